@@ -1,0 +1,22 @@
+// Installs and builds whatever is missing or stale, so that `npm start` and `npm test` work in a fresh clone.
+import { spawnSync } from 'node:child_process';
+import { isBuilt, isInstalled } from './fingerprint.mjs';
+
+function step(title, command) {
+  console.error(title);
+  const { status } = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2] });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+const [major, minor] = process.versions.node.split('.').map(Number);
+if (major < 20 || (major === 20 && minor < 19)) {
+  console.error(`Stowage needs Node 20.19 or later, and this is ${process.version}.`);
+  process.exit(1);
+}
+if (!isInstalled()) {
+  step(
+    'Installing dependencies…',
+    'npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error',
+  );
+}
+if (!isBuilt()) step('Building…', 'node scripts/build.mjs');

@@ -1,0 +1,49 @@
+import type { Transaction } from '../database/database.ts';
+
+/** A kind of job. Its payload is small JSON: ids, never names or secrets. */
+export interface Job<Payload extends object> {
+  readonly name: string;
+  /** How many run at once in one process. Each kind has its own slots, so none delays another. */
+  readonly concurrency: number;
+  readonly __payload?: Payload;
+}
+
+/** Must be safe to run twice. A throw retries the job after `retryDelayMs`, for as long as it takes. */
+export type JobHandler<Payload> = (payload: Payload) => Promise<void>;
+
+export interface Schedule {
+  readonly name: string;
+  /** Runs at start-up and then once a period, in one of the workers. */
+  readonly everyMs: number;
+  run(): Promise<void>;
+}
+
+export interface QueueDepth {
+  name: string;
+  /** Jobs that are due or running. */
+  waiting: number;
+  oldestAgeMs: number;
+}
+
+export interface Queue {
+  /** The job exists if and only if the transaction commits, and the commit wakes a worker. */
+  enqueue<Payload extends object>(
+    tx: Transaction,
+    job: Job<Payload>,
+    payload: Payload,
+    options?: { delayMs?: number },
+  ): Promise<void>;
+  /** Registers a handler. Call before `startWorking`. */
+  work<Payload extends object>(job: Job<Payload>, handler: JobHandler<Payload>): void;
+  /** Registers periodic work. Call before `startWorking`. */
+  schedule(schedule: Schedule): void;
+  startWorking(): Promise<void>;
+  depths(): Promise<QueueDepth[]>;
+  /** Takes no more jobs, and waits a short while for the running ones. */
+  close(): Promise<void>;
+}
+
+/** Doubles from a second to a short ceiling, so that work resumes soon after an outage ends. */
+export function retryDelayMs(failures: number): number {
+  return Math.min(1000 * 2 ** (failures - 1), 15_000);
+}
