@@ -1,0 +1,43 @@
+import type { ReadyFile } from './types.ts';
+
+export interface DeletedFile {
+  fileId: string;
+  projectId: string;
+  path: string;
+  name: string;
+}
+
+export interface FailedUpload {
+  uploadId: string;
+  fileId: string;
+  projectId: string;
+  originalName: string;
+  failureReason: string;
+}
+
+export interface CompletedIntake {
+  intakeId: string;
+  intakeSlug: string;
+  submissionId: string;
+  workspaceId: string;
+  projectId: string;
+  folderPath: string;
+  completedAt: string;
+  files: (ReadyFile & { fieldId: string; fieldKey: string; fieldLabel: string })[];
+  /** Only when the intake verified an address. */
+  submitter?: { email: string };
+  answers?: { name?: string; reference?: string; note?: string };
+}
+
+export interface EventData {
+  'file.uploaded': ReadyFile;
+  'file.updated': ReadyFile;
+  'file.deleted': DeletedFile;
+  'upload.failed': FailedUpload;
+  'intake.completed': CompletedIntake;
+}
+
+/** Switch on `type` to narrow `data`, and ignore types you do not know. `id` is the same on every retry. */
+export type WebhookEvent = {
+  [Type in keyof EventData]: { id: string; type: Type; createdAt: string; data: EventData[Type] };
+}[keyof EventData];

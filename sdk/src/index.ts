@@ -1,0 +1,10 @@
+export { contentTypeOf } from './content-type.ts';
+export { type ApiErrorCode, type ClientErrorCode, type ErrorCode, StowageError } from './error.ts';
+export type { RetryNotice } from './retry.ts';
+export type { DirectFile } from './server/direct-form.ts';
+export type * from './server/options.ts';
+export type { FileInput, UploadInput } from './server/source.ts';
+export { Stowage } from './server/stowage.ts';
+export type { WaitOptions } from './server/wait-until-ready.ts';
+export type { Progress } from './transfer/send-bytes.ts';
+export type * from './types.ts';

@@ -1,0 +1,33 @@
+import { declaredTypeOf } from '../content-type.ts';
+import type { Metadata } from '../types.ts';
+import { blobOf, type FileInput, nameOf } from './source.ts';
+
+export type DirectFile = FileInput | { data: FileInput; filename: string };
+
+interface Fields {
+  projectId: string;
+  isPublic?: boolean;
+  metadata?: Metadata;
+}
+
+/** The multipart body of a direct upload, and the size of the files in it. */
+export async function directForm(
+  files: DirectFile[],
+  fields: Fields,
+): Promise<{ form: FormData; size: number }> {
+  const form = new FormData();
+  let size = 0;
+  form.set('projectId', fields.projectId);
+  if (fields.isPublic) form.set('isPublic', 'true');
+  if (fields.metadata) form.set('metadata', JSON.stringify(fields.metadata));
+  for (const file of files) {
+    const { data, filename } =
+      typeof file === 'object' && 'data' in file ? file : { data: file, filename: nameOf(file) };
+    const blob = await blobOf(data);
+    size += blob.size;
+    // A part's own name has its quotes escaped; this field keeps them.
+    if (files.length === 1) form.set('filename', filename);
+    form.append('file', new Blob([blob], { type: declaredTypeOf(filename) }), filename);
+  }
+  return { form, size };
+}

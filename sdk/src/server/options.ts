@@ -1,0 +1,43 @@
+import type { TransferOptions } from '../transfer/send-bytes.ts';
+import type { Metadata, Variant } from '../types.ts';
+import type { ConnectionOptions } from './connection.ts';
+
+export interface StowageOptions extends ConnectionOptions {
+  /** Where uploads go unless they say otherwise. Not needed if the key has one project and may read. */
+  projectId?: string;
+}
+
+export interface CallOptions {
+  signal?: AbortSignal;
+}
+
+export interface CreateOptions extends CallOptions {
+  /** Default: a new one for each call, which covers the SDK's own retries. Pass yours to cover yours. */
+  idempotencyKey?: string | null;
+}
+
+export interface FileOptions {
+  projectId?: string;
+  isPublic?: boolean;
+  metadata?: Metadata;
+}
+
+export interface SessionRequest extends FileOptions {
+  /** May hold a folder path. */
+  filename: string;
+  size: number;
+  /** Default: the type of the name's extension. */
+  contentType?: string;
+  /** The hex SHA-256 that the stored bytes must have. */
+  sha256?: string;
+}
+
+export interface UploadOptions extends Partial<Omit<SessionRequest, 'size'>>, TransferOptions {}
+
+export interface AccessOptions extends CallOptions {
+  /** Seconds, from 60 to 604800. Default 300. */
+  expiresIn?: number;
+  /** Makes a browser save the file instead of showing it. */
+  download?: boolean;
+  variant?: Variant;
+}
