@@ -1,0 +1,66 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { DownloadFlags } from './download.ts';
+import type { UploadFlags } from './upload.ts';
+
+const SETTINGS_HELP = `
+Environment:
+  STOWAGE_URL      the server (default: http://localhost:4000)
+  STOWAGE_API_KEY  an API key`;
+
+function wholeNumberUpTo(most: number): (text: string) => number {
+  return (text) => {
+    if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from 1 to ${most}.`);
+  };
+}
+
+function addPair(text: string, pairs: Record<string, string> = {}): Record<string, string> {
+  const equals = text.indexOf('=');
+  if (equals < 1) throw new InvalidArgumentError('Write it as key=value.');
+  return { ...pairs, [text.slice(0, equals)]: text.slice(equals + 1) };
+}
+
+/** The commands that call a running server through the SDK. Each loads its code when it runs. */
+export function addClientCommands(program: Command): void {
+  const command = (name: string, description: string): Command =>
+    program
+      .command(name)
+      .description(description)
+      .option('--json', 'print the result as JSON')
+      .addHelpText('after', SETTINGS_HELP);
+
+  command('upload', 'Upload files and folders, and wait until they are checked')
+    .argument('<paths...>', 'files and folders, or - for standard input')
+    .option('--project <id>', "the project (default: STOWAGE_PROJECT_ID, or the key's only project)")
+    .option('--folder <path>', 'the folder to put them in')
+    .option('--name <name>', 'another name for a single file; needed for standard input')
+    .option('--public', 'let anyone with the link read them')
+    .option('--metadata <key=value>', 'a pair to store with each file; may be repeated', addPair)
+    .option('--hidden', 'in folders, also take names that start with a dot')
+    .option('--skip-unsupported', 'in folders, skip empty files and unsupported types instead of failing')
+    .option('--concurrency <n>', 'files to send at once', wholeNumberUpTo(32), 4)
+    .option('--timeout <seconds>', "how long to wait for each file's checks", wholeNumberUpTo(86_400), 600)
+    .option('--no-wait', 'finish once the bytes are stored')
+    .action(async (paths: string[], flags: UploadFlags) =>
+      (await import('./upload.ts')).upload(paths, flags),
+    );
+
+  command('download', 'Download a file and check its SHA-256')
+    .argument('<file-id>')
+    .option(
+      '-o, --output <path>',
+      "a file, a folder, or - for standard output (default: the file's own name)",
+    )
+    .option('--force', 'replace a file that exists')
+    .action(async (id: string, flags: DownloadFlags) => (await import('./download.ts')).download(id, flags));
+
+  command('delete', 'Delete files')
+    .argument('<file-ids...>')
+    .action(async (ids: string[], flags: { json?: boolean }) =>
+      (await import('./delete.ts')).deleteFiles(ids, flags),
+    );
+
+  command('whoami', "Show the API key's permissions and projects").action(async (flags: { json?: boolean }) =>
+    (await import('./whoami.ts')).whoami(flags),
+  );
+}

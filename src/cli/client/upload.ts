@@ -1,0 +1,58 @@
+import { OperatorError } from '../../platform/failures.ts';
+import { type FindFlags, type Found, findFiles } from './find-files.ts';
+import { printJson, printLine, printNote } from './terminal.ts';
+import { type Outcome, type SendFlags, uploadOne } from './upload-one.ts';
+import { type Client, withClient } from './with-client.ts';
+
+/** Every later file would meet these too, so we stop asking. */
+const ENDS_THE_RUN = new Set(['UNAUTHORIZED', 'FORBIDDEN', 'UPLOAD_ABUSE_DETECTED', 'NETWORK_ERROR']);
+
+export interface UploadFlags extends FindFlags, SendFlags {
+  concurrency: number;
+  json?: boolean;
+}
+
+function printOutcome({ source, status, fileId, file, error, reason }: Outcome): void {
+  if (status === 'failed') printNote(`Failed    ${source}: ${error?.message}`);
+  else if (status === 'skipped') printNote(`Skipped   ${source} (${reason})`);
+  else printLine(`${file ? 'Uploaded' : 'Stored  '}  ${source}  ${fileId}`);
+  if (file) printLine(`          ${file.url}`);
+}
+
+function printSummary(outcomes: Outcome[]): void {
+  const counts = new Map<string, number>();
+  for (const { status } of outcomes) counts.set(status, (counts.get(status) ?? 0) + 1);
+  printNote([...counts].map(([status, count]) => `${count} ${status}`).join(', '));
+}
+
+async function uploadAll(client: Client, files: Found[], flags: UploadFlags): Promise<Outcome[]> {
+  const error = { code: 'NOT_TRIED', message: 'The run stopped before this file.' };
+  const outcomes = files.map(({ source }): Outcome => ({ source, status: 'failed', error }));
+  const queue = files.entries();
+  let stopped = false;
+  const work = async (): Promise<void> => {
+    for (const [index, found] of queue) {
+      if (stopped || client.signal.aborted) return;
+      const outcome = await uploadOne(client, found, flags);
+      outcomes[index] = outcome;
+      stopped ||= ENDS_THE_RUN.has(outcome.error?.code ?? '');
+      if (!flags.json) client.bars.above(() => printOutcome(outcome));
+    }
+  };
+  await Promise.all(Array.from({ length: flags.concurrency }, work));
+  return outcomes;
+}
+
+export function upload(paths: string[], flags: UploadFlags): Promise<void> {
+  return withClient(async (client) => {
+    const files = await findFiles(paths, flags);
+    if (files.length === 0) throw new OperatorError('There are no files to upload there.');
+    if (flags.name && files.length > 1) throw new OperatorError('--name is for a single file.');
+    if (!flags.name && paths.includes('-'))
+      throw new OperatorError('Standard input needs --name, as in --name data.csv.');
+    const outcomes = await uploadAll(client, files, flags);
+    if (flags.json) printJson({ files: outcomes });
+    else if (outcomes.length > 1) printSummary(outcomes);
+    if (outcomes.some(({ status }) => status === 'failed')) process.exitCode = 1;
+  });
+}
