@@ -1,0 +1,46 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { FormDialog } from './dialog.tsx';
+import { TextField } from './text-field.tsx';
+
+interface ConfirmDialogProps {
+  title: string;
+  description: ReactNode;
+  confirmLabel: string;
+  /** The dialog waits for it, shows its error, and closes when it succeeds. */
+  onConfirm: () => Promise<unknown>;
+  onClose: () => void;
+  /** Text to type first, for what destroys a lot. */
+  typeToConfirm?: string;
+  danger?: boolean;
+  children?: ReactNode;
+}
+
+/** Open while it is rendered. */
+export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
+  const { confirmLabel, onConfirm, typeToConfirm, danger = true, children, ...dialog } = props;
+  const [typed, setTyped] = useState('');
+  const action = useMutation({ mutationFn: () => onConfirm(), onSuccess: () => dialog.onClose() });
+  return (
+    <FormDialog
+      {...dialog}
+      size="sm"
+      danger={danger}
+      submitLabel={confirmLabel}
+      submitDisabled={typeToConfirm !== undefined && typed.trim().normalize() !== typeToConfirm.normalize()}
+      pending={action.isPending}
+      error={action.error}
+      onSubmit={() => action.mutate()}
+    >
+      {children}
+      {typeToConfirm !== undefined && (
+        <TextField
+          label={`Type “${typeToConfirm}” to confirm`}
+          value={typed}
+          onChange={setTyped}
+          autoComplete="off"
+        />
+      )}
+    </FormDialog>
+  );
+}

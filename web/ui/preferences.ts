@@ -1,0 +1,17 @@
+// Browsers that block site data throw on any use of localStorage. Preferences then last for one page.
+
+export function readPreference(name: string): string | null {
+  try {
+    return localStorage.getItem(`stowage.${name}`);
+  } catch {
+    return null;
+  }
+}
+
+export function writePreference(name: string, value: string): void {
+  try {
+    localStorage.setItem(`stowage.${name}`, value);
+  } catch {
+    return;
+  }
+}
