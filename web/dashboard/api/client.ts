@@ -1,0 +1,67 @@
+import type { ErrorCode, FieldProblem } from '../../../src/contract/errors.ts';
+import { createStore, RequestError } from '../../ui/index.ts';
+
+export type QueryParams = Record<string, string | number | boolean | null | undefined>;
+
+export interface Api {
+  get: <T>(path: string, params?: QueryParams, signal?: AbortSignal) => Promise<T>;
+  post: <T>(path: string, body?: unknown) => Promise<T>;
+  put: <T>(path: string, body: unknown) => Promise<T>;
+  patch: <T>(path: string, body: unknown) => Promise<T>;
+  delete: <T>(path: string, body?: unknown) => Promise<T>;
+  /** The address of a route, for download links. */
+  url: (path: string, params?: QueryParams) => string;
+}
+
+interface ErrorBody {
+  error?: ErrorCode;
+  message?: string;
+  details?: FieldProblem[];
+  requestId?: string;
+}
+
+/** The last 401 or 403: a sign that the session ended or the role changed. */
+export const lastRefusal = createStore<RequestError | null>(null);
+
+/** Leaves out what is null, undefined or empty. */
+export function toQueryString(params: QueryParams = {}): string {
+  const present = Object.entries(params).filter(([, value]) => (value ?? '') !== '');
+  const query = new URLSearchParams(present.map(([name, value]) => [name, String(value)])).toString();
+  return query && `?${query}`;
+}
+
+async function send<T>(method: string, url: string, body?: unknown, signal?: AbortSignal): Promise<T> {
+  const json = body !== undefined && {
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(body),
+  };
+  const response = await fetch(url, { method, signal, ...json }).catch((cause: unknown) => {
+    if (signal?.aborted) throw cause;
+    throw new RequestError('The server cannot be reached. Check your connection and try again.', 0);
+  });
+  const { ok, status } = response;
+  if (status === 204) return undefined as T;
+
+  const reply: unknown = await response.json().catch(() => undefined);
+  if (ok && reply !== undefined) return reply as T;
+
+  const { message, error, details, requestId } = (reply ?? {}) as ErrorBody;
+  const foreign = `The answer (HTTP ${status}) was cut short or came from a proxy in front of Stowage. Try again.`;
+  const failure = new RequestError(message ?? foreign, status, error, details, requestId);
+  if (status === 401 || status === 403) lastRefusal.set(failure);
+  throw failure;
+}
+
+export function createApi(base: string): Api {
+  const url: Api['url'] = (path, params) => base + path + toQueryString(params);
+  return {
+    url,
+    get: (path, params, signal) => send('GET', url(path, params), undefined, signal),
+    post: (path, body = {}) => send('POST', url(path), body),
+    put: (path, body) => send('PUT', url(path), body),
+    patch: (path, body) => send('PATCH', url(path), body),
+    delete: (path, body) => send('DELETE', url(path), body),
+  };
+}
+
+export const api = createApi('/api/v1');

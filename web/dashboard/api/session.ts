@@ -1,0 +1,60 @@
+import { queryOptions } from '@tanstack/react-query';
+import { createContext, use } from 'react';
+import type { Role } from '../../../src/contract/roles.ts';
+import { RequestError } from '../../ui/index.ts';
+import { api, lastRefusal } from './client.ts';
+import { queryClient } from './query-client.ts';
+
+export interface Me {
+  user: { id: string; email: string; name: string; isAdministrator: boolean };
+  workspaces: { id: string; name: string; role: Role; plan: string }[];
+  instance: {
+    version: string;
+    publicUrl: string;
+    cdnUrl: string;
+    clamav: boolean;
+    smtp: boolean;
+    localMode: boolean;
+  };
+}
+
+/** Null while nobody is signed in. */
+export const meQuery = queryOptions({
+  queryKey: ['me'],
+  staleTime: 30_000,
+  queryFn: () =>
+    api.get<Me>('/me').catch((error: unknown) => {
+      if (error instanceof RequestError && error.status === 401) return null;
+      throw error;
+    }),
+});
+
+/** Call it after changing the user's name, or the workspaces they belong to. */
+export function refreshMe(): Promise<void> {
+  return queryClient.invalidateQueries({ queryKey: meQuery.queryKey });
+}
+
+// A wrong password is a 401 too, so only `/me` decides whether to leave for the sign-in page.
+lastRefusal.subscribe(() =>
+  queryClient.invalidateQueries({ queryKey: meQuery.queryKey }, { cancelRefetch: false }),
+);
+
+export const MeContext = createContext<Me | null>(null);
+
+export function useMe(): Me {
+  const me = use(MeContext);
+  if (!me) throw new Error('useMe works only under signedInRoute.');
+  return me;
+}
+
+/** Loads the dashboard afresh after a sign-in, at `path` if that is on this site. */
+export function enterDashboard(path = '/'): void {
+  const target = URL.canParse(path, location.origin) ? new URL(path, location.origin) : null;
+  location.replace(target?.origin === location.origin ? target.href : '/');
+}
+
+/** A full load, so that nothing of the account stays in memory. */
+export async function signOut(): Promise<void> {
+  await api.post('/auth/sign-out');
+  location.assign('/sign-in');
+}

@@ -1,0 +1,28 @@
+import { createContext, use } from 'react';
+import { type RolePermission, roleCan } from '../../../src/contract/roles.ts';
+import { type Api, createApi } from './client.ts';
+import type { Me } from './session.ts';
+
+type Membership = Me['workspaces'][number];
+
+export interface Workspace extends Membership {
+  can: (permission: RolePermission) => boolean;
+  /** Its paths are relative to `/api/v1/workspaces/:workspaceId`. */
+  api: Api;
+}
+
+export function toWorkspace(membership: Membership): Workspace {
+  return {
+    ...membership,
+    can: (permission) => roleCan(membership.role, permission),
+    api: createApi(`/api/v1/workspaces/${membership.id}`),
+  };
+}
+
+export const WorkspaceContext = createContext<Workspace | null>(null);
+
+export function useWorkspace(): Workspace {
+  const workspace = use(WorkspaceContext);
+  if (!workspace) throw new Error('useWorkspace works only under workspaceRoute.');
+  return workspace;
+}

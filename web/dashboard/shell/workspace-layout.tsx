@@ -1,0 +1,82 @@
+import { Outlet, useLocation, useParams } from '@tanstack/react-router';
+import { MenuIcon } from 'lucide-react';
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { IconButton, Logo, Sheet, writePreference } from '../../ui/index.ts';
+import { useMe } from '../api/session.ts';
+import { toWorkspace, useWorkspace, WorkspaceContext } from '../api/workspace.ts';
+import { permissionFor } from './navigation.ts';
+import { NoAccessPage, NotFoundPage } from './problem-pages.tsx';
+import { Sidebar } from './sidebar.tsx';
+
+export function WorkspaceLayout(): ReactNode {
+  const { workspaceId } = useParams({ strict: false });
+  const membership = useMe().workspaces.find(({ id }) => id === workspaceId);
+  const workspace = useMemo(() => membership && toWorkspace(membership), [membership]);
+
+  useEffect(() => {
+    if (workspace) writePreference('workspace', workspace.id);
+  }, [workspace]);
+
+  if (!workspace) return <NotFoundPage />;
+  return (
+    // The key drops every page's state when the workspace changes.
+    <WorkspaceContext key={workspace.id} value={workspace}>
+      <Frame />
+    </WorkspaceContext>
+  );
+}
+
+function Frame(): ReactNode {
+  const [drawerOpen, setDrawerOpen] = useState(false);
+  const main = useRef<HTMLElement>(null);
+  const pathname = useLocation({ select: (location) => location.pathname });
+  const shown = useRef(pathname);
+  const allowed = useWorkspace().can(permissionFor(pathname));
+
+  // A new page starts at its content, for keyboards and screen readers.
+  useEffect(() => {
+    if (shown.current === pathname) return;
+    shown.current = pathname;
+    setDrawerOpen(false);
+    if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
+  }, [pathname]);
+
+  return (
+    <div className="min-h-dvh lg:pl-60">
+      <a
+        href="#content"
+        className="fixed top-2 left-2 z-50 rounded-lg bg-accent px-3 py-2 font-medium text-on-accent not-focus:sr-only"
+      >
+        Skip to content
+      </a>
+      <aside className="fixed inset-y-0 left-0 flex w-60 flex-col overflow-y-auto border-r bg-sunken/60 p-3 max-lg:hidden">
+        <div className="flex px-2 pt-2 pb-4">
+          <Logo />
+        </div>
+        <Sidebar />
+      </aside>
+      <header className="sticky top-0 z-30 flex h-14 items-center justify-between border-b bg-canvas px-4 lg:hidden">
+        <Logo />
+        <IconButton
+          icon={MenuIcon}
+          variant="secondary"
+          label="Open navigation"
+          onClick={() => setDrawerOpen(true)}
+        />
+      </header>
+      <Sheet size="drawer" title="Stowage" open={drawerOpen} onClose={() => setDrawerOpen(false)}>
+        <div className="-mx-2 flex min-h-full flex-col">
+          <Sidebar onNavigate={() => setDrawerOpen(false)} />
+        </div>
+      </Sheet>
+      <main
+        id="content"
+        ref={main}
+        tabIndex={-1}
+        className="mx-auto max-w-7xl px-4 pt-6 pb-20 outline-none sm:px-8 lg:pt-8"
+      >
+        {allowed ? <Outlet /> : <NoAccessPage />}
+      </main>
+    </div>
+  );
+}

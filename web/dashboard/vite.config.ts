@@ -1,0 +1,20 @@
+import { fileURLToPath } from 'node:url';
+import tailwind from '@tailwindcss/vite';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  root: fileURLToPath(new URL('.', import.meta.url)),
+  plugins: [react(), tailwind()],
+  build: {
+    outDir: '../../dist/web/dashboard',
+    emptyOutDir: true,
+    // The content security policy allows no data: fonts.
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    rolldownOptions: {
+      // The components have no effects on import, so a page pulls in only those it uses.
+      treeshake: { moduleSideEffects: [{ test: /web[\\/]ui[\\/].*\.tsx?$/, sideEffects: false }] },
+    },
+  },
+});
