@@ -1,15 +1,11 @@
-import {
-  DeleteObjectCommand,
-  HeadObjectCommand,
-  ListMultipartUploadsCommand,
-  ListObjectsV2Command,
-} from '@aws-sdk/client-s3';
+import { DeleteObjectCommand, HeadObjectCommand, ListObjectsV2Command } from '@aws-sdk/client-s3';
 import { SECOND } from '../../clock.ts';
 import type { BlobInfo, BlobStore } from '../blob-store.ts';
 import { Bucket, refusalOf, type S3Options } from './bucket.ts';
 import { download } from './download.ts';
 import { type MemoryBudget, partsOfFile, partsOfStream } from './parts.ts';
-import { abortUpload, upload } from './upload.ts';
+import { sweepUnfinished } from './sweep.ts';
+import { upload } from './upload.ts';
 
 const UPLOAD_MEMORY_BYTES = 64 * 1024 * 1024;
 const CHECK_LIMIT_MS = 5 * SECOND;
@@ -70,22 +66,4 @@ async function* list(bucket: Bucket): AsyncIterable<BlobInfo> {
 async function check(bucket: Bucket): Promise<void> {
   const command = new ListObjectsV2Command({ Bucket: bucket.name, Prefix: 'check/', MaxKeys: 1 });
   await bucket.request((attempt) => bucket.client.send(command, attempt), CHECK_LIMIT_MS);
-}
-
-async function sweepUnfinished(bucket: Bucket, olderThan: number): Promise<void> {
-  let marker: { KeyMarker?: string; UploadIdMarker?: string } | undefined = {};
-  while (marker) {
-    const command: ListMultipartUploadsCommand = new ListMultipartUploadsCommand({
-      Bucket: bucket.name,
-      ...marker,
-    });
-    const page = await bucket.request((attempt) => bucket.client.send(command, attempt));
-    for (const { Key, UploadId, Initiated } of page.Uploads ?? []) {
-      if (Key && UploadId && Initiated && Initiated.getTime() < olderThan)
-        await abortUpload(bucket, Key, UploadId);
-    }
-    const { IsTruncated, NextKeyMarker, NextUploadIdMarker } = page;
-    const more = IsTruncated && (NextKeyMarker || NextUploadIdMarker);
-    marker = more ? { KeyMarker: NextKeyMarker, UploadIdMarker: NextUploadIdMarker } : undefined;
-  }
 }
