@@ -1,0 +1,47 @@
+import { readSync } from 'node:fs';
+import { borrowBuffer, CHUNK_BYTES, returnBuffer } from './buffer-pool.ts';
+
+/** Bytes that can be read at any position. */
+export interface ByteSource {
+  size: number;
+  /** Fills `into` as far as there are bytes, and gives the filled part. */
+  read(into: Buffer, position: number): Buffer;
+}
+
+/** Reads block, which suits a thread of its own: the pool that async reads use belongs to uploads. */
+export function fileSource(descriptor: number, size: number): ByteSource {
+  return {
+    size,
+    read(into, position) {
+      if (position < 0 || position >= size) return into.subarray(0, 0);
+      const length = Math.min(into.length, size - position);
+      for (let filled = 0; filled < length; ) {
+        const count = readSync(descriptor, into, filled, length - filled, position + filled);
+        if (count === 0) throw new Error(`The file ends before its recorded size of ${size} bytes`);
+        filled += count;
+      }
+      return into.subarray(0, length);
+    },
+  };
+}
+
+export function memorySource(bytes: Buffer): ByteSource {
+  return {
+    size: bytes.length,
+    read: (into, position) =>
+      into.subarray(0, position < 0 || position >= bytes.length ? 0 : bytes.copy(into, 0, position)),
+  };
+}
+
+/** A range in pieces. Each piece's memory is reused for the next. */
+export function* chunksOf(source: ByteSource, start: number, length: number): Generator<Buffer> {
+  const buffer = borrowBuffer();
+  const end = Math.min(start + length, source.size);
+  try {
+    for (let position = start; position < end; position += CHUNK_BYTES) {
+      yield source.read(buffer.subarray(0, Math.min(CHUNK_BYTES, end - position)), position);
+    }
+  } finally {
+    returnBuffer(buffer);
+  }
+}

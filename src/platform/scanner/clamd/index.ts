@@ -1,0 +1,72 @@
+import { open } from 'node:fs/promises';
+import { UnavailableError } from '../../failures.ts';
+import type { Scanner, ScanTarget, ScanVerdict } from '../scanner.ts';
+import { ClamdClient } from './clamd-client.ts';
+import { type ClamdAddress, type ClamdTimeouts, DEFAULT_TIMEOUTS } from './connection.ts';
+import { probeSize } from './probe.ts';
+
+export type { ClamdAddress } from './connection.ts';
+export { type ClamdReport, inspectClamd } from './inspect-clamd.ts';
+
+const CHUNK_BYTES = 256 * 1024;
+/** No one sets a limit this low, so files up to here need no probe. */
+const ALWAYS_SCANNED_BYTES = 1024 * 1024;
+/** clamd may be restarted with other limits. */
+const PROOF_LIFE_MS = 60 * 60 * 1000;
+
+async function* readChunks({ path, size }: ScanTarget): AsyncGenerator<Buffer> {
+  const file = await open(path);
+  try {
+    const buffer = Buffer.allocUnsafe(Math.min(size, CHUNK_BYTES));
+    for (let position = 0; position < size; ) {
+      const { bytesRead } = await file.read(buffer, 0, buffer.length, position);
+      if (bytesRead === 0) throw new Error(`The file ends before its recorded size of ${size} bytes`);
+      position += bytesRead;
+      yield buffer.subarray(0, bytesRead);
+    }
+  } finally {
+    await file.close();
+  }
+}
+
+function overLimit(setting: string): ScanVerdict {
+  return {
+    outcome: 'unscannable',
+    reason: `ClamAV could not scan the whole file, which exceeds its ${setting} limit. The administrator can raise that limit in clamd.conf.`,
+  };
+}
+
+export function createClamdScanner(
+  address: ClamdAddress,
+  timeouts: ClamdTimeouts = DEFAULT_TIMEOUTS,
+): Scanner {
+  const client = new ClamdClient(address, timeouts);
+  let proof = { bytes: 0, lapsesAt: 0 };
+
+  /** Without `AlertExceedsMax`, clamd answers OK for a file that it finds too large to read. */
+  async function isOkEarned(size: number): Promise<boolean> {
+    if (size <= ALWAYS_SCANNED_BYTES || (size <= proof.bytes && performance.now() < proof.lapsesAt))
+      return true;
+    if ((await probeSize(client, size)).outcome === 'skipped') return false;
+    proof = { bytes: size, lapsesAt: performance.now() + PROOF_LIFE_MS };
+    return true;
+  }
+
+  function forgetProof(error: unknown): never {
+    if (error instanceof UnavailableError) proof = { bytes: 0, lapsesAt: 0 };
+    throw error;
+  }
+
+  return {
+    name: 'clamav',
+    async scan(target) {
+      const result = await client.scanStream(() => readChunks(target)).catch(forgetProof);
+      if (result.kind === 'limit') return overLimit(result.setting);
+      if (result.kind === 'found')
+        return { outcome: 'malware', reason: `ClamAV found ${result.signature} in the file.` };
+      return (await isOkEarned(target.size)) ? { outcome: 'clean' } : overLimit('MaxFileSize or MaxScanSize');
+    },
+    check: () => client.ping().catch(forgetProof),
+    close: async () => client.close(),
+  };
+}
