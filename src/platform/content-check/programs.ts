@@ -16,6 +16,8 @@ export function programKind(head: Buffer): string | undefined {
   if (hasAt(head, 0, '\0asm')) return 'a WebAssembly module';
   if (hasAt(head, 0, 'dex\n0') && head[7] === 0) return 'an Android executable (DEX)';
   if (hasAt(head, 0, 'BC\xc0\xde')) return 'LLVM bitcode';
+  if (hasAt(head, 0, '!<arch>\n/')) return 'a static library';
+  if (hasAt(head, 1, '\r\r\n') && hasAt(head, 5, '\0\0\0')) return 'Python bytecode';
   if (isCoffObject(head)) return 'a Windows object file (COFF)';
   if (isWindowsInstaller(head)) return 'a Windows installer (MSI)';
   return undefined;

@@ -17,11 +17,14 @@ const COMMON = String.raw`[\w \t\r\n,.;:"'()/=-]`;
 
 /** Characters typical of a group of older encodings, and the share of a text that they must make up. */
 const LEGACY_SHAPES: [RegExp, number][] = [
+  [/[ -~\t\r\n]/g, 0.82], // Markup and code
   [new RegExp(COMMON, 'g'), 0.62], // Latin alphabets
+  [/[a-z ,.\r\n\x9a\x9c-\x9f\xb1\xb3\xb6\xb9\xbc\xbf\xe0-\xfe]/g, 0.85], // Central European
+  [/[\d ,\r\n]|[\x81-\xfe][\x40-\xfe]/g, 0.98], // GBK
   [new RegExp(`${COMMON}|[\xc0-\xff]`, 'g'), 0.88], // Cyrillic, Greek, Hebrew, Arabic
   [new RegExp(`${COMMON}|[\x80-\xaf\xe0-\xf1]`, 'g'), 0.92], // DOS code pages
   [new RegExp(`${COMMON}|[\xa1-\xfe]{2,}`, 'g'), 0.92], // GB 2312, EUC, Thai
-  [new RegExp(`${COMMON}|[\x81-\x9f\xe0-\xea][\x40-\xfc]`, 'g'), 0.9], // Shift-JIS
+  [new RegExp(`${COMMON}|[\x81-\x9f\xe0-\xea][\x40-\xfc]|[\xa6-\xdf]{3,}`, 'g'), 0.9], // Shift-JIS
   [new RegExp(`${COMMON}|[\xa1-\xc6][\x40-\x7e\xa1-\xfe]`, 'g'), 0.92], // Big5
 ];
 
@@ -44,7 +47,9 @@ function isLegacyText(text: string): boolean {
   if (text.length >= 256) return share(text, CONTROLS) <= 0.01;
   // So few random bytes may well lack control codes, so these must also look like some script.
   if (text.search(ANY_CONTROL) >= 0) return share(text, CONTROLS) <= 0.02 && share(text, /[ -~\r\n]/g) > 0.85;
-  return text.length < 16 || LEGACY_SHAPES.some(([typical, least]) => share(text, typical) >= least);
+  if (text.length < 16 || text.length >= 128) return true;
+  const allowance = text.length >= 64 ? 0.15 : 0;
+  return LEGACY_SHAPES.some(([typical, least]) => share(text, typical) >= least - allowance);
 }
 
 function windows({ head, tail, size }: ContentSample): Buffer[] {
@@ -90,6 +95,7 @@ const EAST_ASIAN = /[\t-~\u2010-\u203b\u3000-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uf
 function isWideString(text: string | undefined): boolean {
   if (text === undefined) return false;
   const content = text.replace(/(?<!\0)\0+$/, '');
+  if (content.slice(0, 8).includes('\0')) return false;
   if (share(content, CONTROLS) > 0.02 || share(content, NOT_CHARACTERS) > 0.04) return false;
   if (content.startsWith('\ufeff') || share(content, ALPHABETIC) >= 0.5) return true;
   return share(content, EAST_ASIAN) >= 0.97 && /[\n ,\u3001-\u30ff\uff0c]/.test(content);

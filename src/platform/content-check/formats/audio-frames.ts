@@ -34,6 +34,10 @@ export const mpegFrame: FrameLength = (bytes, at) => {
   return Math.floor((layer === 3 && version !== 3 ? 72 : 144) * bitsPerSample + 1e-9) + padding;
 };
 
+/** Without layer I and free format, whose headers look like the small negative numbers in any binary table. */
+export const commonMpegFrame: FrameLength = (bytes, at) =>
+  ((bytes[at + 1] ?? 0) & 6) === 6 || (bytes[at + 2] ?? 0) < 0x10 ? 0 : mpegFrame(bytes, at);
+
 /** A "free format" header states no bit rate, so its frame runs to the next header like it. */
 function freeFrameLength(bytes: Buffer, at: number): number {
   const following = bytes.subarray(at, at + LONGEST_FREE_FRAME);

@@ -2,7 +2,14 @@ import type { ContentSample } from '../content-sample.ts';
 import { type Format, hasAt, skipZeros, startsWith, type Test } from '../format.ts';
 import { programKind } from '../programs.ts';
 import { isByteText, startsWithWord } from '../text-encodings.ts';
-import { adtsFrame, containsFrames, latmFrame, mpegFrame, startsWithFrames } from './audio-frames.ts';
+import {
+  adtsFrame,
+  commonMpegFrame,
+  containsFrames,
+  latmFrame,
+  mpegFrame,
+  startsWithFrames,
+} from './audio-frames.ts';
 import { isRiff } from './containers.ts';
 
 /** The length of the ID3v2 tag at an offset, or 0. */
@@ -47,7 +54,7 @@ export const mp3: Format = {
   resembles: (sample) => {
     const { head } = sample;
     if (tagLength(head, 0) > 0) return programKind(head.subarray(soundOffset(head))) === undefined;
-    return containsFrames(head, mpegFrame) && !isByteText(sample);
+    return containsFrames(head, commonMpegFrame) && !isByteText(sample);
   },
 };
 

@@ -1,9 +1,11 @@
 import { type Format, hasAt, startsWith, type Test } from '../format.ts';
 import { COMPOUND_FILE_SIGNATURE } from '../programs.ts';
-import { isByteText, isCleanText, isTextWithZeros, isWideText } from '../text-encodings.ts';
+import { isByteText, isCleanText, isTextWithZeros, isWideText, startsWithWord } from '../text-encodings.ts';
 
 /** A PDF may be written wholly in ASCII, and is still not a text file. */
 const isWholePdf: Test = ({ head, tail }) => hasAt(head, 0, '%PDF-') && tail.subarray(-32).includes('%%EOF');
+
+const hasPdfHeader = startsWithWord('%PDF-');
 
 export const text: Format = {
   name: 'plain text',
@@ -15,11 +17,13 @@ export const text: Format = {
 export const pdf: Format = {
   name: 'a PDF document',
   usual: 'pdf',
-  matches: startsWith('%PDF-'),
+  matches: (sample) => isWholePdf(sample) || hasPdfHeader(sample),
   // Readers look for the header in the first kilobyte.
   resembles: ({ head }) => {
     const header = head.subarray(0, 1024 + 8).indexOf('%PDF-');
-    return header >= 0 && /\d\s+\d+\s+obj/.test(head.toString('latin1', header, header + 4096));
+    return (
+      header === 0 || (header > 0 && /\d\s+\d+\s+obj/.test(head.toString('latin1', header, header + 4096)))
+    );
   },
 };
 

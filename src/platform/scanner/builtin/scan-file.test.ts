@@ -1,0 +1,183 @@
+import { existsSync, readdirSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, it, vi } from 'vitest';
+import * as make from '../../../../test/fixtures/index.ts';
+import { scanFolder, sha256Of } from '../../../../test/fixtures/scan-folder.ts';
+import type { Extension } from '../../../contract/file-types.ts';
+import { Blocklist } from './blocklist.ts';
+import { CHUNK_BYTES } from './buffer-pool.ts';
+import { limitsFor, ScanBudget, type UnpackLimits } from './scan-budget.ts';
+import { scanFile } from './scan-file.ts';
+
+const { bytes, eicar, gzip, noise, tar, zip, zip64 } = make;
+const { target } = scanFolder();
+const BLOCKED = noise(700, 'blocked');
+const LARGE_BLOCKED = noise(700_000, 'blocked');
+const blocklist = Blocklist.of([BLOCKED, LARGE_BLOCKED, ''].map(sha256Of));
+
+/** The reason, or "clean". */
+async function scan(content: Buffer, extension: Extension = 'zip', limits: Partial<UnpackLimits> = {}) {
+  const budget = new ScanBudget({ ...limitsFor(content.length), ...limits }, () => {});
+  const verdict = await scanFile(target(content, extension), { blocklist, budget });
+  return verdict.outcome === 'clean' ? 'clean' : verdict.reason;
+}
+
+const among = (content: Buffer) => ({ before: noise(900), empty: '', 'in/side': content, after: 'text' });
+
+const WRAPPERS: Record<string, (content: Buffer) => Buffer> = {
+  zip: (content) => zip(among(content)),
+  'stored zip': (content) => zip(among(content), { stored: true }),
+  'streamed zip': (content) => zip(among(content), { streamed: true }),
+  zip64: (content) => zip64(among(content)),
+  'zip with a misleading comment': (content) =>
+    zip(among(content), { comment: `PK\x05\x06${'\0'.repeat(18)}` }),
+  'zip with trailing bytes': (content) => bytes(zip(among(content)), noise(300)),
+  gzip: (content) => gzip(content, 'name'),
+  'gzip in members': (content) => bytes(gzip(content.subarray(0, 30)), gzip(''), gzip(content.subarray(30))),
+  'gzip with a wrong checksum and junk': (content) => bytes(gzip(content).subarray(0, -8), noise(50)),
+  tar: (content) => tar(among(content)),
+  'v7 tar': (content) => tar(among(content), 'v7'),
+  'pax tar': (content) => tar(among(content), 'pax'),
+  'joined GNU tars': (content) => bytes(tar({ a: 'b' }), tar(among(content), 'gnu')),
+};
+
+describe('EICAR and the blocklist', () => {
+  it('are found in any nesting of archives, and nothing else is', async () => {
+    const layers = fc.array(fc.constantFrom(...Object.keys(WRAPPERS)), { maxLength: 5 });
+    const payload = fc.constantFrom<[Buffer, RegExp]>(
+      [eicar(), /EICAR/],
+      [BLOCKED, /blocklist/],
+      [noise(700), /^clean$/],
+    );
+    const property = fc.asyncProperty(layers, payload, async (names, [content, verdict]) => {
+      expect(await scan(names.reduce((inner, name) => WRAPPERS[name](inner), content))).toMatch(verdict);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 400 });
+  });
+
+  it.each(Object.entries(WRAPPERS))(
+    'are found in a large %s, alone and inside another archive',
+    async (_, wrap) => {
+      expect(await scan(wrap(LARGE_BLOCKED))).toMatch(/blocklist/);
+      expect(await scan(gzip(wrap(LARGE_BLOCKED)))).toMatch(/blocklist/);
+    },
+  );
+
+  it('are found across the border of two chunks', async () => {
+    for (const before of [0, 1, 34, 67, 68]) {
+      expect(await scan(bytes(make.zeros(CHUNK_BYTES - before), eicar()))).toMatch(/EICAR/);
+    }
+  });
+
+  it('are found in a gzip member that begins anywhere near a border', async () => {
+    const overhead = gzip(noise(CHUNK_BYTES - 200)).length - (CHUNK_BYTES - 200);
+    for (let shift = -24; shift <= 12; shift++) {
+      expect(await scan(bytes(gzip(noise(CHUNK_BYTES - overhead + shift)), gzip(eicar(), 'name')))).toMatch(
+        /EICAR/,
+      );
+    }
+  });
+
+  it.each([zip, zip64])('are found in a ZIP that follows a picture', async (pack) => {
+    expect(await scan(bytes(make.png(), pack({ a: BLOCKED })), 'png')).toMatch(/blocklist/);
+  });
+
+  it('are reported with a name that is safe to print', async () => {
+    expect(await scan(zip({ [`${'x'.repeat(500)}\x1b[2J\0\u202e.txt`]: BLOCKED }))).toMatch(
+      /^"…x{80,99}\ufffd\[2J\ufffd\ufffd\.txt"/,
+    );
+  });
+});
+
+describe('macros', () => {
+  it.each([
+    ['docx', make.macroDocument('docx')],
+    ['xlsx', make.macroDocument('xlsx', 'VBAPROJECT.BIN')],
+    ['pptx', make.macroDocument('pptx', 'renamed.dat')],
+    ['docx', make.compoundFile('_VBA_PROJECT')],
+    ['zip', zip({ 'a.DOCX': make.macroDocument('docx') })],
+  ] as const)('are refused in a .%s', async (extension, content) => {
+    expect(await scan(content, extension)).toMatch(/VBA macros/);
+  });
+
+  it.each([
+    [
+      'xlsx',
+      make.officeDocument('xlsx', { 'xl/printerSettings/a.bin': noise(99), 'xl/a.xml': 'vbaProject.bin' }),
+    ],
+    ['docx', make.officeDocument('docx', { 'word/embeddings/a.bin': make.compoundFile('Workbook') })],
+    ['doc', make.compoundFile('_VBA_PROJECT')],
+    ['zip', zip({ 'a.docm': make.macroDocument('docx') })],
+  ] as const)('are not seen where there are none, or they are declared: .%s', async (extension, content) => {
+    expect(await scan(content, extension)).toBe('clean');
+  });
+});
+
+describe('double extensions', () => {
+  const long = `${'folder/'.repeat(20)}a.pdf.exe`;
+  it.each(['a.pdf.exe', 'b/A.JPG.SCR', 'a.docx    .exe', 'a.pdf.exe. ', 'a.txt.vbs', 'a.pdf.com', long])(
+    'refuses %s',
+    async (name) => {
+      const files = { [name]: make.programs.pe };
+      for (const archive of [
+        zip(files),
+        tar(files, 'gnu'),
+        gzip(tar(files, 'pax')),
+        gzip(make.programs.pe, name),
+      ]) {
+        expect(await scan(archive)).toMatch(/double extension/);
+      }
+    },
+  );
+
+  it('passes programs that do not hide, and ordinary dotted names', async () => {
+    const honest = ['setup.exe', 'tool-1.2.exe', 'app.x64.exe', 'System.Xml.dll', 'a.pdf/run.exe'];
+    const dotted = ['jquery.csv.js', 'www.pdf.com', 'a.exe.pdf', 'a.pdf.exe.txt'];
+    const files = [
+      ...honest.map((name) => [name, make.programs.pe]),
+      ...dotted.map((name) => [name, 'text']),
+    ];
+    expect(await scan(zip(Object.fromEntries(files)))).toBe('clean');
+  });
+});
+
+describe('bounds', () => {
+  it('passes what lies deeper, later or further than they allow', async () => {
+    expect(await scan(make.nestedZip(BLOCKED, 8))).toMatch(/blocklist/);
+    expect(await scan(make.nestedZip(BLOCKED, 9))).toBe('clean');
+    const files = { a: make.zeros(1e6), b: BLOCKED };
+    for (const archive of [zip(files), gzip(tar(files))]) {
+      expect(await scan(archive, 'zip', { entries: 2, bytes: 2e6 })).toMatch(/blocklist/);
+      expect(await scan(archive, 'zip', { entries: 1 })).toBe('clean');
+      expect(await scan(archive, 'zip', { bytes: 5e5 })).toBe('clean');
+    }
+  });
+
+  it.each(Object.entries(make.bombs))(
+    'stops on the %s bomb, and still reads the upload to its end',
+    async (_, bomb) => {
+      const spend = vi.spyOn(ScanBudget.prototype, 'spend');
+      const content = tar({ bomb: bomb(), filler: make.zeros(CHUNK_BYTES), last: eicar() });
+      expect(await scan(content, 'tar', { bytes: 2e7, entries: 2000 })).toMatch(/EICAR/);
+      expect(spend.mock.calls.reduce((sum, [spent]) => sum + spent, 0)).toBeLessThan(2.2e7);
+      spend.mockRestore();
+    },
+  );
+});
+
+it('gives a verdict on any damaged archive, and leaves no file open', async () => {
+  const openFiles = () => (existsSync('/proc/self/fd') ? readdirSync('/proc/self/fd').length : 0);
+  const before = openFiles();
+  const inner = [
+    noise(40),
+    zip64({ a: 'b' }),
+    tar({ a: 'b' }, 'pax'),
+    zip({ a: noise(300_000), b: eicar() }),
+  ];
+  const archives = Object.values(WRAPPERS).flatMap((wrap) => inner.map(wrap));
+  const property = fc.asyncProperty(make.damaged(archives), fc.boolean(), async (content, isNested) => {
+    expect(await scan(isNested ? tar({ content }) : content)).toMatch(/^clean$|EICAR|blocklist/);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 1500 });
+  expect(openFiles()).toBeLessThanOrEqual(before);
+});

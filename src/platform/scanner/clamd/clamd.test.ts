@@ -1,0 +1,114 @@
+import { once } from 'node:events';
+import { createServer, type Socket } from 'node:net';
+import { join } from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { bytes, eicar, nestedZip, noise } from '../../../../test/fixtures/index.ts';
+import { scanFolder } from '../../../../test/fixtures/scan-folder.ts';
+import { startClamd } from '../../../../test/support/services/clamd.ts';
+import { hasPrograms } from '../../../../test/support/services/programs.ts';
+import { UnavailableError } from '../../failures.ts';
+import { createClamdScanner, inspectClamd } from './index.ts';
+
+const MIB = 2 ** 20;
+const { target, folder } = scanFolder();
+const small = target(bytes('A note.\n'));
+const large = target(noise(12 * MIB));
+
+function overLimit(setting: string) {
+  return { outcome: 'unscannable', reason: expect.stringContaining(setting) };
+}
+
+describe.skipIf(!hasPrograms('clamd'))('with a real clamd', () => {
+  async function start(settings = {}) {
+    const clamd = await startClamd(settings);
+    onTestFinished(clamd.dispose);
+    const address = { host: '127.0.0.1', port: Number(new URL(clamd.address).port) };
+    return { clamd, address, scanner: createClamdScanner(address) };
+  }
+
+  it.each([
+    ['StreamMaxLength', { StreamMaxLength: '2M' }, /refuses.*StreamMaxLength limit/],
+    ['MaxFileSize', { MaxFileSize: '2M' }, /refuses.*MaxFileSize limit/],
+    ['MaxFileSize', { MaxFileSize: '2M', AlertExceedsMax: 'no' }, /without scanning/],
+    ['MaxScanSize', { MaxScanSize: '2M', AlertExceedsMax: 'no' }, /without scanning/],
+  ])('a file past %s (%o) is neither clean nor malware', async (setting, settings, problem) => {
+    const { scanner, address } = await start(settings);
+    for (let again = 0; again < 10; again++) expect(await scanner.scan(large)).toEqual(overLimit(setting));
+    expect(await scanner.scan(small)).toEqual({ outcome: 'clean' });
+    expect(await inspectClamd(address, 12 * MIB)).toMatchObject({
+      scansLargestFile: false,
+      problem: expect.stringMatching(problem),
+    });
+  });
+
+  it('names the limit on nesting', async () => {
+    const { scanner } = await start({ MaxRecursion: 3 });
+    expect(await scanner.scan(target(nestedZip(noise(100), 6)))).toEqual(overLimit('MaxRecursion'));
+  });
+
+  it('reports a clamd that scans exactly the largest size, over a Unix socket', async () => {
+    const path = join(folder, 'clamd.sock');
+    await start({ LocalSocket: path, StreamMaxLength: '8M' });
+    expect(await inspectClamd({ path }, 8 * MIB)).toEqual({
+      version: expect.stringMatching(/^ClamAV \d/),
+      signaturesDate: undefined,
+      scansLargestFile: true,
+      problem: undefined,
+    });
+    expect(await inspectClamd({ path }, 8 * MIB + 1)).toMatchObject({ scansLargestFile: false });
+  });
+
+  it('is unavailable while clamd is down, and recovers', async () => {
+    const { clamd, scanner, address } = await start();
+    await clamd.stop();
+    await expect(scanner.scan(small)).rejects.toBeInstanceOf(UnavailableError);
+    await expect(scanner.check()).rejects.toThrow(/STOWAGE_CLAMD/);
+    await expect(inspectClamd(address, MIB)).rejects.toBeInstanceOf(UnavailableError);
+    await clamd.start();
+    expect(await scanner.scan(target(eicar()))).toMatchObject({ outcome: 'malware' });
+  });
+});
+
+describe('with a clamd that misbehaves', () => {
+  let count = 0;
+
+  /** Answers PING and VERSION, and leaves a stream to `onStream`. */
+  async function fakeClamd(onStream: (socket: Socket) => void) {
+    const path = join(folder, `fake-${count++}.sock`);
+    const server = createServer((socket) => {
+      socket.on('error', () => {});
+      socket.once('data', (command) => {
+        if (command.includes('PING')) socket.end('PONG\0');
+        else if (command.includes('VERSION')) socket.end('ClamAV 1.4.3/27500/Mon Dec 21 09:30:00 2026\0');
+        else onStream(socket);
+      });
+    });
+    await once(server.listen(path), 'listening');
+    onTestFinished(() => void server.close());
+    return { path };
+  }
+
+  it.each([
+    ['hangs up', (socket: Socket) => socket.destroy(), 'Error'],
+    ['stops reading', (socket: Socket) => socket.pause(), 'Error'],
+    ['says OK before the end', (socket: Socket) => socket.pause().write('stream: OK\0'), 'Error'],
+    [
+      'has no memory',
+      (socket: Socket) => socket.write("stream: Can't allocate memory ERROR\0"),
+      'UnavailableError',
+    ],
+    ['speaks another protocol', (socket: Socket) => socket.write('220 ready\0'), 'UnavailableError'],
+  ])('clears nothing when it %s', async (what, onStream, name) => {
+    const scanMs = what === 'stops reading' ? 200 : 60_000;
+    const scanner = createClamdScanner(await fakeClamd(onStream), { commandMs: 60_000, scanMs });
+    await expect(scanner.scan(large)).rejects.toMatchObject({ name });
+  });
+
+  it("reads the signatures' date", async () => {
+    const address = await fakeClamd((socket) => socket.write('stream: Eicar-Signature FOUND\0'));
+    expect(await inspectClamd(address, MIB)).toMatchObject({
+      version: 'ClamAV 1.4.3',
+      signaturesDate: new Date(2026, 11, 21, 9, 30),
+    });
+  });
+});
