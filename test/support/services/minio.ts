@@ -64,13 +64,14 @@ export async function createBucket(server: S3Server) {
   return bucket;
 }
 
+/** The keys of a bucket's objects. */
 export function listObjects(server: S3Server, bucket: string) {
   return withS3(server, async (client) => {
-    const objects: { key: string; size: number }[] = [];
+    const keys: string[] = [];
     for await (const page of paginateListObjectsV2({ client }, { Bucket: bucket })) {
-      for (const { Key, Size } of page.Contents ?? []) objects.push({ key: String(Key), size: Number(Size) });
+      for (const { Key } of page.Contents ?? []) keys.push(String(Key));
     }
-    return objects;
+    return keys;
   });
 }
 

@@ -45,6 +45,8 @@ export async function openPgBossQueue(options: { url: string; clock: Clock; log:
     quietUntil = clock.now() + WARN_EVERY_MS;
     log.warn({ cause: errorMessage(error) }, 'Background work is waiting for the database');
   };
+  // PostgreSQL times delays, so that skew between machines cannot shorten them. A clock set forward still counts.
+  const clockLeadMs = (): number => Math.max(0, clock.now() - Date.now());
   const wake = (name: string): void => runners.get(name)?.wake();
   const listener = createListener(url, CHANNEL, wake);
   const feeding = singleFlight(() => feeder.feed(store, wake), onStoreError);
@@ -77,12 +79,13 @@ export async function openPgBossQueue(options: { url: string; clock: Clock; log:
 
   async function poll(): Promise<void> {
     feeding.trigger();
+    if (clockLeadMs() > 0) await store.hasten(clockLeadMs());
     for (const name of await store.namesWithDueJobs()) wake(name);
   }
 
   return {
     async enqueue(tx, job, payload, { delayMs = 0 } = {}): Promise<void> {
-      await store.add(tx, job.name, payload, delayMs);
+      await store.add(tx, job.name, payload, delayMs > 0 ? delayMs + clockLeadMs() : 0);
       if (delayMs <= 0) tx.afterCommit(() => announce(job.name));
     },
     work: (job, handler) => addRunner(job.name, job.concurrency, handler as JobHandler<object>),

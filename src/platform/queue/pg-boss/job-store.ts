@@ -99,6 +99,15 @@ export class JobStore {
     return this.#boss.supervise();
   }
 
+  /** Makes due at once the jobs that would be within this time. */
+  async hasten(withinMs: number): Promise<void> {
+    await this.#run(
+      `update pgboss.job set start_after = now()
+       where state < 'active' and start_after > now() and start_after <= now() + $1 * interval '1 ms'`,
+      [withinMs],
+    );
+  }
+
   async namesWithDueJobs(): Promise<string[]> {
     const { rows } = await this.#run(
       `select name from pgboss.queue q where exists (select from pgboss.job where name = q.name and ${DUE})`,
