@@ -1,0 +1,36 @@
+import { OperatorError } from '../platform/failures.ts';
+import type { Reader } from './setting-readers.ts';
+
+export type Variables = Record<string, string | undefined>;
+
+/** Environment variables as people really write them: padded, with a CR, or quoted in an env file. */
+export class Environment {
+  readonly #variables: Variables;
+  readonly #known = new Set(['STOWAGE_URL', 'STOWAGE_API_KEY']);
+
+  constructor(variables: Variables) {
+    this.#variables = variables;
+  }
+
+  /** Undefined when the variable is unset or empty. */
+  get<Value>(name: string, reader: Reader<Value>): Value | undefined {
+    this.#known.add(name);
+    const text = (this.#variables[name] ?? '')
+      .trim()
+      .replace(/^"([^"]*)"$|^'([^']*)'$/, '$1$2')
+      .trim();
+    if (text === '') return undefined;
+    const value = reader.read(text);
+    if (value !== undefined) return value;
+    throw new OperatorError(
+      `${name} must be ${reader.expected}${reader.secret ? '' : `, not ${JSON.stringify(text)}`}.`,
+    );
+  }
+
+  /** Variables that look like ours and that nothing has asked for: most likely misspelt. */
+  unknownNames(): string[] {
+    return Object.keys(this.#variables).filter(
+      (name) => /^\W*STOWAGE_/i.test(name) && !this.#known.has(name),
+    );
+  }
+}

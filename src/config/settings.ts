@@ -1,0 +1,124 @@
+import { resolve } from 'node:path';
+import { OperatorError } from '../platform/failures.ts';
+import type { LogLevel } from '../platform/logger.ts';
+import { Environment, type Variables } from './environment.ts';
+import * as readers from './setting-readers.ts';
+
+export interface S3Settings {
+  bucket: string;
+  endpoint?: string;
+  region?: string;
+  /** Absent when the AWS SDK is to find them, as with an instance role. */
+  credentials?: { accessKeyId: string; secretAccessKey: string; sessionToken?: string };
+}
+
+export interface Settings {
+  dataDir: string;
+  host: string;
+  port: number;
+  publicUrl: string;
+  cdnUrl: string;
+  /** Only this machine can reach the server, so conveniences that would be unsafe elsewhere are on. */
+  localMode: boolean;
+  secret: string | undefined;
+  trustedProxies: string[];
+  minFreeBytes: number;
+  uploadTtlSeconds: number;
+  idleTimeoutSeconds: number;
+  databaseUrl: string | undefined;
+  s3: S3Settings | undefined;
+  clamd: readers.ClamdAddress | undefined;
+  blocklistPath: string | undefined;
+  smtpUrl: string | undefined;
+  mailFrom: string;
+  webhookAllowedRanges: string[];
+  metricsToken: string | undefined;
+  logLevel: LogLevel;
+  /** Things that work, but are probably not what the operator meant. */
+  warnings: string[];
+}
+
+/** Throws an `OperatorError` that names the first setting that is wrong. */
+export function readSettings(variables: Variables = process.env): Settings {
+  const env = new Environment(variables);
+  const host = env.get('STOWAGE_HOST', readers.listenHost) ?? '127.0.0.1';
+  const port = env.get('STOWAGE_PORT', readers.wholeNumber(1, 65_535)) ?? 4000;
+  const givenPublicUrl = env.get('STOWAGE_PUBLIC_URL', readers.webOrigin);
+  const publicUrl = givenPublicUrl ?? new URL(`http://localhost:${port}`).origin;
+  const publicHost = new URL(publicUrl).hostname;
+  const trustedProxies = env.get('STOWAGE_TRUST_PROXY', readers.addressRanges) ?? [];
+  const postgresUrl = readers.serviceUrl(
+    'postgres://user:password@host/database',
+    'postgres:',
+    'postgresql:',
+  );
+
+  const settings: Settings = {
+    dataDir: resolve(env.get('STOWAGE_DATA_DIR', readers.anyText) ?? 'stowage-data'),
+    host,
+    port,
+    publicUrl,
+    cdnUrl: env.get('STOWAGE_CDN_URL', readers.webOrigin) ?? publicUrl,
+    localMode:
+      readers.isLoopbackHost(host) && readers.isLoopbackHost(publicHost) && trustedProxies.length === 0,
+    secret: env.get('STOWAGE_SECRET', readers.longSecret(32)),
+    trustedProxies,
+    minFreeBytes: env.get('STOWAGE_MIN_FREE_BYTES', readers.byteSize) ?? 512 * 1024 ** 2,
+    uploadTtlSeconds: env.get('STOWAGE_UPLOAD_TTL_SECONDS', readers.wholeNumber(1, 31_536_000)) ?? 300,
+    idleTimeoutSeconds: env.get('STOWAGE_IDLE_TIMEOUT_SECONDS', readers.wholeNumber(1, 3600)) ?? 60,
+    databaseUrl: env.get('STOWAGE_DATABASE_URL', postgresUrl),
+    s3: readS3Settings(env),
+    clamd: env.get('STOWAGE_CLAMD', readers.clamdAddress),
+    blocklistPath: env.get('STOWAGE_BLOCKLIST', readers.anyText),
+    smtpUrl: env.get(
+      'STOWAGE_SMTP_URL',
+      readers.serviceUrl('smtp://user:password@host:587', 'smtp:', 'smtps:'),
+    ),
+    mailFrom: env.get('STOWAGE_MAIL_FROM', readers.mailbox) ?? `Stowage <stowage@${publicHost}>`,
+    webhookAllowedRanges: env.get('STOWAGE_WEBHOOK_ALLOW_CIDRS', readers.addressRanges) ?? [],
+    metricsToken: env.get('STOWAGE_METRICS_TOKEN', readers.longSecret(16)),
+    logLevel:
+      env.get('STOWAGE_LOG_LEVEL', readers.oneOf(['debug', 'info', 'warn', 'error', 'silent'])) ?? 'info',
+    warnings: env
+      .unknownNames()
+      .map((name) => `${name} is not a setting, and is ignored. Check its spelling.`),
+  };
+
+  if (settings.databaseUrl !== undefined && settings.secret === undefined) {
+    throw new OperatorError(
+      'STOWAGE_SECRET is required with STOWAGE_DATABASE_URL, the same in every process (try: openssl rand -hex 32).',
+    );
+  }
+  if (givenPublicUrl === undefined && !readers.isLoopbackHost(host)) {
+    settings.warnings.push(
+      `Listening on ${host}, but STOWAGE_PUBLIC_URL is not set, so every link will point at ${publicUrl}.`,
+    );
+  }
+  return settings;
+}
+
+function readS3Settings(env: Environment): S3Settings | undefined {
+  const bucket = env.get('STOWAGE_S3_BUCKET', {
+    expected: 'the name of a bucket, such as stowage-files',
+    read: (text) => (/^[\w.-]+$/.test(text) ? text : undefined),
+  });
+  const endpoint = env.get(
+    'STOWAGE_S3_ENDPOINT',
+    readers.serviceUrl('https://s3.example.com', 'http:', 'https:'),
+  );
+  if (bucket === undefined) {
+    if (endpoint === undefined) return undefined;
+    throw new OperatorError('STOWAGE_S3_BUCKET is required with STOWAGE_S3_ENDPOINT.');
+  }
+  const text = (name: string): string | undefined => env.get(name, readers.anyText);
+  const [accessKeyId, secretAccessKey] = [text('AWS_ACCESS_KEY_ID'), text('AWS_SECRET_ACCESS_KEY')];
+  return {
+    bucket,
+    endpoint,
+    region: text('AWS_REGION') ?? text('AWS_DEFAULT_REGION'),
+    credentials:
+      accessKeyId && secretAccessKey
+        ? { accessKeyId, secretAccessKey, sessionToken: text('AWS_SESSION_TOKEN') }
+        : undefined,
+  };
+}

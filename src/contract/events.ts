@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { id, timestamp } from './schemas/common.ts';
+import { fileObject } from './schemas/files.ts';
+
+const intakeFile = fileObject.extend({ fieldId: z.string(), fieldKey: z.string(), fieldLabel: z.string() });
+
+/** The `data` of each webhook event. */
+export const EVENT_DATA = {
+  'file.uploaded': fileObject,
+  'file.updated': fileObject,
+  'file.deleted': z.object({ fileId: id, projectId: id, path: z.string(), name: z.string() }),
+  'upload.failed': z.object({
+    uploadId: id,
+    fileId: id,
+    projectId: id,
+    originalName: z.string(),
+    failureReason: z.string(),
+  }),
+  'intake.completed': z.object({
+    intakeId: id,
+    intakeSlug: z.string(),
+    submissionId: id,
+    workspaceId: id,
+    projectId: id,
+    folderPath: z.string(),
+    completedAt: timestamp,
+    files: z.array(intakeFile),
+    submitter: z.object({ email: z.string() }).optional().describe('Present when the address was verified.'),
+    answers: z
+      .object({ name: z.string(), reference: z.string(), note: z.string() })
+      .partial()
+      .optional()
+      .describe('Present when the intake asks any questions.'),
+  }),
+};
+
+export type EventType = keyof typeof EVENT_DATA;
+export type EventData<Type extends EventType> = z.output<(typeof EVENT_DATA)[Type]>;
+
+export const EVENT_TYPES = Object.keys(EVENT_DATA) as EventType[];

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { id, label } from './common.ts';
+
+export const KEY_PERMISSIONS = ['files.read', 'files.write', 'files.delete'] as const;
+export type KeyPermission = (typeof KEY_PERMISSIONS)[number];
+
+export const whoami = z
+  .object({
+    apiKeyId: id,
+    workspaceId: id,
+    name: z.string(),
+    permissions: z.array(z.enum(KEY_PERMISSIONS)),
+    allProjects: z.boolean(),
+    projects: z.array(
+      z.object({
+        id,
+        name: z.string(),
+        uploadCorsOrigins: z.array(z.string()).optional().describe('Present when the project has any.'),
+      }),
+    ),
+  })
+  .meta({ id: 'Whoami' });
+export type Whoami = z.output<typeof whoami>;
+
+export const newApiKey = z.object({
+  name: label,
+  permissions: z.array(z.enum(KEY_PERMISSIONS)).min(1, 'Choose at least one permission'),
+  projectIds: z
+    .array(id)
+    .min(1, 'Choose at least one project, or leave this out for all of them')
+    .max(500)
+    .nullish(),
+});
+export type NewApiKey = z.output<typeof newApiKey>;
+
+export interface ApiKey {
+  id: string;
+  name: string;
+  /** The first characters of the secret, to tell keys apart. */
+  prefix: string;
+  permissions: KeyPermission[];
+  allProjects: boolean;
+  projectIds: string[] | null;
+  createdAt: string;
+  lastUsedAt: string | null;
+  revokedAt: string | null;
+}

@@ -1,0 +1,16 @@
+import { z } from 'zod';
+import { LARGEST_FILE_SIZE } from '../plans.ts';
+
+const count = z.int().min(0).max(1e15).nullable();
+
+export const limitOverrides = z
+  .object({
+    maxFileSize: z.int().min(1).max(LARGEST_FILE_SIZE, 'A file can be at most 5 GiB'),
+    sessionsPerMinute: count,
+    pendingSessions: count,
+    monthlyUploads: count,
+    monthlyAttempts: count,
+    storageBytes: count,
+    readsPerMinute: count,
+  })
+  .partial();

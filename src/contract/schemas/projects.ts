@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { normalizeOrigin } from '../origins.ts';
+import { label } from './common.ts';
+
+const origin = z
+  .string()
+  .max(300)
+  .transform((typed, context): string => {
+    const normal = normalizeOrigin(typed);
+    if (normal === undefined) {
+      const message = `${JSON.stringify(typed)} is not an origin. Give a scheme and a host with no wildcard, such as https://app.example.com`;
+      context.addIssue({ code: 'custom', message });
+    }
+    return normal ?? typed;
+  });
+
+export const retentionDays = z.int().min(1).max(36_500).nullable();
+
+export const newProject = z.object({
+  name: label,
+  uploadCorsOrigins: z.array(origin).max(100).optional(),
+  retentionDays: retentionDays.optional(),
+});
+export type NewProject = z.output<typeof newProject>;
+
+export const projectChange = newProject.partial();
+export type ProjectChange = z.output<typeof projectChange>;
+
+export interface Project {
+  id: string;
+  workspaceId: string;
+  name: string;
+  uploadCorsOrigins: string[];
+  retentionDays: number | null;
+  createdAt: string;
+  updatedAt: string;
+}
