@@ -1,0 +1,49 @@
+import { sql } from 'kysely';
+import { OperatorError } from '../failures.ts';
+import type { Database, Executor } from './database.ts';
+import { MIGRATIONS, type Migration } from './migrations/index.ts';
+import { SchemaEditor } from './migrations/schema-editor.ts';
+
+export interface MigrateOptions {
+  now: number;
+  /** Runs before a database that already holds data is changed, with the last migration that it has. */
+  beforeUpgrade?(lastApplied: string): void | Promise<void>;
+  migrations?: Readonly<Record<string, Migration>>;
+}
+
+export async function appliedMigrations(db: Executor): Promise<string[]> {
+  const lookUp =
+    db.kind === 'sqlite'
+      ? sql`select 1 from sqlite_master where name = 'migrations'`
+      : sql`select 1 from pg_tables where tablename = 'migrations' and schemaname = current_schema()`;
+  if ((await lookUp.execute(db.query)).rows.length === 0) return [];
+  const rows = await db.query.selectFrom('migrations').select('name').orderBy('name').execute();
+  return rows.map((row) => row.name);
+}
+
+/** Applies all that is missing, or nothing. Safe when several processes start at once. */
+export async function migrate(db: Database, options: MigrateOptions): Promise<void> {
+  const { migrations = MIGRATIONS } = options;
+  const missingFrom = (applied: string[]): [string, Migration][] => {
+    const unknown = applied.find((name) => !Object.hasOwn(migrations, name));
+    if (unknown !== undefined) {
+      throw new OperatorError(
+        `The database was written by a newer version of Stowage (it has the migration ${unknown}), and was left untouched. Upgrade Stowage.`,
+      );
+    }
+    return Object.entries(migrations).filter(([name]) => !applied.includes(name));
+  };
+
+  const applied = await appliedMigrations(db);
+  if (missingFrom(applied).length === 0) return;
+  const lastApplied = applied.at(-1);
+  if (lastApplied !== undefined) await options.beforeUpgrade?.(lastApplied);
+
+  await db.transaction(async (tx) => {
+    await tx.lock('migrations');
+    for (const [name, up] of missingFrom(await appliedMigrations(tx))) {
+      await up(new SchemaEditor(tx));
+      await tx.query.insertInto('migrations').values({ name, applied_at: options.now }).execute();
+    }
+  });
+}

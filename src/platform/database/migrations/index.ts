@@ -1,0 +1,21 @@
+import { up as platform } from './0001-platform.ts';
+import { up as workspaces } from './0002-workspaces.ts';
+import { up as uploads } from './0003-uploads.ts';
+import { up as files } from './0004-files.ts';
+import { up as accounts } from './0005-accounts.ts';
+import { up as webhooks } from './0006-webhooks.ts';
+import { up as intakes } from './0007-intakes.ts';
+import type { SchemaEditor } from './schema-editor.ts';
+
+export type Migration = (schema: SchemaEditor) => Promise<void>;
+
+/** In the order they run. A released migration is never edited: add another. */
+export const MIGRATIONS: Readonly<Record<string, Migration>> = {
+  '0001-platform': platform,
+  '0002-workspaces': workspaces,
+  '0003-uploads': uploads,
+  '0004-files': files,
+  '0005-accounts': accounts,
+  '0006-webhooks': webhooks,
+  '0007-intakes': intakes,
+};

@@ -1,0 +1,58 @@
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import type { CompiledQuery, QueryResult } from 'kysely';
+import { errorMessage, UnavailableError } from '../../failures.ts';
+import { checkParameters } from '../codec.ts';
+
+const MAX_CACHED_STATEMENTS = 500;
+
+/** Faults of the machine, not of the query. Told by their text: the driver gives no code for a query with rows. */
+const OUTAGE = /database is locked|readonly database|disk I\/O error|disk is full|unable to open database/;
+
+function asOutage(error: unknown): unknown {
+  if (!OUTAGE.test(errorMessage(error))) return error;
+  return new UnavailableError(`The database cannot be used: ${errorMessage(error)}.`, { cause: error });
+}
+
+/** One SQLite connection with its cache of prepared statements. Every call blocks until it is done. */
+export class Connection {
+  readonly #handle: DatabaseSyncInstance;
+  readonly #statements = new Map<string, { statement: StatementSyncInstance; givesRows: boolean }>();
+
+  constructor(path: string, busyTimeoutMs = 10_000) {
+    this.#handle = new DatabaseSync(path, { timeout: busyTimeoutMs });
+  }
+
+  get inTransaction(): boolean {
+    return this.#handle.isTransaction;
+  }
+
+  execute<Row>({ sql, parameters }: Pick<CompiledQuery, 'sql' | 'parameters'>): QueryResult<Row> {
+    const values = checkParameters(parameters);
+    try {
+      const { statement, givesRows } = this.#prepare(sql);
+      if (givesRows) return { rows: statement.all(...values) as Row[] };
+      return { rows: [], numAffectedRows: BigInt(statement.run(...values).changes) };
+    } catch (error) {
+      throw asOutage(error);
+    }
+  }
+
+  run(sql: string, ...parameters: string[]): void {
+    this.execute({ sql, parameters });
+  }
+
+  close(): void {
+    this.#handle.close();
+  }
+
+  #prepare(sql: string): { statement: StatementSyncInstance; givesRows: boolean } {
+    let entry = this.#statements.get(sql);
+    if (entry === undefined) {
+      if (this.#statements.size >= MAX_CACHED_STATEMENTS) this.#statements.clear();
+      const statement = this.#handle.prepare(sql);
+      entry = { statement, givesRows: statement.columns().length > 0 };
+      this.#statements.set(sql, entry);
+    }
+    return entry;
+  }
+}

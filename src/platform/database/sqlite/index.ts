@@ -1,0 +1,73 @@
+import { closeSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
+import type { CompiledQuery, QueryResult } from 'kysely';
+import { UnavailableError } from '../../failures.ts';
+import type { Database } from '../database.ts';
+import { Connection } from './connection.ts';
+import { kyselyHandle } from './kysely-handle.ts';
+import { Writer } from './writer.ts';
+
+export interface SqliteDatabase extends Database {
+  /** Writes a consistent copy to `path`, replacing any file there. Blocks until it is durable. */
+  snapshot(path: string): void;
+}
+
+function isRead({ query, sql }: CompiledQuery): boolean {
+  return query.kind === 'RawNode' ? /^\s*(?:select|explain)\b/i.test(sql) : query.kind === 'SelectQueryNode';
+}
+
+/** SQLite would make the file readable by all; its log files copy the mode of this one. */
+function createPrivately(path: string): void {
+  closeSync(openSync(path, 'a', 0o600));
+}
+
+export function openSqlite(path: string): SqliteDatabase {
+  createPrivately(path);
+  const writes = new Connection(path);
+  for (const pragma of [
+    'journal_mode = wal',
+    'synchronous = full',
+    'temp_store = memory',
+    'secure_delete = fast',
+  ]) {
+    writes.run(`pragma ${pragma}`);
+  }
+  writes.run(`pragma journal_size_limit = ${32 * 1024 ** 2}`);
+  const reads = new Connection(path);
+  const writer = new Writer(writes);
+  let closed = false;
+
+  const checkUsable = (): void => {
+    if (closed) throw new UnavailableError('The database is closed.');
+    if (writer.busy) throw new Error('Inside a transaction, use its own handle and not the database.');
+  };
+
+  return {
+    kind: 'sqlite',
+    query: kyselyHandle(<Row>(query: CompiledQuery): QueryResult<Row> | Promise<QueryResult<Row>> => {
+      checkUsable();
+      return isRead(query)
+        ? reads.execute<Row>(query)
+        : writer.transaction(async () => writes.execute<Row>(query));
+    }),
+    async transaction(work) {
+      checkUsable();
+      return writer.transaction(work);
+    },
+    snapshot(target) {
+      const unfinished = `${target}.partial`;
+      rmSync(unfinished, { force: true });
+      createPrivately(unfinished);
+      reads.run('vacuum into ?', unfinished);
+      const descriptor = openSync(unfinished, 'r+');
+      fsyncSync(descriptor);
+      closeSync(descriptor);
+      renameSync(unfinished, target);
+    },
+    async close() {
+      if (closed) return;
+      closed = true;
+      reads.close();
+      await writer.close();
+    },
+  };
+}

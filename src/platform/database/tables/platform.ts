@@ -1,0 +1,15 @@
+import type { Time } from '../codec.ts';
+
+export interface PlatformTables {
+  migrations: { name: string; applied_at: Time };
+  /** Facts about the installation as a whole, one a row. */
+  instance_facts: { name: string; value: string };
+  /** SQLite only. A row goes when its job is done. */
+  jobs: { id: string; name: string; payload: string; run_at: Time; failures: number };
+  /** The evidence that a blob may be removed. A row goes with its blob. */
+  blob_removals: { key: string; remove_after: Time };
+  /** While one is unexpired, no blob is removed. */
+  blob_holds: { id: string; expires_at: Time };
+  /** One row for each use of a rate limit, kept until it leaves its window. */
+  rate_hits: { id: string; bucket: string; expires_at: Time };
+}

@@ -1,0 +1,68 @@
+import type { LimitOverrides, PlanName } from '../../../contract/plans.ts';
+import type { KeyPermission } from '../../../contract/schemas/keys.ts';
+import type { Json, Time } from '../codec.ts';
+
+export interface WorkspaceRow {
+  id: string;
+  name: string;
+  plan: PlanName;
+  limit_overrides: Json<LimitOverrides>;
+  created_at: Time;
+}
+
+export interface ProjectRow {
+  id: string;
+  workspace_id: string;
+  name: string;
+  cors_origins: Json<string[]>;
+  retention_days: number | null;
+  created_at: Time;
+  updated_at: Time;
+  deleted_at: Time | null;
+  /** Set once all that a deleted project held is gone. The row stays, to name it in past usage. */
+  purged_at: Time | null;
+}
+
+export interface ApiKeyRow {
+  id: string;
+  workspace_id: string;
+  name: string;
+  prefix: string;
+  secret_hash: string;
+  permissions: Json<KeyPermission[]>;
+  /** Null for all projects. */
+  project_ids: Json<string[]> | null;
+  created_at: Time;
+  last_used_at: Time | null;
+  revoked_at: Time | null;
+}
+
+export interface AuditEntryRow {
+  id: string;
+  workspace_id: string;
+  actor_id: string | null;
+  actor_label: string;
+  address: string | null;
+  action: string;
+  target_id: string | null;
+  summary: string;
+  created_at: Time;
+}
+
+export interface WorkspaceTables {
+  workspaces: WorkspaceRow;
+  projects: ProjectRow;
+  refused_origins: { project_id: string; origin: string; last_seen_at: Time };
+  api_keys: ApiKeyRow;
+  /** `day` is the UTC midnight that starts it. */
+  usage_days: {
+    workspace_id: string;
+    day: Time;
+    project_id: string;
+    attempts: number;
+    uploads: number;
+    bytes: number;
+  };
+  storage_totals: { workspace_id: string; project_id: string; files: number; bytes: number };
+  audit_entries: AuditEntryRow;
+}

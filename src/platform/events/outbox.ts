@@ -1,0 +1,33 @@
+import type { EventData, EventType } from '../../contract/events.ts';
+import type { UploadSource } from '../../contract/schemas/files.ts';
+import type { Transaction } from '../database/database.ts';
+
+export type OutboxEvent = {
+  [Type in EventType]: {
+    type: Type;
+    /** File URLs in it lapse; whoever delivers it later signs them again. */
+    data: EventData<Type>;
+    workspaceId: string;
+    projectId: string;
+    /** How the file came in. */
+    source: UploadSource;
+    /** An endpoint that gets the event whatever its filters say: an intake's linked webhook. */
+    linkedWebhookId?: string;
+  };
+}[EventType];
+
+/** Stores what it will need in `tx`, and does nothing else. */
+export type EventRecorder = (tx: Transaction, event: OutboxEvent) => Promise<void>;
+
+/** Events are recorded in the transaction of the change that they tell of, so there is never one without the other. */
+export class Outbox {
+  readonly #recorders: EventRecorder[] = [];
+
+  addRecorder(recorder: EventRecorder): void {
+    this.#recorders.push(recorder);
+  }
+
+  async append(tx: Transaction, event: OutboxEvent): Promise<void> {
+    for (const record of this.#recorders) await record(tx, event);
+  }
+}

@@ -1,0 +1,24 @@
+import type { Routes } from './http/routes.ts';
+import type { Services } from './services.ts';
+
+type Mount = (routes: Routes, services: Services) => void | Promise<void>;
+
+/** What a feature gives `app` to wire. */
+export interface Feature {
+  /** Under `/api/v1`, behind an API key. Each route names its `config.keyPermissions`. */
+  keyRoutes?: Mount;
+  /** Under `/api/v1/workspaces/:workspaceId`, behind a member's cookie. Each names its `config.permission`. */
+  workspaceRoutes?: Mount;
+  /** At the root of the public URL; they do their own authentication. */
+  openRoutes?: Mount;
+  /** Under `/v1` on the CDN origin. Bodies are left unread. */
+  edgeRoutes?: Mount;
+  /** Runs in every process, commands included: the place to add an outbox recorder. */
+  setUp?(services: Services): void;
+  /** Registers job handlers and schedules, in workers. */
+  work?(services: Services): void;
+  /** Enqueues again all the work that its rows say is owed, after a restore. */
+  resumeOwedWork?(services: Services): Promise<void>;
+  /** Removes what it holds of a deleted project, in batches. May run twice. */
+  purgeProject?(services: Services, projectId: string): Promise<void>;
+}

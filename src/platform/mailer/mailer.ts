@@ -1,0 +1,12 @@
+export interface Mail {
+  /** One bare address. */
+  to: string;
+  subject: string;
+  text: string;
+  html: string;
+}
+
+export interface Mailer {
+  /** Resolves once the mail is handed over. Rejects with an error whose message names the cause. */
+  send(mail: Mail): Promise<void>;
+}

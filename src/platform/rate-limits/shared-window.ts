@@ -1,0 +1,58 @@
+/** Exact sliding windows, kept in the database so that they hold across processes and restarts. */
+import type { Executor, Transaction } from '../database/database.ts';
+import { prepared } from '../database/prepared.ts';
+import type { Tables } from '../database/tables/index.ts';
+import { newId } from '../ids.ts';
+import { type RateLimit, type RateStanding, rateLimited } from './rate-limit.ts';
+
+const selectHits = prepared((db, { bucket, now }: { bucket: string; now: number }) =>
+  db.query
+    .selectFrom('rate_hits')
+    .select(({ fn }) => [
+      fn.countAll<number>().as('used'),
+      fn.min<number | null>('expires_at').as('firstExpiry'),
+    ])
+    .where('bucket', '=', bucket)
+    .where('expires_at', '>', now),
+);
+
+const insertHit = prepared((db, hit: Tables['rate_hits']) => db.query.insertInto('rate_hits').values(hit));
+
+/** `subject` is whoever the limit is for: a key's id, an address, a digest of a mail address. */
+function bucketOf(rate: RateLimit, subject: string): string {
+  return `${rate.policy}:${subject}`;
+}
+
+export async function rateStanding(
+  db: Executor,
+  rate: RateLimit,
+  subject: string,
+  now: number,
+): Promise<RateStanding> {
+  const [hits] = await selectHits(db, { bucket: bucketOf(rate, subject), now });
+  const resetMs = (hits?.firstExpiry ?? now + rate.windowMs) - now;
+  return { ...rate, remaining: Math.max(0, rate.limit - (hits?.used ?? 0)), resetMs };
+}
+
+/** Uses one of the allowance, or throws `RATE_LIMITED` with `cause`. A rollback gives it back. */
+export async function takeRate(
+  tx: Transaction,
+  rate: RateLimit,
+  { subject, now, cause }: { subject: string; now: number; cause: string },
+): Promise<RateStanding> {
+  const bucket = bucketOf(rate, subject);
+  await tx.lock(`rate:${bucket}`);
+  const standing = await rateStanding(tx, rate, subject, now);
+  if (standing.remaining === 0) throw rateLimited(standing, cause);
+  await insertHit(tx, { id: newId(), bucket, expires_at: now + rate.windowMs });
+  return { ...standing, remaining: standing.remaining - 1 };
+}
+
+/** Gives back the latest use, for limits that count only failures: take before the try, return on success. */
+export async function returnRate(db: Executor, rate: RateLimit, subject: string): Promise<void> {
+  const hits = db.query.selectFrom('rate_hits').select('id').where('bucket', '=', bucketOf(rate, subject));
+  await db.query
+    .deleteFrom('rate_hits')
+    .where('id', 'in', hits.orderBy('expires_at', 'desc').limit(1))
+    .execute();
+}
