@@ -1,0 +1,104 @@
+import { randomBytes } from 'node:crypto';
+import { invalid, notFound } from '../../contract/errors.ts';
+import type { Page, PageQuery } from '../../contract/schemas/common.ts';
+import { type ApiKey, KEY_PERMISSIONS, type NewApiKey } from '../../contract/schemas/keys.ts';
+import { isoTime } from '../../platform/clock.ts';
+import { fromJson, toJson } from '../../platform/database/codec.ts';
+import type { Executor, Transaction } from '../../platform/database/database.ts';
+import { readCursor, toPage } from '../../platform/database/pages.ts';
+import type { ApiKeyRow } from '../../platform/database/tables/workspaces.ts';
+import type { Actor, Scope } from '../../platform/http/routes.ts';
+import { newId, sha256Hex } from '../../platform/ids.ts';
+import type { Services } from '../../platform/services.ts';
+import { recordAudit } from '../audit/index.ts';
+import { hasProject } from '../projects/index.ts';
+
+const SHOWN_CHARACTERS = 10;
+
+export interface CreatedKey {
+  apiKey: ApiKey;
+  /** The secret. Only its hash is stored. */
+  key: string;
+}
+
+function toApiKey(row: ApiKeyRow): ApiKey {
+  return {
+    id: row.id,
+    name: row.name,
+    prefix: row.prefix,
+    permissions: fromJson(row.permissions),
+    allProjects: row.project_ids === null,
+    projectIds: row.project_ids && fromJson(row.project_ids),
+    createdAt: isoTime(row.created_at),
+    lastUsedAt: isoTime(row.last_used_at),
+    revokedAt: isoTime(row.revoked_at),
+  };
+}
+
+export async function insertApiKey(
+  services: Services,
+  tx: Transaction,
+  actor: Actor,
+  wanted: NewApiKey,
+): Promise<CreatedKey> {
+  for (const projectId of wanted.projectIds ?? []) {
+    if (!(await hasProject(tx, actor, projectId)))
+      throw invalid('projectIds', `This workspace has no project ${projectId}.`);
+  }
+  const key = `stw_${randomBytes(24).toString('hex')}`;
+  const row: ApiKeyRow = {
+    id: newId(),
+    workspace_id: actor.workspaceId,
+    name: wanted.name,
+    prefix: key.slice(0, SHOWN_CHARACTERS),
+    secret_hash: sha256Hex(key),
+    permissions: toJson(KEY_PERMISSIONS.filter((permission) => wanted.permissions.includes(permission))),
+    project_ids: wanted.projectIds ? toJson([...new Set(wanted.projectIds)]) : null,
+    created_at: services.clock.now(),
+    last_used_at: null,
+    revoked_at: null,
+  };
+  await tx.query.insertInto('api_keys').values(row).execute();
+  const summary = `Created the API key "${row.name}"`;
+  await recordAudit(services, tx, actor, { action: 'api_key.created', targetId: row.id, summary });
+  return { apiKey: toApiKey(row), key };
+}
+
+export function createApiKey(services: Services, actor: Actor, wanted: NewApiKey): Promise<CreatedKey> {
+  return services.db.transaction((tx) => insertApiKey(services, tx, actor, wanted));
+}
+
+export function revokeApiKey(services: Services, actor: Actor, id: string): Promise<void> {
+  return services.db.transaction(async (tx) => {
+    const revoked = await tx.query
+      .updateTable('api_keys')
+      .set({ revoked_at: services.clock.now() })
+      .where('id', '=', id)
+      .where('workspace_id', '=', actor.workspaceId)
+      .where('revoked_at', 'is', null)
+      .returning('name')
+      .executeTakeFirst();
+    if (revoked === undefined) throw notFound('API key');
+    const summary = `Revoked the API key "${revoked.name}"`;
+    await recordAudit(services, tx, actor, { action: 'api_key.revoked', targetId: id, summary });
+  });
+}
+
+/** The keys that work, oldest first. */
+export async function listApiKeys(
+  db: Executor,
+  scope: Scope,
+  { limit, cursor }: PageQuery,
+): Promise<Page<ApiKey>> {
+  const [afterId] = readCursor<[string]>(cursor, 'string') ?? [''];
+  const rows = await db.query
+    .selectFrom('api_keys')
+    .selectAll()
+    .where('workspace_id', '=', scope.workspaceId)
+    .where('revoked_at', 'is', null)
+    .where('id', '>', afterId)
+    .orderBy('id')
+    .limit(limit + 1)
+    .execute();
+  return toPage(rows, limit, (row) => [row.id], toApiKey);
+}

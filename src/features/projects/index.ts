@@ -1,0 +1,30 @@
+import type { Feature } from '../../platform/feature.ts';
+import { PURGE_PROJECT } from './change-projects.ts';
+
+export {
+  createProject,
+  deleteProject,
+  insertProject,
+  PURGE_PROJECT,
+  updateProject,
+} from './change-projects.ts';
+export { allProjects, getProject, hasProject, listProjects } from './project-queries.ts';
+export { noteRefusedOrigin } from './refused-origins.ts';
+
+export const projects: Feature = {
+  async resumeOwedWork({ db, queue }) {
+    const deleted = db.query.selectFrom('projects').select('id').where('deleted_at', 'is not', null);
+    for (const { id } of await deleted.where('purged_at', 'is', null).execute()) {
+      await db.transaction((tx) => queue.enqueue(tx, PURGE_PROJECT, { projectId: id }));
+    }
+  },
+
+  async purgeProject({ db, clock }, projectId) {
+    await db.query.deleteFrom('refused_origins').where('project_id', '=', projectId).execute();
+    await db.query
+      .updateTable('projects')
+      .set({ purged_at: clock.now() })
+      .where('id', '=', projectId)
+      .execute();
+  },
+};

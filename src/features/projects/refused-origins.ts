@@ -1,0 +1,44 @@
+import { normalizeOrigin } from '../../contract/origins.ts';
+import type { Services } from '../../platform/services.ts';
+
+const KEPT_FOR_EACH_PROJECT = 10;
+const MAX_ORIGIN_LENGTH = 300;
+
+/** Tells the operator of a browser origin that a project does not allow, in the log and for the dashboard. */
+export async function noteRefusedOrigin(
+  { db, clock, log }: Services,
+  projectId: string,
+  sent: string,
+): Promise<void> {
+  const origin = sent.length <= MAX_ORIGIN_LENGTH ? normalizeOrigin(sent) : undefined;
+  if (origin === undefined || !/^[\w.+:/[\]-]+$/.test(origin)) {
+    log.warn(
+      { projectId, origin: sent.slice(0, MAX_ORIGIN_LENGTH) },
+      'Refused an upload from an origin that cannot be allowed',
+    );
+    return;
+  }
+  log.warn(
+    { projectId, origin },
+    `Refused an upload from ${origin}. To allow it, add it to the project's upload CORS origins (uploadCorsOrigins) in the dashboard, or run: stowage projects update ${projectId} --add-origin ${origin}`,
+  );
+  const seen = { last_seen_at: clock.now() };
+  await db.transaction(async (tx) => {
+    await tx.query
+      .insertInto('refused_origins')
+      .values({ project_id: projectId, origin, ...seen })
+      .onConflict((conflict) => conflict.columns(['project_id', 'origin']).doUpdateSet(seen))
+      .execute();
+    const latest = tx.query
+      .selectFrom('refused_origins')
+      .select('origin')
+      .where('project_id', '=', projectId)
+      .orderBy('last_seen_at', 'desc')
+      .limit(KEPT_FOR_EACH_PROJECT);
+    await tx.query
+      .deleteFrom('refused_origins')
+      .where('project_id', '=', projectId)
+      .where('origin', 'not in', latest)
+      .execute();
+  });
+}

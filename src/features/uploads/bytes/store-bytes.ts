@@ -1,0 +1,71 @@
+import { exactBytes } from '../../../contract/byte-sizes.ts';
+import { type ApiError, invalid } from '../../../contract/errors.ts';
+import { newBlobKey } from '../../../platform/blob-store/blob-keys.ts';
+import { commitBlobs, removeBlobsLater } from '../../../platform/blob-store/blob-removal.ts';
+import { checkContent } from '../../../platform/content-check/index.ts';
+import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
+import type { Services } from '../../../platform/services.ts';
+import { dropParts } from '../resumable/parts.ts';
+import { lockSession, requireSession, updateSession } from '../session-queries.ts';
+import { COMPLETE_WITHIN_MS, checkOpen } from '../session-rules.ts';
+import { ByteMeter } from './byte-meter.ts';
+import { released } from './upload-lease.ts';
+
+export function wrongLength(session: SessionRow, sent: string): ApiError {
+  return invalid(
+    'size',
+    `The session declared a size of ${exactBytes(session.size_bytes)}, but the body has ${sent}. Send exactly that many.`,
+  );
+}
+
+/** Throwing from the source is what keeps a wrong body out of the store altogether. */
+async function* verified(
+  session: SessionRow,
+  source: AsyncIterable<Buffer>,
+  meter: ByteMeter,
+): AsyncGenerator<Buffer> {
+  for await (const chunk of source) {
+    meter.add(chunk);
+    if (meter.size > session.size_bytes) throw wrongLength(session, 'more');
+    yield chunk;
+  }
+  if (meter.size < session.size_bytes) throw wrongLength(session, exactBytes(meter.size));
+  if (session.expected_sha256 !== null && session.expected_sha256 !== meter.sha256) {
+    throw invalid(
+      'sha256',
+      `The bytes have the SHA-256 ${meter.sha256}, not the sha256 that the session declared. Send the file again.`,
+    );
+  }
+}
+
+/**
+ * Stores a leased session's whole file under a fresh key, then makes it the session's bytes in place of any
+ * earlier ones, and gives the lease back. If the session has moved on meanwhile, the new blob is the loser.
+ */
+export async function storeBytes(
+  services: Services,
+  leased: SessionRow,
+  source: AsyncIterable<Buffer>,
+): Promise<void> {
+  const { blobs, clock } = services;
+  const key = newBlobKey(clock.now());
+  const meter = new ByteMeter();
+  await blobs.put(key, verified(leased, source, meter));
+  const contentFault = await checkContent(meter.sample, leased.extension);
+
+  await commitBlobs(services, [key], async (tx) => {
+    const now = clock.now();
+    const session = requireSession(await lockSession(tx, leased.id));
+    checkOpen(session, now, 'take more bytes');
+    await removeBlobsLater(services, tx, [session.blob_key]);
+    await dropParts(services, tx, session);
+    await updateSession(tx, session, {
+      blob_key: key,
+      sha256: meter.sha256,
+      content_fault: contentFault ?? null,
+      lapses_at: Math.max(session.expires_at, now + COMPLETE_WITHIN_MS),
+      resumable_writer: null,
+      ...released(session),
+    });
+  });
+}

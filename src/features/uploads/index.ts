@@ -1,0 +1,28 @@
+import type { Feature } from '../../platform/feature.ts';
+import { edgeRoutes } from './edge-routes.ts';
+import { keyRoutes } from './key-routes.ts';
+import { PROCESS_LARGE, PROCESS_SMALL } from './processing/jobs.ts';
+import { processUpload } from './processing/process-upload.ts';
+import { purgeProjectSessions, requeueProcessing, uploadSchedules } from './sweeps.ts';
+
+export { completeUpload } from './complete-upload.ts';
+export { createSession } from './create-session.ts';
+export type { Uploader } from './declare-upload.ts';
+export { cancelSession, discardSession } from './end-session.ts';
+export { retryScan } from './processing/retry-scan.ts';
+export { currentSession, readSession } from './read-session.ts';
+export { lockSession } from './session-queries.ts';
+export { hasLapsed, toUploadSession } from './session-rules.ts';
+
+export const uploads: Feature = {
+  keyRoutes,
+  edgeRoutes,
+  work(services) {
+    for (const job of [PROCESS_SMALL, PROCESS_LARGE]) {
+      services.queue.work(job, ({ uploadId }) => processUpload(services, uploadId));
+    }
+    for (const schedule of uploadSchedules(services)) services.queue.schedule(schedule);
+  },
+  resumeOwedWork: (services) => requeueProcessing(services, services.clock.now()),
+  purgeProject: purgeProjectSessions,
+};

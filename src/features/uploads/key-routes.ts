@@ -1,0 +1,118 @@
+import { success } from '../../contract/schemas/common.ts';
+import * as wire from '../../contract/schemas/uploads.ts';
+import { leaveBodiesUnread } from '../../platform/http/json-body.ts';
+import type { Routes } from '../../platform/http/routes.ts';
+import { rateLimitHeaders } from '../../platform/rate-limits/rate-limit.ts';
+import type { Services } from '../../platform/services.ts';
+import { completeUpload } from './complete-upload.ts';
+import { createSession } from './create-session.ts';
+import { keyUploader } from './declare-upload.ts';
+import { directUpload } from './direct/direct-upload.ts';
+import { SpoolAllowance } from './direct/spool-allowance.ts';
+import { cancelSession } from './end-session.ts';
+import { idempotencyKeyOf } from './idempotency.ts';
+import { readSession } from './read-session.ts';
+
+const tags = ['Uploads'];
+
+export async function keyRoutes(routes: Routes, services: Services): Promise<void> {
+  routes.post(
+    '/uploads/session',
+    {
+      config: { keyPermissions: ['files.write'] },
+      schema: {
+        tags,
+        operationId: 'createUploadSession',
+        summary: 'Create an upload session',
+        headers: wire.idempotencyHeaders,
+        body: wire.newSession,
+        response: { 201: wire.createdSession },
+      },
+    },
+    async ({ apiKey, body, headers }, reply) => {
+      const idempotencyKey = idempotencyKeyOf(apiKey.apiKeyId, headers['idempotency-key']);
+      const { created, standing } = await createSession(services, keyUploader(apiKey), body, {
+        idempotencyKey,
+      });
+      return reply.code(201).headers(rateLimitHeaders(standing)).send(created);
+    },
+  );
+
+  routes.post(
+    '/uploads/complete',
+    {
+      config: { keyPermissions: ['files.write'] },
+      schema: {
+        tags,
+        operationId: 'completeUpload',
+        summary: 'Complete an upload',
+        body: wire.uploadReference,
+        response: { 202: wire.completion },
+      },
+    },
+    async ({ apiKey, body }, reply) =>
+      reply.code(202).send(await completeUpload(services, apiKey, body.uploadId)),
+  );
+
+  routes.get(
+    '/uploads/session/:uploadId',
+    {
+      config: { keyPermissions: ['files.read', 'files.write'] },
+      schema: {
+        tags,
+        operationId: 'getUploadSession',
+        summary: 'Get an upload session',
+        params: wire.uploadParams,
+        response: { 200: wire.sessionReply },
+      },
+    },
+    ({ apiKey, params }) => readSession(services, apiKey, params.uploadId),
+  );
+
+  routes.delete(
+    '/uploads/session/:uploadId',
+    {
+      config: { keyPermissions: ['files.write'] },
+      schema: {
+        tags,
+        operationId: 'cancelUploadSession',
+        summary: 'Cancel an upload session',
+        params: wire.uploadParams,
+        response: { 200: success },
+      },
+    },
+    async ({ apiKey, params }) => {
+      await cancelSession(services, apiKey, params.uploadId);
+      return { success: true as const };
+    },
+  );
+
+  await routes.register(async (streaming: Routes) => directRoute(streaming, services));
+}
+
+function directRoute(routes: Routes, services: Services): void {
+  const allowance = new SpoolAllowance();
+  leaveBodiesUnread(routes);
+  routes.post(
+    '/uploads/direct',
+    {
+      config: { keyPermissions: ['files.write'] },
+      schema: {
+        tags,
+        operationId: 'directUpload',
+        summary: 'Upload one to ten files in one request',
+        headers: wire.idempotencyHeaders,
+        response: { 202: wire.directReply },
+      },
+    },
+    async ({ apiKey, raw, headers }, reply) => {
+      const result = await directUpload(services, {
+        uploader: keyUploader(apiKey),
+        body: raw,
+        share: allowance.share(apiKey.apiKeyId, apiKey.limits),
+        idempotencyKey: idempotencyKeyOf(apiKey.apiKeyId, headers['idempotency-key']),
+      });
+      return reply.code(202).headers(rateLimitHeaders(result.standing)).send(result.reply);
+    },
+  );
+}

@@ -1,0 +1,67 @@
+import { sql } from 'kysely';
+import { DAY } from '../../platform/clock.ts';
+import type { Transaction } from '../../platform/database/database.ts';
+import { prepared } from '../../platform/database/prepared.ts';
+import type { Tables } from '../../platform/database/tables/index.ts';
+
+interface Owner {
+  workspace_id: string;
+  project_id: string;
+}
+
+const addUsage = prepared((db, row: Tables['usage_days']) =>
+  db.query
+    .insertInto('usage_days')
+    .values(row)
+    .onConflict((conflict) =>
+      conflict.columns(['workspace_id', 'day', 'project_id']).doUpdateSet({
+        attempts: sql`usage_days.attempts + excluded.attempts`,
+        uploads: sql`usage_days.uploads + excluded.uploads`,
+        bytes: sql`usage_days.bytes + excluded.bytes`,
+      }),
+    ),
+);
+
+const addStorage = prepared((db, row: Tables['storage_totals']) =>
+  db.query
+    .insertInto('storage_totals')
+    .values(row)
+    .onConflict((conflict) =>
+      conflict.columns(['workspace_id', 'project_id']).doUpdateSet({
+        files: sql`storage_totals.files + excluded.files`,
+        bytes: sql`storage_totals.bytes + excluded.bytes`,
+      }),
+    ),
+);
+
+function dayOf({ workspace_id, project_id }: Owner, now: number): Owner & { day: number } {
+  return { workspace_id, project_id, day: now - (now % DAY) };
+}
+
+export async function countAttempt(tx: Transaction, owner: Owner, now: number): Promise<void> {
+  await addUsage(tx, { ...dayOf(owner, now), attempts: 1, uploads: 0, bytes: 0 });
+}
+
+export async function countUpload(
+  tx: Transaction,
+  file: Owner & { size_bytes: number },
+  now: number,
+): Promise<void> {
+  await addUsage(tx, { ...dayOf(file, now), attempts: 0, uploads: 1, bytes: file.size_bytes });
+  await addStorage(tx, {
+    workspace_id: file.workspace_id,
+    project_id: file.project_id,
+    files: 1,
+    bytes: file.size_bytes,
+  });
+}
+
+/** Refunds storage. The month's count of uploads stays. */
+export async function countRemoval(tx: Transaction, file: Owner & { size_bytes: number }): Promise<void> {
+  await addStorage(tx, {
+    workspace_id: file.workspace_id,
+    project_id: file.project_id,
+    files: -1,
+    bytes: -file.size_bytes,
+  });
+}

@@ -1,0 +1,19 @@
+import { DAY } from '../../platform/clock.ts';
+import { deleteOlderThan } from '../../platform/database/batches.ts';
+import type { Feature } from '../../platform/feature.ts';
+import { monthStart } from './months.ts';
+
+export { countAttempt, countRemoval, countUpload } from './accounting.ts';
+export { checkQuota } from './check-quota.ts';
+
+const MONTHS_KEPT = 60;
+
+export const usage: Feature = {
+  work({ queue, db, clock }) {
+    queue.schedule({
+      name: 'prune-usage',
+      everyMs: DAY,
+      run: () => deleteOlderThan(db, 'usage_days', 'day', monthStart(clock.now(), -MONTHS_KEPT) - 1),
+    });
+  },
+};

@@ -1,0 +1,51 @@
+import { notFound } from '../../contract/errors.ts';
+import { type LimitOverrides, type Limits, limitsOf, type PlanName } from '../../contract/plans.ts';
+import { isoTime } from '../../platform/clock.ts';
+import { fromJson, toJson } from '../../platform/database/codec.ts';
+import type { Executor, Transaction } from '../../platform/database/database.ts';
+import type { WorkspaceRow } from '../../platform/database/tables/workspaces.ts';
+import { newId } from '../../platform/ids.ts';
+import type { Services } from '../../platform/services.ts';
+
+export interface Workspace {
+  id: string;
+  name: string;
+  plan: PlanName;
+  overrides: LimitOverrides;
+  /** The plan's, with the overrides applied. */
+  limits: Limits;
+  createdAt: string;
+}
+
+function toWorkspace({ id, name, plan, limit_overrides, created_at }: WorkspaceRow): Workspace {
+  const overrides = fromJson(limit_overrides);
+  return { id, name, plan, overrides, limits: limitsOf(plan, overrides), createdAt: isoTime(created_at) };
+}
+
+export async function insertWorkspace(
+  { clock }: Services,
+  tx: Transaction,
+  { name, plan }: { name: string; plan: PlanName },
+): Promise<Workspace> {
+  const row = {
+    id: newId(),
+    name,
+    plan,
+    limit_overrides: toJson<LimitOverrides>({}),
+    created_at: clock.now(),
+  };
+  await tx.query.insertInto('workspaces').values(row).execute();
+  return toWorkspace(row);
+}
+
+export async function getWorkspace(db: Executor, id: string): Promise<Workspace> {
+  const row = await db.query.selectFrom('workspaces').selectAll().where('id', '=', id).executeTakeFirst();
+  if (row === undefined) throw notFound('workspace');
+  return toWorkspace(row);
+}
+
+/** Oldest first. */
+export async function listWorkspaces(db: Executor, limit: number, afterId = ''): Promise<Workspace[]> {
+  const workspaces = db.query.selectFrom('workspaces').selectAll().where('id', '>', afterId);
+  return (await workspaces.orderBy('id').limit(limit).execute()).map(toWorkspace);
+}
