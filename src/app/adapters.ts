@@ -1,0 +1,74 @@
+/** Picks each adapter by the settings. Those for outside services load only when they are configured. */
+import { join } from 'node:path';
+import type { Settings } from '../config/settings.ts';
+import type { BlobStore } from '../platform/blob-store/blob-store.ts';
+import { DiskBlobStore } from '../platform/blob-store/disk/index.ts';
+import type { Spool } from '../platform/blob-store/spool.ts';
+import type { Clock } from '../platform/clock.ts';
+import type { Database } from '../platform/database/database.ts';
+import { migrate } from '../platform/database/migrate.ts';
+import { openSqlite, type SqliteDatabase } from '../platform/database/sqlite/index.ts';
+import { errorMessage, OperatorError } from '../platform/failures.ts';
+import type { Logger } from '../platform/logger.ts';
+import { builtFile } from '../platform/package-root.ts';
+import type { Queue } from '../platform/queue/queue.ts';
+import { SqliteQueue } from '../platform/queue/sqlite/index.ts';
+import { createBuiltinScanner } from '../platform/scanner/builtin/index.ts';
+import { createClamdScanner } from '../platform/scanner/clamd/index.ts';
+import type { Scanner } from '../platform/scanner/scanner.ts';
+import { sqlitePath } from './data-directory.ts';
+
+export interface Basics {
+  settings: Settings;
+  clock: Clock;
+  log: Logger;
+}
+
+/** Opens the database as it is, without migrating it. */
+export async function openDatabase({ settings, log }: Basics): Promise<Database | SqliteDatabase> {
+  if (settings.databaseUrl !== undefined) {
+    const { openPostgres } = await import('../platform/database/postgres/index.ts');
+    return openPostgres({ url: settings.databaseUrl, log });
+  }
+  const path = sqlitePath(settings.dataDir);
+  try {
+    return openSqlite(path);
+  } catch (error) {
+    throw new OperatorError(`Cannot open ${path} (${errorMessage(error)}). Check STOWAGE_DATA_DIR.`);
+  }
+}
+
+export function migrateDatabase(
+  { settings, clock, log }: Basics,
+  db: Database | SqliteDatabase,
+): Promise<void> {
+  return migrate(db, {
+    now: clock.now(),
+    beforeUpgrade(lastApplied) {
+      if (!('snapshot' in db)) return;
+      const path = join(settings.dataDir, `stowage-at-${lastApplied}.db`);
+      db.snapshot(path);
+      log.info(`Upgrading the database. A copy of it as it was is in ${path}`);
+    },
+  });
+}
+
+export async function openQueue({ settings, clock, log }: Basics, db: Database): Promise<Queue> {
+  if (settings.databaseUrl === undefined) return new SqliteQueue({ db, clock, log });
+  const { openPgBossQueue } = await import('../platform/queue/pg-boss/index.ts');
+  return openPgBossQueue({ url: settings.databaseUrl, clock, log });
+}
+
+export async function openBlobStore(settings: Settings, spool: Spool): Promise<BlobStore> {
+  if (settings.s3 === undefined) return new DiskBlobStore(join(settings.dataDir, 'blobs'), spool);
+  const { openS3BlobStore } = await import('../platform/blob-store/s3/index.ts');
+  return openS3BlobStore(settings.s3);
+}
+
+export async function openScanners({ blocklistPath, clamd }: Settings): Promise<Scanner[]> {
+  const builtin = await createBuiltinScanner({
+    blocklistPath,
+    threadUrl: builtFile('server/scan-thread.js'),
+  });
+  return clamd === undefined ? [builtin] : [builtin, createClamdScanner(clamd)];
+}

@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import { Spool } from '../platform/blob-store/spool.ts';
+import { Outbox } from '../platform/events/outbox.ts';
+import { createMailer } from '../platform/mailer/index.ts';
+import { type Metrics, noMetrics } from '../platform/metrics/metrics.ts';
+import type { Services } from '../platform/services.ts';
+import { openSigner } from '../platform/signing/instance-secret.ts';
+import {
+  type Basics,
+  migrateDatabase,
+  openBlobStore,
+  openDatabase,
+  openQueue,
+  openScanners,
+} from './adapters.ts';
+import { Closers } from './closers.ts';
+import { prepareDataDirectory } from './data-directory.ts';
+import { FEATURES } from './features.ts';
+
+export interface OpenServices {
+  services: Services;
+  close(): Promise<void>;
+}
+
+/** Migrates the database and wires everything, for a server or a single command. It starts no work. */
+export function openServices(
+  basics: Basics,
+  { scans = false, metrics = noMetrics }: { scans?: boolean; metrics?: Metrics } = {},
+): Promise<OpenServices> {
+  const { settings, log } = basics;
+  return Closers.undoOnFailure(async (closers) => {
+    prepareDataDirectory(settings.dataDir);
+    const scanners = scans ? await openScanners(settings) : [];
+    for (const scanner of scanners) closers.add(() => scanner.close());
+    const db = await openDatabase(basics);
+    closers.add(() => db.close());
+    await migrateDatabase(basics, db);
+    const signer = await openSigner(db, settings.dataDir, settings.secret);
+    const spool = new Spool(join(settings.dataDir, 'tmp'), settings.minFreeBytes);
+    const blobs = await openBlobStore(settings, spool);
+    closers.add(() => blobs.close?.());
+    const queue = await openQueue(basics, db);
+    closers.add(() => queue.close());
+
+    const mailer = createMailer(settings, log);
+    const services = {
+      ...basics,
+      db,
+      queue,
+      blobs,
+      spool,
+      scanners,
+      signer,
+      mailer,
+      metrics,
+      outbox: new Outbox(),
+    };
+    for (const feature of FEATURES) feature.setUp?.(services);
+    return { services, close: () => closers.close() };
+  });
+}

@@ -1,0 +1,26 @@
+import { PURGE_PROJECT } from '../features/projects/index.ts';
+import { workOnBlobRemovals } from '../platform/blob-store/blob-removal.ts';
+import { MINUTE } from '../platform/clock.ts';
+import { deleteOlderThan } from '../platform/database/batches.ts';
+import type { Services } from '../platform/services.ts';
+import { FEATURES } from './features.ts';
+
+export async function startWorker(services: Services): Promise<void> {
+  const { queue, db, clock } = services;
+  for (const feature of FEATURES) feature.work?.(services);
+  workOnBlobRemovals(services);
+  queue.work(PURGE_PROJECT, async ({ projectId }) => {
+    for (const feature of FEATURES) await feature.purgeProject?.(services, projectId);
+  });
+  queue.schedule({
+    name: 'prune-rate-hits',
+    everyMs: 10 * MINUTE,
+    run: () => deleteOlderThan(db, 'rate_hits', 'expires_at', clock.now()),
+  });
+  await queue.startWorking();
+}
+
+/** Jobs are not part of a backup: after a restore, the rows say what work is owed. */
+export async function resumeOwedWork(services: Services): Promise<void> {
+  for (const feature of FEATURES) await feature.resumeOwedWork?.(services);
+}

@@ -1,0 +1,78 @@
+import type { Command } from 'commander';
+import { type ApiKey, KEY_PERMISSIONS, newApiKey } from '../contract/schemas/keys.ts';
+import { createApiKey, listApiKeys, revokeApiKey } from '../features/api-keys/index.ts';
+import { validate } from '../platform/http/validation.ts';
+import { printLine } from './client/terminal.ts';
+import {
+  allPages,
+  inWorkspace,
+  listOption,
+  typedId,
+  type WorkspaceFlags,
+  workspaceCommand,
+} from './operator.ts';
+import { printResult } from './tables.ts';
+
+interface KeyFlags extends WorkspaceFlags {
+  name?: string;
+  permission?: string[];
+  project?: string[];
+}
+
+function rowsOf(keys: ApiKey[]): string[][] {
+  return [
+    ['ID', 'NAME', 'KEY', 'PERMISSIONS', 'PROJECTS', 'LAST USED'],
+    ...keys.map(({ id, name, prefix, permissions, projectIds, lastUsedAt }) => [
+      id,
+      name,
+      `${prefix}…`,
+      permissions.join(','),
+      projectIds?.join(',') ?? 'all',
+      lastUsedAt ?? 'never',
+    ]),
+  ];
+}
+
+function create(name: string | undefined, flags: KeyFlags): Promise<void> {
+  const wanted = validate(newApiKey, {
+    name: flags.name ?? name ?? 'Untitled key',
+    permissions: flags.permission?.map((permission) => permission.toLowerCase()) ?? KEY_PERMISSIONS,
+    projectIds: flags.project,
+  });
+  const [projectId] = wanted.projectIds ?? [];
+  return inWorkspace(
+    { ...flags, owning: projectId ? ['projects', projectId] : undefined },
+    async (services, actor) => {
+      const created = await createApiKey(services, actor, wanted);
+      printResult(flags, created, rowsOf([created.apiKey]));
+      if (!flags.json)
+        for (const line of ['', `The key is shown only this once: ${created.key}`]) printLine(line);
+    },
+  );
+}
+
+export function addKeysCommand(program: Command): void {
+  const keys = program.command('keys').description('List, create and revoke API keys');
+
+  workspaceCommand(keys, 'list', 'List the keys that work').action((flags: WorkspaceFlags) =>
+    inWorkspace(flags, async ({ db }, actor) => {
+      const items = await allPages((page) => listApiKeys(db, actor, page));
+      printResult(flags, { items }, rowsOf(items));
+    }),
+  );
+
+  workspaceCommand(keys, 'create [name]', 'Create a key, and print it once')
+    .option('--name <name>', 'of the key')
+    .addOption(listOption('--permission <permission>', `${KEY_PERMISSIONS.join(', ')}; all by default`))
+    .addOption(listOption('--project <id>', 'a project that it may use; all by default'))
+    .action(create);
+
+  workspaceCommand(keys, 'revoke <id>', 'Stop a key from working')
+    .aliases(['delete', 'remove'])
+    .action((id: string, flags: WorkspaceFlags) =>
+      inWorkspace({ ...flags, owning: ['api_keys', id] }, async (services, actor) => {
+        await revokeApiKey(services, actor, typedId(id));
+        printResult(flags, { success: true }, [['Revoked the key.']]);
+      }),
+    );
+}

@@ -1,0 +1,100 @@
+/** What the commands that work straight on the database share. */
+import { existsSync } from 'node:fs';
+import { type Command, Option } from 'commander';
+import { sqlitePath } from '../app/data-directory.ts';
+import { openServices } from '../app/open-services.ts';
+import { readSettings } from '../config/settings.ts';
+import { splitList } from '../contract/origins.ts';
+import type { Page, PageQuery } from '../contract/schemas/common.ts';
+import { commandLineActor } from '../features/audit/index.ts';
+import { getWorkspace, listWorkspaces } from '../features/workspaces/index.ts';
+import { systemClock } from '../platform/clock.ts';
+import { OperatorError } from '../platform/failures.ts';
+import type { Actor } from '../platform/http/routes.ts';
+import { createLogger } from '../platform/logger.ts';
+import type { Services } from '../platform/services.ts';
+
+export interface WorkspaceFlags {
+  workspace?: string;
+  json?: boolean;
+}
+
+/** A table and the id of a row in it. A command about that row needs no `--workspace`. */
+type Owned = [table: 'projects' | 'api_keys', id: string];
+
+/** Works whether or not a server is running. Only `init` may start a database where there is none. */
+export async function withServices(
+  run: (services: Services) => Promise<void>,
+  { mayCreate = false } = {},
+): Promise<void> {
+  const settings = readSettings();
+  if (!mayCreate && settings.databaseUrl === undefined && !existsSync(sqlitePath(settings.dataDir))) {
+    throw new OperatorError(
+      `There is no Stowage data in ${settings.dataDir}. Set STOWAGE_DATA_DIR, or run \`stowage init\`.`,
+    );
+  }
+  const log = await createLogger(settings.logLevel === 'info' ? 'warn' : settings.logLevel);
+  const { services, close } = await openServices({ settings, clock: systemClock, log });
+  try {
+    await run(services);
+  } finally {
+    await close();
+  }
+}
+
+async function chooseWorkspace({ db }: Services, id: string | undefined, owning?: Owned): Promise<string> {
+  if (id !== undefined) return (await getWorkspace(db, typedId(id))).id;
+  if (owning) {
+    const [table, rowId] = owning;
+    const owner = db.query.selectFrom(table).select('workspace_id').where('id', '=', typedId(rowId));
+    const row = await owner.executeTakeFirst();
+    if (row === undefined) throw new OperatorError(`Nothing has the id ${rowId}. Check it against the list.`);
+    return row.workspace_id;
+  }
+  const [first, second] = await listWorkspaces(db, 2);
+  if (first === undefined) throw new OperatorError('There is no workspace yet. Run `stowage init`.');
+  if (second === undefined) return first.id;
+  throw new OperatorError(
+    'There are several workspaces. Name one with --workspace ID; `stowage limits list` shows them.',
+  );
+}
+
+export function inWorkspace(
+  flags: WorkspaceFlags & { owning?: Owned },
+  run: (services: Services, actor: Actor) => Promise<void>,
+): Promise<void> {
+  return withServices(async (services) =>
+    run(services, commandLineActor(await chooseWorkspace(services, flags.workspace, flags.owning))),
+  );
+}
+
+/** A subcommand with `--workspace` and `--json`. */
+export function workspaceCommand(parent: Command, usage: string, description: string): Command {
+  return parent
+    .command(usage)
+    .description(description)
+    .option('--workspace <id>', 'the workspace, if there are several')
+    .option('--json', 'print JSON');
+}
+
+/** An option that may be repeated, or given a comma-separated list. */
+export function listOption(flags: string, description: string): Option {
+  return new Option(flags, `${description} (repeat, or separate with commas)`).argParser(
+    (text: string, earlier: string[] | undefined) => [...(earlier ?? []), ...splitList(text)],
+  );
+}
+
+export function typedId(text: string): string {
+  return text.trim().toLowerCase();
+}
+
+export async function allPages<Item>(list: (page: PageQuery) => Promise<Page<Item>>): Promise<Item[]> {
+  const items: Item[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await list({ limit: 200, cursor });
+    items.push(...page.items);
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor !== undefined);
+  return items;
+}

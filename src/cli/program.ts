@@ -1,0 +1,46 @@
+import { Command } from 'commander';
+import { ApiError } from '../contract/errors.ts';
+import { type Clock, systemClock } from '../platform/clock.ts';
+import { OperatorError, UnavailableError } from '../platform/failures.ts';
+import { packageVersion } from '../platform/package-root.ts';
+import { addAccountCommands } from './accounts/index.ts';
+import { addClientCommands } from './client/index.ts';
+import { printNote } from './client/terminal.ts';
+import { addInitCommand } from './init.ts';
+import { addKeysCommand } from './keys.ts';
+import { addLimitsCommand } from './limits.ts';
+import { addOperationCommands } from './operations/index.ts';
+import { addProjectsCommand } from './projects.ts';
+import { addServeCommand } from './serve.ts';
+import { addWebhooksCommand } from './webhooks.ts';
+
+/** Runs the command line. Tests of rules over hours or months pass a clock that they can move. */
+export async function runProgram(argv: string[] = process.argv, clock: Clock = systemClock): Promise<void> {
+  const program = new Command('stowage')
+    .description(
+      'Self-hosted file uploads: verified, scanned and stored. Settings are STOWAGE_* environment variables.',
+    )
+    .version(packageVersion())
+    .showHelpAfterError('Add --help to see how it is used.');
+
+  program.commandsGroup('Run the service:');
+  addServeCommand(program, clock);
+  addInitCommand(program);
+  addProjectsCommand(program);
+  addKeysCommand(program);
+  addLimitsCommand(program);
+  addWebhooksCommand(program);
+  addAccountCommands(program);
+  addOperationCommands(program);
+  program.commandsGroup('Use a running service, with STOWAGE_URL and STOWAGE_API_KEY:');
+  addClientCommands(program);
+
+  try {
+    await program.parseAsync(argv);
+  } catch (error) {
+    if (!(error instanceof OperatorError || error instanceof UnavailableError || error instanceof ApiError))
+      throw error;
+    printNote(`stowage: ${error.message}`);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,93 @@
+import type { Command } from 'commander';
+import { normalizeOrigin } from '../contract/origins.ts';
+import { newProject, type Project, projectChange } from '../contract/schemas/projects.ts';
+import {
+  allProjects,
+  createProject,
+  deleteProject,
+  getProject,
+  updateProject,
+} from '../features/projects/index.ts';
+import { validate } from '../platform/http/validation.ts';
+import { inWorkspace, listOption, typedId, type WorkspaceFlags, workspaceCommand } from './operator.ts';
+import { printResult } from './tables.ts';
+
+interface ProjectFlags extends WorkspaceFlags {
+  name?: string;
+  origin?: string[];
+  addOrigin?: string[];
+  removeOrigin?: string[];
+  retentionDays?: string;
+}
+
+function rowsOf(projects: Project[]): string[][] {
+  return [
+    ['ID', 'NAME', 'RETENTION', 'UPLOAD ORIGINS'],
+    ...projects.map(({ id, name, retentionDays, uploadCorsOrigins }) => [
+      id,
+      name,
+      retentionDays === null ? 'none' : `${retentionDays} days`,
+      uploadCorsOrigins.join(' '),
+    ]),
+  ];
+}
+
+function fieldsOf({ name, retentionDays }: ProjectFlags, origins: string[] | undefined): object {
+  const days = retentionDays?.trim().toLowerCase();
+  return { name, uploadCorsOrigins: origins, retentionDays: days === 'none' ? null : days && Number(days) };
+}
+
+function withFields(command: Command): Command {
+  return command
+    .option('--name <name>', 'of the project')
+    .addOption(listOption('--origin <url>', 'every origin from which browsers may upload'))
+    .option('--retention-days <days>', 'delete its files this long after their upload, or "none"');
+}
+
+export function addProjectsCommand(program: Command): void {
+  const projects = program.command('projects').description('List, create, change and delete projects');
+
+  workspaceCommand(projects, 'list', 'List the projects').action((flags: WorkspaceFlags) =>
+    inWorkspace(flags, async ({ db }, actor) => {
+      const items = await allProjects(db, actor);
+      printResult(flags, { items }, rowsOf(items));
+    }),
+  );
+
+  withFields(workspaceCommand(projects, 'create [name]', 'Create a project')).action(
+    (name: string | undefined, flags: ProjectFlags) =>
+      inWorkspace(flags, async (services, actor) => {
+        const wanted = validate(
+          newProject,
+          fieldsOf({ name: name ?? 'Untitled project', ...flags }, flags.origin),
+        );
+        const project = await createProject(services, actor, wanted);
+        printResult(flags, { project }, rowsOf([project]));
+      }),
+  );
+
+  withFields(workspaceCommand(projects, 'update <id>', 'Change a project'))
+    .addOption(listOption('--add-origin <url>', 'allow this origin too'))
+    .addOption(listOption('--remove-origin <url>', 'stop allowing this origin'))
+    .action((id: string, flags: ProjectFlags) =>
+      inWorkspace({ ...flags, owning: ['projects', id] }, async (services, actor) => {
+        const current = await getProject(services.db, actor, typedId(id));
+        const removed = flags.removeOrigin?.map(normalizeOrigin) ?? [];
+        const kept = (flags.origin ?? current.uploadCorsOrigins).filter(
+          (origin) => !removed.includes(origin),
+        );
+        const change = validate(projectChange, fieldsOf(flags, [...kept, ...(flags.addOrigin ?? [])]));
+        const project = await updateProject(services, actor, current.id, change);
+        printResult(flags, { project }, rowsOf([project]));
+      }),
+    );
+
+  workspaceCommand(projects, 'delete <id>', 'Delete a project and all its files')
+    .alias('remove')
+    .action((id: string, flags: WorkspaceFlags) =>
+      inWorkspace({ ...flags, owning: ['projects', id] }, async (services, actor) => {
+        await deleteProject(services, actor, typedId(id));
+        printResult(flags, { success: true }, [['Deleted the project. The server removes its files.']]);
+      }),
+    );
+}
