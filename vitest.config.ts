@@ -1,12 +1,36 @@
 import { defineConfig } from 'vitest/config';
+import { hasPrograms } from './test/support/services/programs.ts';
 
-const limits = { testTimeout: 120_000, hookTimeout: 120_000 };
+const limits = {
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 60_000, interval: 50 } },
+};
+const withServices = { ...limits, globalSetup: ['test/support/services/global-setup.ts'] };
+const hasServices = hasPrograms('postgres', 'minio', 'clamd');
+
+/** These run on both stacks. Everything else under test/ runs once, on the embedded one. */
+const BOTH_STACKS = ['test/acceptance/**/*.test.ts', 'test/model/**/*.test.ts'];
+const SOAK = ['test/soak/**/*.test.ts'];
+const isSoak = process.env.npm_lifecycle_event === 'soak';
+const soakLimits = { testTimeout: 3_600_000 };
+
+const projects = isSoak
+  ? [
+      { ...limits, ...soakLimits, name: 'embedded', include: SOAK },
+      { ...withServices, ...soakLimits, name: 'scaled', include: SOAK },
+    ]
+  : [
+      { ...limits, name: 'unit', include: ['{src,sdk,web}/**/*.test.ts'] },
+      { ...limits, name: 'embedded', include: ['test/**/*.test.ts'], exclude: SOAK },
+      { ...withServices, name: 'scaled', include: BOTH_STACKS },
+    ];
 
 export default defineConfig({
   test: {
-    projects: [
-      { test: { ...limits, name: 'unit', include: ['{src,sdk,web}/**/*.test.ts'] } },
-      { test: { ...limits, name: 'embedded', include: ['test/**/*.test.ts'] } },
-    ],
+    // Most of a test's time is spent waiting on the server, so more files run at once than there are cores.
+    maxWorkers: isSoak ? 1 : 3,
+    globalSetup: ['test/support/announce-skips.ts'],
+    projects: projects.filter(({ name }) => name !== 'scaled' || hasServices).map((test) => ({ test })),
   },
 });

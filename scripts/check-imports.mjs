@@ -1,0 +1,70 @@
+// Checks that imports run one way. The rules are explained in docs/architecture.md.
+import { readdirSync, readFileSync } from 'node:fs';
+import { posix } from 'node:path';
+
+const MAY_IMPORT = {
+  cli: ['app', 'features', 'platform', 'config', 'contract', 'sdk'],
+  app: ['features', 'platform', 'config', 'contract'],
+  features: ['platform', 'config', 'contract'],
+  platform: ['config', 'contract'],
+  config: ['contract'],
+  contract: [],
+  web: ['contract', 'sdk'],
+  sdk: [],
+};
+
+/** Settings throw and name these, and they import nothing of ours. */
+const OPEN_TO_CONFIG = ['src/platform/failures.ts', 'src/platform/logger.ts'];
+const SPECIFIER = /(?:^(?:import|export)\s[^;'`]*?from\s+|^import\s+|\bimport\()'([^']+)'/gm;
+
+const layerOf = (path) => path.split('/')[path.startsWith('src/') ? 1 : 0];
+const featureOf = (path) => (layerOf(path) === 'features' ? path.split('/')[2] : undefined);
+
+const files = ['src', 'web', 'sdk/src']
+  .flatMap((root) =>
+    readdirSync(root, { recursive: true }).map((name) => `${root}/${name.replaceAll('\\', '/')}`),
+  )
+  .filter((path) => /\.tsx?$/.test(path) && !/\.(?:test|config)\.ts$/.test(path));
+
+const problems = [];
+const featureUses = new Map();
+
+function checkImport(file, specifier) {
+  const layer = layerOf(file);
+  if (!specifier.startsWith('.')) {
+    if (specifier.startsWith('node:') && ['contract', 'web'].includes(layer)) return 'must run in a browser';
+    return layer === 'sdk' && !specifier.startsWith('node:') ? 'the SDK has no dependencies' : undefined;
+  }
+  const target = posix.join(posix.dirname(file), specifier);
+  const isOpen = layer === 'config' && OPEN_TO_CONFIG.includes(target);
+  if (layerOf(target) !== layer && !MAY_IMPORT[layer].includes(layerOf(target)) && !isOpen) {
+    return `${layer} may not import ${layerOf(target)}`;
+  }
+  const [from, to] = [featureOf(file), featureOf(target)];
+  if (to === undefined || to === from) return undefined;
+  if (from) featureUses.set(from, new Set(featureUses.get(from)).add(to));
+  return target === `src/features/${to}/index.ts` ? undefined : 'a feature is used only through its index.ts';
+}
+
+function findCycle(feature, trail = []) {
+  if (trail.includes(feature)) return [...trail.slice(trail.indexOf(feature)), feature];
+  return [...(featureUses.get(feature) ?? [])]
+    .map((next) => findCycle(next, [...trail, feature]))
+    .find(Boolean);
+}
+
+for (const file of files) {
+  const source = readFileSync(file, 'utf8');
+  for (const [, specifier] of source.matchAll(SPECIFIER)) {
+    const problem = checkImport(file, specifier);
+    if (problem) problems.push(`${file} imports ${specifier}: ${problem}`);
+  }
+  if (file.startsWith('src/') && layerOf(file) !== 'config' && source.includes('process.env')) {
+    problems.push(`${file} reads the environment, which only src/config may do`);
+  }
+}
+const cycle = [...featureUses.keys()].map((feature) => findCycle(feature)).find(Boolean);
+if (cycle) problems.push(`Features import each other in a cycle: ${cycle.join(' → ')}`);
+
+console.log(problems.join('\n') || `Imports run one way in ${files.length} files.`);
+process.exitCode = problems.length > 0 ? 1 : 0;

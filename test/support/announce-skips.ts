@@ -1,0 +1,21 @@
+import { findProgram } from './services/programs.ts';
+
+const NEEDS = [
+  { programs: ['postgres', 'minio', 'clamd'], tests: 'the tests on PostgreSQL, S3 and ClamAV' },
+  { programs: ['chromium'], tests: 'the browser tests' },
+  { programs: ['nginx'], tests: 'the proxy tests' },
+  { programs: ['strace'], tests: 'the system-call traces' },
+];
+
+/** Says plainly, after the run, which tests this machine could not run. */
+export default function announceSkips() {
+  const notes = NEEDS.flatMap(({ programs, tests }) => {
+    const missing = programs.filter((program) => findProgram(program) === undefined);
+    return missing.length > 0 ? [`Skipped ${tests}: ${missing.join(', ')} not found on PATH.`] : [];
+  });
+  if (!process.env.STOWAGE_SAMPLES_DIR)
+    notes.push('Skipped the real sample files: STOWAGE_SAMPLES_DIR is not set.');
+  return () => {
+    for (const note of notes) console.log(note);
+  };
+}

@@ -1,0 +1,73 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdtempSync, readdirSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
+import { inject } from 'vitest';
+import type {} from './services/global-setup.ts';
+
+export type Env = Record<string, string | undefined>;
+
+/** Whether this run is the one on PostgreSQL, S3 and ClamAV. */
+export const isScaled = inject('services') !== undefined;
+
+export function scratchDirectory() {
+  return mkdtempSync(join(tmpdir(), 'stowage-test-'));
+}
+
+function s3Of(env: Env) {
+  const credentials = {
+    accessKeyId: env.AWS_ACCESS_KEY_ID ?? '',
+    secretAccessKey: env.AWS_SECRET_ACCESS_KEY ?? '',
+  };
+  return { endpoint: env.STOWAGE_S3_ENDPOINT ?? '', credentials };
+}
+
+/** The settings for a new database and bucket on the shared servers; nothing on the embedded stack. */
+export async function stackSettings(services = inject('services')): Promise<Env> {
+  if (services === undefined) return {};
+  const [{ createDatabase }, { createBucket }] = await Promise.all([
+    import('./services/postgres.ts'),
+    import('./services/minio.ts'),
+  ]);
+  return {
+    STOWAGE_SECRET: randomBytes(32).toString('hex'),
+    STOWAGE_DATABASE_URL: await createDatabase(services.postgresAdminUrl),
+    STOWAGE_S3_BUCKET: await createBucket(services.s3),
+    STOWAGE_S3_ENDPOINT: services.s3.endpoint,
+    AWS_ACCESS_KEY_ID: services.s3.credentials.accessKeyId,
+    AWS_SECRET_ACCESS_KEY: services.s3.credentials.secretAccessKey,
+    AWS_REGION: 'us-east-1',
+    STOWAGE_CLAMD: services.clamd,
+  };
+}
+
+export function filesUnder(directory: string) {
+  if (!existsSync(directory)) return [];
+  const entries = readdirSync(directory, { recursive: true, withFileTypes: true });
+  return entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+}
+
+/** The keys of all blobs in the store that these settings name. */
+export async function storedBlobs(env: Env): Promise<string[]> {
+  if (env.STOWAGE_S3_BUCKET) {
+    const { listObjects } = await import('./services/minio.ts');
+    return (await listObjects(s3Of(env), env.STOWAGE_S3_BUCKET)).map(({ key }) => key);
+  }
+  const root = join(env.STOWAGE_DATA_DIR ?? '', 'blobs');
+  return filesUnder(root).map((path) => path.slice(root.length + 1));
+}
+
+/** Runs one statement on the database that these settings name, for what no route shows. */
+export async function querySql(env: Env, statement: string) {
+  if (env.STOWAGE_DATABASE_URL) {
+    const { queryPostgres } = await import('./services/postgres.ts');
+    return queryPostgres(env.STOWAGE_DATABASE_URL, statement);
+  }
+  const db = new DatabaseSync(join(env.STOWAGE_DATA_DIR ?? '', 'stowage.db'), { timeout: 20_000 });
+  try {
+    return db.prepare(statement).all();
+  } finally {
+    db.close();
+  }
+}
