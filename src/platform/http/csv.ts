@@ -8,11 +8,11 @@ export type CsvRow = readonly (string | number | null)[];
 const BYTE_ORDER_MARK = '\ufeff';
 
 /** Where a formula can start. Where the list separator is a semicolon, that is also in the middle of our cell. */
-const FORMULA_START = /(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
+const FORMULA_START = /(?<=^|[;\t\r\n])(?=(?:[^\S\t\r\n]|")*[=+\-@＝＋－＠])/g;
 
 function toCell(value: CsvRow[number]): string {
   if (typeof value !== 'string') return String(value ?? '');
-  const text = value.replace(FORMULA_START, "$1'");
+  const text = value.replace(FORMULA_START, "'");
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
