@@ -1,7 +1,8 @@
 import type { Feature } from '../../platform/feature.ts';
 import { keyRoutes } from './key-routes.ts';
+import { workspaceRoutes } from './workspace-routes.ts';
 
 export { keyAuthentication } from './authenticate-key.ts';
 export { createApiKey, insertApiKey, listApiKeys, revokeApiKey } from './manage-keys.ts';
 
-export const apiKeys: Feature = { keyRoutes };
+export const apiKeys: Feature = { keyRoutes, workspaceRoutes };

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import type { CreatedApiKey, KeyStatus } from '../../contract/dashboard/api-keys.ts';
 import { invalid, notFound } from '../../contract/errors.ts';
 import type { Page, PageQuery } from '../../contract/schemas/common.ts';
 import { type ApiKey, KEY_PERMISSIONS, type NewApiKey } from '../../contract/schemas/keys.ts';
@@ -14,12 +15,6 @@ import { recordAudit } from '../audit/index.ts';
 import { hasProject } from '../projects/index.ts';
 
 const SHOWN_CHARACTERS = 10;
-
-export interface CreatedKey {
-  apiKey: ApiKey;
-  /** The secret. Only its hash is stored. */
-  key: string;
-}
 
 function toApiKey(row: ApiKeyRow): ApiKey {
   return {
@@ -40,7 +35,7 @@ export async function insertApiKey(
   tx: Transaction,
   actor: Actor,
   wanted: NewApiKey,
-): Promise<CreatedKey> {
+): Promise<CreatedApiKey> {
   for (const projectId of wanted.projectIds ?? []) {
     if (!(await hasProject(tx, actor, projectId)))
       throw invalid('projectIds', `This workspace has no project ${projectId}.`);
@@ -64,7 +59,7 @@ export async function insertApiKey(
   return { apiKey: toApiKey(row), key };
 }
 
-export function createApiKey(services: Services, actor: Actor, wanted: NewApiKey): Promise<CreatedKey> {
+export function createApiKey(services: Services, actor: Actor, wanted: NewApiKey): Promise<CreatedApiKey> {
   return services.db.transaction((tx) => insertApiKey(services, tx, actor, wanted));
 }
 
@@ -84,18 +79,18 @@ export function revokeApiKey(services: Services, actor: Actor, id: string): Prom
   });
 }
 
-/** The keys that work, oldest first. */
+/** Oldest first. Without a status, the keys that work. */
 export async function listApiKeys(
   db: Executor,
   scope: Scope,
-  { limit, cursor }: PageQuery,
+  { limit, cursor, status }: PageQuery & { status?: KeyStatus },
 ): Promise<Page<ApiKey>> {
   const [afterId] = readCursor<[string]>(cursor, 'string') ?? [''];
   const rows = await db.query
     .selectFrom('api_keys')
     .selectAll()
     .where('workspace_id', '=', scope.workspaceId)
-    .where('revoked_at', 'is', null)
+    .where('revoked_at', status === 'revoked' ? 'is not' : 'is', null)
     .where('id', '>', afterId)
     .orderBy('id')
     .limit(limit + 1)

@@ -1,5 +1,5 @@
 import { ApiError } from '../../contract/errors.ts';
-import type { NewProject, Project, ProjectChange } from '../../contract/schemas/projects.ts';
+import type { NewProject, Project } from '../../contract/schemas/projects.ts';
 import { toJson } from '../../platform/database/codec.ts';
 import type { Transaction } from '../../platform/database/database.ts';
 import type { ProjectRow } from '../../platform/database/tables/workspaces.ts';
@@ -46,32 +46,6 @@ export async function insertProject(
 
 export function createProject(services: Services, actor: Actor, project: NewProject): Promise<Project> {
   return services.db.transaction((tx) => insertProject(services, tx, actor, project));
-}
-
-export function updateProject(
-  services: Services,
-  actor: Actor,
-  id: string,
-  change: ProjectChange,
-): Promise<Project> {
-  return services.db.transaction(async (tx) => {
-    await getProject(tx, actor, id);
-    const origins = change.uploadCorsOrigins && [...new Set(change.uploadCorsOrigins)];
-    await tx.query
-      .updateTable('projects')
-      .set({
-        name: change.name,
-        cors_origins: origins && toJson(origins),
-        retention_days: change.retentionDays,
-        updated_at: services.clock.now(),
-      })
-      .where('id', '=', id)
-      .execute();
-    const project = await getProject(tx, actor, id);
-    const summary = `Changed the project "${project.name}"`;
-    await recordAudit(services, tx, actor, { action: 'project.updated', targetId: id, summary });
-    return project;
-  });
 }
 
 /** The project and its files vanish at once; a job then removes them in batches. */

@@ -1,17 +1,20 @@
 import type { Feature } from '../../platform/feature.ts';
 import { PURGE_PROJECT } from './change-projects.ts';
+import { workspaceRoutes } from './workspace-routes.ts';
 
 export {
   createProject,
   deleteProject,
   insertProject,
   PURGE_PROJECT,
-  updateProject,
 } from './change-projects.ts';
 export { allProjects, getProject, hasProject, listProjects } from './project-queries.ts';
 export { noteRefusedOrigin } from './refused-origins.ts';
+export { updateProject } from './update-project.ts';
 
 export const projects: Feature = {
+  workspaceRoutes,
+
   async resumeOwedWork({ db, queue }) {
     const deleted = db.query.selectFrom('projects').select('id').where('deleted_at', 'is not', null);
     for (const { id } of await deleted.where('purged_at', 'is', null).execute()) {

@@ -2,6 +2,7 @@ import { DAY } from '../../platform/clock.ts';
 import { deleteOlderThan } from '../../platform/database/batches.ts';
 import type { Feature } from '../../platform/feature.ts';
 import { monthStart } from './months.ts';
+import { workspaceRoutes } from './workspace-routes.ts';
 
 export { countAttempt, countRemoval, countUpload } from './accounting.ts';
 export { checkQuota } from './check-quota.ts';
@@ -9,6 +10,8 @@ export { checkQuota } from './check-quota.ts';
 const MONTHS_KEPT = 60;
 
 export const usage: Feature = {
+  workspaceRoutes,
+
   work({ queue, db, clock }) {
     queue.schedule({
       name: 'prune-usage',

@@ -1,0 +1,73 @@
+import { type Project, type ProjectChange, projectChange } from '../../contract/schemas/projects.ts';
+import { toJson } from '../../platform/database/codec.ts';
+import type { Actor } from '../../platform/http/routes.ts';
+import { validate } from '../../platform/http/validation.ts';
+import type { Services } from '../../platform/services.ts';
+import { recordAudit } from '../audit/index.ts';
+import { getProject } from './project-queries.ts';
+
+const ORIGINS_NAMED = 5;
+
+function originsOnlyIn(project: Project, other: Project): string {
+  const origins = project.uploadCorsOrigins.filter((origin) => !other.uploadCorsOrigins.includes(origin));
+  const more = origins.length > ORIGINS_NAMED ? ` and ${origins.length - ORIGINS_NAMED} more` : '';
+  return origins.slice(0, ORIGINS_NAMED).join(', ') + more;
+}
+
+/** What the audit log says of an update. Empty when nothing changed. */
+function describeChanges(before: Project, after: Project): string {
+  const [allowed, removed] = [originsOnlyIn(after, before), originsOnlyIn(before, after)];
+  const days = after.retentionDays;
+  const retention =
+    days === null ? 'turned retention off' : `set retention to ${days} ${days === 1 ? 'day' : 'days'}`;
+  const changes = [
+    after.name !== before.name && `renamed it from "${before.name}"`,
+    allowed && `allowed ${allowed}`,
+    removed && `removed ${removed}`,
+    days !== before.retentionDays && retention,
+  ];
+  return changes.filter(Boolean).join('; ');
+}
+
+/** A change given as a function is worked out under the project's lock, so that no other is lost. */
+export function updateProject(
+  services: Services,
+  actor: Actor,
+  id: string,
+  wanted: ProjectChange | ((current: Project) => ProjectChange),
+): Promise<Project> {
+  return services.db.transaction(async (tx) => {
+    await tx.lock(`project-settings:${id}`);
+    const before = await getProject(tx, actor, id);
+    const change = typeof wanted === 'function' ? wanted(before) : wanted;
+    const origins = change.uploadCorsOrigins && [...new Set(change.uploadCorsOrigins)];
+    await tx.query
+      .updateTable('projects')
+      .set({
+        name: change.name,
+        cors_origins: origins && toJson(origins),
+        retention_days: change.retentionDays,
+        updated_at: services.clock.now(),
+      })
+      .where('id', '=', id)
+      .execute();
+    if (origins?.length) {
+      await tx.query
+        .deleteFrom('refused_origins')
+        .where('project_id', '=', id)
+        .where('origin', 'in', origins)
+        .execute();
+    }
+    const after = await getProject(tx, actor, id);
+    const changes = describeChanges(before, after);
+    const summary = `Changed the project "${after.name}": ${changes}`;
+    if (changes) await recordAudit(services, tx, actor, { action: 'project.updated', targetId: id, summary });
+    return after;
+  });
+}
+
+export function allowOrigin(services: Services, actor: Actor, id: string, origin: string): Promise<Project> {
+  return updateProject(services, actor, id, (current) =>
+    validate(projectChange, { uploadCorsOrigins: [...new Set([...current.uploadCorsOrigins, origin])] }),
+  );
+}

@@ -1,0 +1,81 @@
+import { sql } from 'kysely';
+import type {
+  DayUsage,
+  MonthUsage,
+  StoredTotals,
+  UploadTotals,
+  Usage,
+} from '../../contract/dashboard/usage.ts';
+import { DAY, isoTime } from '../../platform/clock.ts';
+import type { Executor } from '../../platform/database/database.ts';
+import type { Services } from '../../platform/services.ts';
+import { getWorkspace } from '../workspaces/index.ts';
+import { monthName, monthStart } from './months.ts';
+
+const DAYS_CHARTED = 30;
+const NOTHING: UploadTotals = { attempts: 0, uploads: 0, uploadedBytes: 0 };
+
+type DayRow = UploadTotals & { day: number };
+
+/** Days with any use, newest first. */
+async function usedDays(db: Executor, workspaceId: string, since = 0): Promise<DayRow[]> {
+  const { rows } = await sql<DayRow>`
+    select day, sum(attempts) as attempts, sum(uploads) as uploads, sum(bytes) as "uploadedBytes"
+    from usage_days where workspace_id = ${workspaceId} and day >= ${since} group by day order by day desc
+  `.execute(db.query);
+  return rows;
+}
+
+function add(a: UploadTotals, b: UploadTotals): UploadTotals {
+  return {
+    attempts: a.attempts + b.attempts,
+    uploads: a.uploads + b.uploads,
+    uploadedBytes: a.uploadedBytes + b.uploadedBytes,
+  };
+}
+
+function byMonth(days: DayRow[], now: number): MonthUsage[] {
+  const months = new Map([[monthName(now), NOTHING]]);
+  for (const row of days) months.set(monthName(row.day), add(months.get(monthName(row.day)) ?? NOTHING, row));
+  return [...months].map(([month, totals]) => ({ month, ...totals }));
+}
+
+function recentDays(days: DayRow[], now: number): DayUsage[] {
+  const first = now - (now % DAY) - (DAYS_CHARTED - 1) * DAY;
+  return Array.from({ length: DAYS_CHARTED }, (_, at) => {
+    const start = first + at * DAY;
+    return { ...(days.find(({ day }) => day === start) ?? NOTHING), day: isoTime(start).slice(0, 10) };
+  });
+}
+
+export async function storedTotals(db: Executor, workspaceId: string): Promise<StoredTotals> {
+  return db.query
+    .selectFrom('storage_totals')
+    .select([
+      sql<number>`coalesce(sum(files), 0)`.as('storedFiles'),
+      sql<number>`coalesce(sum(bytes), 0)`.as('storedBytes'),
+    ])
+    .where('workspace_id', '=', workspaceId)
+    .executeTakeFirstOrThrow();
+}
+
+export async function thisMonthsTotals({ db, clock }: Services, workspaceId: string): Promise<UploadTotals> {
+  return (await usedDays(db, workspaceId, monthStart(clock.now()))).reduce(add, NOTHING);
+}
+
+export async function readUsage({ db, clock }: Services, workspaceId: string): Promise<Usage> {
+  const now = clock.now();
+  const { plan, overrides, limits } = await getWorkspace(db, workspaceId);
+  const days = await usedDays(db, workspaceId);
+  return {
+    plan,
+    overrides,
+    limits,
+    month: monthName(now),
+    resetsAt: isoTime(monthStart(now, 1)),
+    ...days.filter(({ day }) => day >= monthStart(now)).reduce(add, NOTHING),
+    ...(await storedTotals(db, workspaceId)),
+    days: recentDays(days, now),
+    months: byMonth(days, now),
+  };
+}
