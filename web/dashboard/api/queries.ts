@@ -43,18 +43,21 @@ interface ListOptions {
   refetchInterval?: number | false;
   /** Keeps the old rows on screen while other filters load. */
   keepPrevious?: boolean;
+  /** For a list that is not under the workspace's address. */
+  from?: Api;
 }
 
 /** A paged list whose `data` is every item loaded so far. */
 export function useWorkspaceList<T>(
   path: string,
   params?: QueryParams,
-  { keepPrevious, ...options }: ListOptions = {},
+  { keepPrevious, from, ...options }: ListOptions = {},
 ): UseInfiniteQueryResult<T[]> {
   const { id, api } = useWorkspace();
   return useInfiniteQuery({
     queryKey: [id, path, params, 'pages'],
-    queryFn: ({ pageParam, signal }) => api.get<Page<T>>(path, { ...params, cursor: pageParam }, signal),
+    queryFn: ({ pageParam, signal }) =>
+      (from ?? api).get<Page<T>>(path, { ...params, cursor: pageParam }, signal),
     initialPageParam: null as string | null,
     getNextPageParam: (page) => page.nextCursor,
     select: ({ pages }) => pages.flatMap((page) => page.items),

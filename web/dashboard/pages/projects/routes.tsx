@@ -7,4 +7,9 @@ export const projectsRoutes = [
     path: 'projects',
     component: lazyRouteComponent(() => import('./projects-page.tsx'), 'ProjectsPage'),
   }),
+  createRoute({
+    getParentRoute: () => workspaceRoute,
+    path: 'projects/$projectId',
+    component: lazyRouteComponent(() => import('./project-page.tsx'), 'ProjectPage'),
+  }),
 ] as const;

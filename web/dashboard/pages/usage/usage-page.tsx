@@ -1,6 +1,59 @@
+import { useNavigate, useSearch } from '@tanstack/react-router';
+import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { PageHeader } from '../../../ui/index.ts';
+import type { Usage } from '../../../../src/contract/dashboard/usage.ts';
+import { buttonClass, PageHeader, QueryBoundary, Tabs } from '../../../ui/index.ts';
+import { useMe, useWorkspace, useWorkspaceQuery } from '../../api/index.ts';
+import { AllWorkspaces } from './all-workspaces.tsx';
+import { Meters } from './meters.tsx';
+import { PlanCard } from './plan-card.tsx';
+import { UsageByMonth, UsageByProject } from './usage-tables.tsx';
 
 export function UsagePage(): ReactNode {
-  return <PageHeader title="Plan and usage" />;
+  const { api } = useWorkspace();
+  const { user } = useMe();
+  const { tab } = useSearch({ from: '/signed-in/w/$workspaceId/usage' });
+  const navigate = useNavigate({ from: '/w/$workspaceId/usage' });
+  return (
+    <>
+      <PageHeader
+        title="Plan and usage"
+        description="What this workspace has used, against its limits. Months follow UTC."
+        actions={
+          <a href={api.url('/usage/export')} download className={buttonClass()}>
+            <Download aria-hidden="true" /> Export CSV
+          </a>
+        }
+      />
+      {user.isAdministrator ? (
+        <Tabs
+          label="Whose usage"
+          value={tab === 'all' ? 'all' : 'this'}
+          onChange={(next) => navigate({ search: next === 'all' ? { tab: next } : {}, replace: true })}
+          tabs={[
+            { value: 'this', label: 'This workspace', content: <WorkspaceUsage /> },
+            { value: 'all', label: 'All workspaces', content: <AllWorkspaces /> },
+          ]}
+        />
+      ) : (
+        <WorkspaceUsage />
+      )}
+    </>
+  );
+}
+
+function WorkspaceUsage(): ReactNode {
+  const query = useWorkspaceQuery<{ usage: Usage }>('/usage');
+  return (
+    <QueryBoundary query={query}>
+      {({ usage }) => (
+        <div className="space-y-6">
+          <Meters usage={usage} />
+          <PlanCard usage={usage} />
+          <UsageByProject usage={usage} />
+          <UsageByMonth usage={usage} />
+        </div>
+      )}
+    </QueryBoundary>
+  );
 }

@@ -1,0 +1,65 @@
+import type { ReactNode } from 'react';
+import type { ApiKey } from '../../../../src/contract/schemas/keys.ts';
+import { Badge, Button, DataTable, Time } from '../../../ui/index.ts';
+import { useProjects } from '../../api/index.ts';
+import { PERMISSIONS } from './permissions.ts';
+
+interface KeyTableProps {
+  keys: ApiKey[];
+  /** Absent for keys that are revoked already. */
+  onRevoke?: (key: ApiKey) => void;
+}
+
+export function KeyTable({ keys, onRevoke }: KeyTableProps): ReactNode {
+  const projects = useProjects().data;
+
+  function scopeOf({ projectIds }: ApiKey): string {
+    if (projectIds === null) return 'All projects';
+    if (!projects) return 'Chosen projects';
+    const names = projects.filter(({ id }) => projectIds.includes(id)).map(({ name }) => name);
+    return names.join(', ') || 'Only deleted projects';
+  }
+
+  return (
+    <DataTable
+      label="API keys"
+      rows={keys}
+      rowKey={({ id }) => id}
+      columns={[
+        {
+          header: 'Name',
+          cell: ({ name, prefix }) => (
+            <>
+              <p className="font-medium">{name}</p>
+              <p className="font-mono text-xs text-muted">{prefix}…</p>
+            </>
+          ),
+        },
+        {
+          header: 'Permissions',
+          cell: ({ permissions }) => (
+            <div className="flex flex-wrap gap-1">
+              {PERMISSIONS.filter(({ value }) => permissions.includes(value)).map(({ label }) => (
+                <Badge key={label}>{label}</Badge>
+              ))}
+            </div>
+          ),
+        },
+        { header: 'Scope', className: 'wrap-anywhere md:min-w-32', cell: scopeOf },
+        { header: 'Last used', cell: ({ lastUsedAt }) => <Time value={lastUsedAt} /> },
+        {
+          header: onRevoke ? 'Created' : 'Revoked',
+          cell: ({ createdAt, revokedAt }) => <Time value={revokedAt ?? createdAt} />,
+        },
+      ]}
+      actions={
+        onRevoke &&
+        ((key) => (
+          <Button size="sm" aria-label={`Revoke ${key.name}`} onClick={() => onRevoke(key)}>
+            Revoke
+          </Button>
+        ))
+      }
+    />
+  );
+}

@@ -1,0 +1,74 @@
+import { Search } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { WorkspacePlan } from '../../../../src/contract/dashboard/usage.ts';
+import {
+  Badge,
+  Button,
+  Card,
+  capitalize,
+  DataTable,
+  EmptyState,
+  formatBytes,
+  formatCount,
+  LoadMore,
+  plural,
+  QueryBoundary,
+} from '../../../ui/index.ts';
+import { api, useWorkspaceList } from '../../api/index.ts';
+import { PlanDialog } from './plan-dialog.tsx';
+
+export function AllWorkspaces(): ReactNode {
+  const workspaces = useWorkspaceList<WorkspacePlan>('/admin/workspaces', {}, { from: api });
+  const [editing, setEditing] = useState<WorkspacePlan | null>(null);
+  return (
+    <Card
+      flush
+      title="Every workspace on this server"
+      description="Only the administrator sees this list and assigns plans."
+    >
+      <QueryBoundary query={workspaces} empty={<EmptyState icon={Search} title="No workspaces" />}>
+        {(rows) => (
+          <DataTable
+            label="Workspaces"
+            rows={rows}
+            rowKey={({ id }) => id}
+            columns={[
+              {
+                header: 'Workspace',
+                cell: ({ id, name }) => (
+                  <>
+                    <p className="font-medium">{name}</p>
+                    <p className="font-mono text-xs text-muted">{id}</p>
+                  </>
+                ),
+              },
+              { header: 'Plan', cell: (workspace) => <Plan {...workspace} /> },
+              { header: 'Uploads this month', align: 'right', cell: ({ uploads }) => formatCount(uploads) },
+              { header: 'Stored', align: 'right', cell: ({ storedBytes }) => formatBytes(storedBytes) },
+            ]}
+            actions={(workspace) => (
+              <Button
+                size="sm"
+                aria-label={`Change plan of ${workspace.name}`}
+                onClick={() => setEditing(workspace)}
+              >
+                Change plan
+              </Button>
+            )}
+          />
+        )}
+      </QueryBoundary>
+      <LoadMore query={workspaces} />
+      {editing && <PlanDialog workspace={editing} onClose={() => setEditing(null)} />}
+    </Card>
+  );
+}
+
+function Plan({ plan, overrides }: WorkspacePlan): ReactNode {
+  const overridden = Object.keys(overrides).length;
+  return (
+    <span className="flex flex-wrap items-center gap-2">
+      {capitalize(plan)} {overridden > 0 && <Badge tone="accent">{plural(overridden, 'override')}</Badge>}
+    </span>
+  );
+}

@@ -1,0 +1,47 @@
+import { parseByteSize } from '../../../../src/contract/byte-sizes.ts';
+import type { FieldProblem } from '../../../../src/contract/errors.ts';
+import type { LimitOverrides } from '../../../../src/contract/plans.ts';
+import { formatCount } from '../../../ui/index.ts';
+import { formatLimit, LIMIT_NAMES, LIMITS, type LimitName } from './limits.ts';
+
+export type OverrideTexts = Record<LimitName, string>;
+
+/** Undefined when the text is not a limit. */
+function parseLimit(name: LimitName, text: string): number | null | undefined {
+  if (/^unlimited$/i.test(text)) return name === 'maxFileSize' ? undefined : null;
+  // Only commas that group thousands: "1,5 GB" must not become 15 GB.
+  const plain = text.replace(/,(?=\d{3}(\D|$))/g, '');
+  if (LIMITS[name].bytes) return parseByteSize(plain);
+  return /^\d+$/.test(plain) ? Number(plain) : undefined;
+}
+
+/** Overrides as a form shows them: rounded only where that reads back as the same value. */
+export function overridesToTexts(overrides: LimitOverrides): OverrideTexts {
+  const entries = LIMIT_NAMES.map((name) => {
+    const value = overrides[name];
+    if (value === undefined) return [name, ''];
+    const text = formatLimit(name, value);
+    return [name, value === null || parseLimit(name, text) === value ? text : `${formatCount(value)} B`];
+  });
+  return Object.fromEntries(entries);
+}
+
+export function textsToOverrides(texts: OverrideTexts): {
+  overrides: LimitOverrides;
+  problems: FieldProblem[];
+} {
+  const overrides: LimitOverrides = {};
+  const problems: FieldProblem[] = [];
+  for (const name of LIMIT_NAMES) {
+    const text = texts[name].trim();
+    if (text === '') continue;
+    const value = parseLimit(name, text);
+    if (value !== undefined) Object.assign(overrides, { [name]: value });
+    else {
+      const expected = LIMITS[name].bytes ? 'a size such as 500 MB' : 'a whole number';
+      const message = `Give ${expected}${name === 'maxFileSize' ? ', up to 5 GB' : ', or “unlimited”'}.`;
+      problems.push({ field: `overrides.${name}`, message });
+    }
+  }
+  return { overrides, problems };
+}

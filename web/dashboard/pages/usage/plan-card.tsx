@@ -1,0 +1,33 @@
+import { type ReactNode, useState } from 'react';
+import type { Usage } from '../../../../src/contract/dashboard/usage.ts';
+import { Badge, Button, Card, capitalize } from '../../../ui/index.ts';
+import { useMe, useWorkspace } from '../../api/index.ts';
+import { formatLimit, LIMIT_NAMES, LIMITS } from './limits.ts';
+import { PlanDialog } from './plan-dialog.tsx';
+
+export function PlanCard({ usage: { plan, overrides, limits } }: { usage: Usage }): ReactNode {
+  const { id, name } = useWorkspace();
+  const { isAdministrator } = useMe().user;
+  const [editing, setEditing] = useState(false);
+  return (
+    <Card
+      title={`${capitalize(plan)} plan`}
+      description={`${isAdministrator ? 'You assign plans, as' : 'Plans are assigned by'} this server’s administrator. Stowage takes no payments.`}
+      actions={isAdministrator && <Button onClick={() => setEditing(true)}>Change plan</Button>}
+    >
+      <dl className="grid grid-cols-2 gap-x-6 gap-y-4 md:grid-cols-4">
+        {LIMIT_NAMES.map((limit) => (
+          <div key={limit}>
+            <dt className="text-muted">{LIMITS[limit].label}</dt>
+            <dd className="mt-0.5 flex flex-wrap items-baseline gap-x-1.5">
+              <span className="font-semibold">{formatLimit(limit, limits[limit])}</span>
+              {limits[limit] !== null && <span className="text-xs text-muted">{LIMITS[limit].scope}</span>}
+              {limit in overrides && <Badge tone="accent">Override</Badge>}
+            </dd>
+          </div>
+        ))}
+      </dl>
+      {editing && <PlanDialog workspace={{ id, name, plan, overrides }} onClose={() => setEditing(false)} />}
+    </Card>
+  );
+}
