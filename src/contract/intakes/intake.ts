@@ -1,0 +1,131 @@
+/**
+ * The routes under /api/v1/workspaces/:workspaceId/intakes that build an intake. Reading takes `intake:view` and
+ * the rest `intake:manage`. What it collects is in inbox.ts, and its mail in sharing.ts.
+ *
+ *   GET    ?projectId=&limit=&cursor=          200 Page<Intake>, newest first
+ *   POST   (base)          NewIntakeInput      201 {intake}, a draft
+ *   GET    /:intakeId                          200 {intake}
+ *   PATCH  /:intakeId      IntakeChangeInput   200 {intake}; what is left out stays, within `branding` and `questions` too
+ *   DELETE /:intakeId                          200 {success: true}; its files are kept
+ *   POST   /:intakeId/duplicate                201 {intake}, a draft with a link of its own
+ *   POST   /:intakeId/activate                 200 {intake}; 400 for an email gate with no address; 409 if used up or expired
+ *   POST   /:intakeId/disable                  200 {intake}; 409 for a draft
+ *   GET    /:intakeId/logo                     200 the image
+ */
+import { z } from 'zod';
+import { LARGEST_FILE_SIZE } from '../plans.ts';
+import { id, label, pageQuery, pathId, timestamp } from '../schemas/common.ts';
+import { retentionDays } from '../schemas/projects.ts';
+import { branding, emailAddress, prose, questions, uploadField } from './parts.ts';
+import {
+  ACCESS_MODES,
+  FIELD_CATEGORIES,
+  INTAKE_STATUSES,
+  MAX_ALLOWED_EMAILS,
+  MAX_FIELDS,
+  MAX_FILES_PER_FIELD,
+  MAX_KEY_LENGTH,
+  MAX_TEXT_LENGTH,
+} from './rules.ts';
+
+export const workspaceParams = z.object({ workspaceId: pathId });
+export const intakeParams = workspaceParams.extend({ intakeId: pathId });
+export const intakeQuery = pageQuery.extend({ projectId: id.optional() });
+
+export const fieldDraft = z.object({
+  id: z.string().max(100).optional().describe('Of the field to change. A new field is given one.'),
+  key: z
+    .string()
+    .max(MAX_KEY_LENGTH)
+    .regex(/^[a-zA-Z\d][\w-]*$/, 'Use letters, digits, "-" and "_", starting with a letter or digit')
+    .optional()
+    .describe('Made from the label if left out. It never changes.'),
+  label,
+  description: prose(MAX_TEXT_LENGTH).nullish(),
+  required: z.boolean().default(true),
+  maxFiles: z.int().min(1).max(MAX_FILES_PER_FIELD).default(1),
+  allowedCategories: z.array(z.enum(FIELD_CATEGORIES)).max(20).default([]),
+});
+export type FieldDraft = z.output<typeof fieldDraft>;
+
+const brandingChange = z
+  .object({
+    logo: z.string().nullable().describe('A base64 `data:` URL of a PNG, JPEG, WebP or GIF of up to 512 kB.'),
+    color: z
+      .string()
+      .regex(/^#[\da-fA-F]{6}$/, 'Expected a colour such as #1a73e8')
+      .toLowerCase()
+      .nullable(),
+    welcomeText: prose(MAX_TEXT_LENGTH).nullable(),
+    thankYouText: prose(MAX_TEXT_LENGTH).nullable(),
+  })
+  .partial();
+
+const options = z.object({
+  password: z.string().min(1).max(200).describe('Needed for a password gate, and never returned.'),
+  allowedEmails: z
+    .array(emailAddress)
+    .max(MAX_ALLOWED_EMAILS)
+    .describe('1 to 50 for an email gate. A draft may leave it out.'),
+  folderPath: z.string().describe('By default the top of the project.'),
+  expiresAt: z.iso.datetime({ offset: true }).nullable(),
+  maxFileSize: z.int().min(1).max(LARGEST_FILE_SIZE).nullable().describe("The plan's limit holds too."),
+  maxSubmissions: z.int().min(1).max(1_000_000).nullable(),
+  retentionDays: retentionDays.describe('Days after a submission at which it is erased, with its files.'),
+  unsubmittedDays: retentionDays.unwrap().describe('Days that unsubmitted files are kept. By default 30.'),
+  unsubmittedBytes: z.int().min(1).describe('The most that unsubmitted files may take. By default 2 GiB.'),
+  branding: brandingChange,
+  questions: questions.partial(),
+  webhookId: id.nullable().describe('An endpoint that gets `intake.completed` whatever its filters say.'),
+  notifyOwner: z.boolean().describe('Mail the member who made the intake about each submission.'),
+});
+
+export const newIntake = z
+  .object({
+    name: label,
+    projectId: id.describe('It cannot change once the intake has received a file.'),
+    accessMode: z.enum(ACCESS_MODES),
+    uploadFields: z.array(fieldDraft).min(1, 'Add at least one field').max(MAX_FIELDS),
+    ...options.partial().shape,
+  })
+  .meta({ id: 'NewIntake' });
+export type NewIntake = z.output<typeof newIntake>;
+export type NewIntakeInput = z.input<typeof newIntake>;
+
+export const intakeChange = newIntake.partial().meta({ id: 'IntakeChange' });
+export type IntakeChange = z.output<typeof intakeChange>;
+export type IntakeChangeInput = z.input<typeof intakeChange>;
+
+export const intake = z
+  .object({
+    id,
+    workspaceId: id,
+    projectId: id,
+    name: z.string(),
+    slug: z.string(),
+    url: z.string().describe('The link for visitors.'),
+    status: z.enum(INTAKE_STATUSES),
+    accessMode: z.enum(ACCESS_MODES),
+    hasPassword: z.boolean(),
+    allowedEmails: z.array(z.string()),
+    folderPath: z.string(),
+    uploadFields: z.array(uploadField),
+    expiresAt: timestamp.nullable(),
+    maxFileSize: z.int().nullable(),
+    maxSubmissions: z.int().nullable(),
+    retentionDays: z.int().nullable(),
+    unsubmittedDays: z.int(),
+    unsubmittedBytes: z.int(),
+    branding,
+    questions,
+    webhookId: id.nullable(),
+    notifyOwner: z.boolean(),
+    submissionCount: z.int().describe('Finalized so far, erased ones included.'),
+    lastSubmissionAt: timestamp.nullable(),
+    createdAt: timestamp,
+    updatedAt: timestamp,
+  })
+  .meta({ id: 'Intake' });
+export type Intake = z.output<typeof intake>;
+
+export const intakeReply = z.object({ intake });

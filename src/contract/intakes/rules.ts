@@ -1,0 +1,82 @@
+// The visitor's page runs this file, so it imports no schema library.
+import { type Extension, extensionOf, FILE_TYPES } from '../file-types.ts';
+import type { SessionStatus } from '../schemas/uploads.ts';
+
+export const ACCESS_MODES = ['public', 'password', 'email_verify', 'one_time'] as const;
+export type AccessMode = (typeof ACCESS_MODES)[number];
+
+export const INTAKE_STATUSES = ['draft', 'active', 'disabled', 'completed', 'expired'] as const;
+export type IntakeStatus = (typeof INTAKE_STATUSES)[number];
+
+export const FIELD_CATEGORIES = ['image', 'document', 'video', 'audio', 'archive', 'code'] as const;
+export type FieldCategory = (typeof FIELD_CATEGORIES)[number];
+
+export const QUESTIONS = ['name', 'reference', 'note'] as const;
+export type Question = (typeof QUESTIONS)[number];
+export const QUESTION_MODES = ['off', 'optional', 'required'] as const;
+export type QuestionMode = (typeof QUESTION_MODES)[number];
+export const MAX_ANSWER_LENGTH: Record<Question, number> = { name: 200, reference: 200, note: 5000 };
+
+export const MAX_FIELDS = 50;
+export const MAX_FILES_PER_FIELD = 10;
+export const MAX_ALLOWED_EMAILS = 50;
+export const MAX_SHARE_RECIPIENTS = 20;
+export const MAX_TEXT_LENGTH = 2000;
+export const MAX_KEY_LENGTH = 64;
+export const MAX_LOGO_BYTES = 512 * 1024;
+export const LOGO_TYPES = ['image/png', 'image/jpeg', 'image/webp', 'image/gif'] as const;
+export const CODE_LENGTH = 6;
+export const CODE_MINUTES = 10;
+export const DEFAULT_UNSUBMITTED_DAYS = 30;
+export const DEFAULT_UNSUBMITTED_BYTES = 2 * 1024 ** 3;
+
+interface TypedField {
+  allowedCategories: readonly FieldCategory[];
+}
+
+/** A field with no categories allows every supported type. */
+export function fieldAllows({ allowedCategories }: TypedField, extension: Extension): boolean {
+  const { category } = FILE_TYPES[extension];
+  return allowedCategories.length === 0 || allowedCategories.some((allowed) => allowed === category);
+}
+
+/** Without their dots. */
+export function allowedExtensions(field: TypedField): Extension[] {
+  return (Object.keys(FILE_TYPES) as Extension[]).filter((extension) => fieldAllows(field, extension));
+}
+
+export function fieldAllowsName(field: TypedField, filename: string): boolean {
+  const extension = extensionOf(filename);
+  return extension !== undefined && fieldAllows(field, extension);
+}
+
+const CATEGORY_WORDS: Record<FieldCategory, string> = {
+  image: 'images',
+  document: 'documents',
+  video: 'videos',
+  audio: 'audio files',
+  archive: 'archives',
+  code: 'code files',
+};
+
+/** Such as "images or documents". */
+export function describeCategories({ allowedCategories }: TypedField): string {
+  if (allowedCategories.length === 0) return 'files of any supported type';
+  const words = allowedCategories.map((category) => CATEGORY_WORDS[category]);
+  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(words);
+}
+
+/** Whether an upload counts toward its field's `maxFiles`. */
+export function takesSlot(status: SessionStatus): boolean {
+  return status !== 'FAILED' && status !== 'CANCELLED';
+}
+
+/** The key of a field that is given none, before a number is added to make it unique. */
+export function keyFromLabel(label: string): string {
+  const words = label
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .match(/[a-z\d]+/g) ?? ['files'];
+  return words.join('-').slice(0, 48).replace(/-$/, '');
+}

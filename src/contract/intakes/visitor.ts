@@ -1,0 +1,105 @@
+/**
+ * The routes under /api/v1/intake/:slug. A page takes only types from here; its rules are in rules.ts.
+ *
+ *   GET    (base)                                           200 IntakeMetadata
+ *   GET    /logo                                            200 the image
+ *   POST   /submissions                                     201 StartedSubmission; 403 behind a password or email gate
+ *   POST   /verify-password            {password}           201 StartedSubmission; 401 if wrong
+ *   POST   /request-email-otp          {email}              202 {success: true}, listed or not
+ *   POST   /verify-email-otp           {email, code}        201 StartedSubmission (resumes an unfinalized one); 401 if wrong
+ *
+ * With `Authorization: Bearer <submissionToken>` (401 once it has lapsed: pass the gate again):
+ *
+ *   GET    /submission                                      200 VisitorSubmission; after finalize, the receipt
+ *   POST   /uploads/session            NewIntakeSession     201 CreatedSession; 400 past maxFiles or outside the categories
+ *   POST   /uploads/complete           {uploadId}           202 Completion
+ *   GET    /uploads/session/:uploadId                       200 {session}
+ *   DELETE /uploads/session/:uploadId                       200 {success: true}; only while PENDING or UPLOADING
+ *   DELETE /files/:fileId                                   200 {success: true}; takes back an upload in any status
+ *   POST   /finalize                   {answers?}           200 Finalized; 409 while a file is processing; 400 with a detail
+ *                                                           for each empty required field (`field` is its key) and each
+ *                                                           missing answer (`answers.name`)
+ *
+ * A draft or deleted intake is 404. For another closed one the base gives the status and all else is 410, but for
+ * the receipt and a repeated finalize. Once finalized, a token gets 409 from the other routes. Any route may
+ * answer 429 with `Retry-After`.
+ */
+import { z } from 'zod';
+import { id, pathId, timestamp } from '../schemas/common.ts';
+import { declaredFile, SESSION_STATUSES, uploadSession } from '../schemas/uploads.ts';
+import { answers, branding, emailAddress, questions, SUBMISSION_STATUSES, uploadField } from './parts.ts';
+import { ACCESS_MODES, INTAKE_STATUSES } from './rules.ts';
+
+export const slugParams = z.object({ slug: z.string() });
+export const visitorUploadParams = slugParams.extend({ uploadId: pathId });
+export const visitorFileParams = slugParams.extend({ fileId: pathId });
+
+export const intakeMetadata = z
+  .object({
+    name: z.string(),
+    status: z.enum(INTAKE_STATUSES).exclude(['draft']),
+    accessMode: z.enum(ACCESS_MODES),
+    uploadFields: z.array(uploadField),
+    maxFileSize: z.int().describe('In bytes, for each file.'),
+    branding,
+    questions,
+    expiresAt: timestamp.nullable(),
+  })
+  .meta({ id: 'IntakeMetadata' });
+export type IntakeMetadata = z.output<typeof intakeMetadata>;
+
+export const passwordAttempt = z.object({ password: z.string().max(1000) });
+export const codeRequest = z.object({ email: emailAddress });
+export const codeAttempt = z.object({ email: emailAddress, code: z.string().trim().max(100) });
+
+export const startedSubmission = z
+  .object({
+    submissionId: id,
+    submissionToken: z.string().describe('The bearer token for this submission, good for 24 hours.'),
+    expiresAt: timestamp,
+  })
+  .meta({ id: 'StartedSubmission' });
+export type StartedSubmission = z.output<typeof startedSubmission>;
+
+export const newIntakeSession = declaredFile
+  .extend({
+    fieldId: z.string().max(100),
+    filename: z.string().describe('A name with a supported extension. Folders before it are dropped.'),
+  })
+  .meta({ id: 'NewIntakeSession' });
+export type NewIntakeSession = z.output<typeof newIntakeSession>;
+
+export const visitorSessionReply = z.object({ session: uploadSession });
+
+export const submissionFile = z
+  .object({
+    uploadId: id,
+    fileId: id,
+    fieldId: id.describe('May name a field that the owner has since removed. The file is still submitted.'),
+    fieldKey: z.string(),
+    fieldLabel: z.string(),
+    name: z.string(),
+    sizeBytes: z.int(),
+    status: z.enum(SESSION_STATUSES).exclude(['CANCELLED']),
+    failureReason: z.string().nullable(),
+  })
+  .meta({ id: 'SubmissionFile' });
+export type SubmissionFile = z.output<typeof submissionFile>;
+
+export const visitorSubmission = z
+  .object({
+    submissionId: id,
+    status: z.enum(SUBMISSION_STATUSES),
+    email: z.string().nullable().describe('The verified address, behind an email gate.'),
+    answers,
+    files: z.array(submissionFile).describe('Oldest first. After finalize, only those that were submitted.'),
+    expiresAt: timestamp.describe('When the token lapses.'),
+    completedAt: timestamp.nullable(),
+  })
+  .meta({ id: 'VisitorSubmission' });
+export type VisitorSubmission = z.output<typeof visitorSubmission>;
+
+export const finalizeRequest = z.object({ answers: answers.optional() }).nullish();
+
+export const finalized = z.object({ submissionId: id, completedAt: timestamp }).meta({ id: 'Finalized' });
+export type Finalized = z.output<typeof finalized>;
