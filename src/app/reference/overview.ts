@@ -1,0 +1,56 @@
+import type { OpenApiDocument } from './openapi-types.ts';
+
+export const DESCRIPTION = `Stowage takes files, checks their content, scans them, and then serves them by signed URLs.
+
+From a browser: your server creates an upload session, the browser sends the bytes to its \`uploadUrl\`, and your server completes it. From a server, one direct upload does all three.
+
+Either way the file is not ready at once. Wait for the \`file.uploaded\` webhook, or poll the session until it is \`COMPLETED\` or \`FAILED\`. Keep the \`fileId\`, because no route lists files.
+
+Within \`/v1\`, replies and events may gain members and named values, so ignore those that you do not know.`;
+
+export const TAGS: OpenApiDocument['tags'] = [
+  { name: 'Keys', description: 'Check a key, and find the projects that it may use.' },
+  { name: 'Uploads', description: 'A session is one file on its way in. These routes are for your server.' },
+  {
+    name: 'File bytes',
+    description:
+      'The API gives these URLs whole and signed. Use them exactly as given, with no API key. A page may upload only from an origin that the project allows.',
+  },
+  {
+    name: 'Files',
+    description: 'A file exists once it has passed its checks. Before that, and after deletion, it is 404.',
+  },
+  {
+    name: 'Webhooks',
+    description: `Register an endpoint in the dashboard or with \`stowage webhooks create\`. Delivery is at least once and in no order. Failures are retried for about a day.
+
+\`v1\` in \`Service-Signature\` is the hex HMAC-SHA256 of \`<t>.<raw body>\`, keyed with the endpoint's secret. Compare it in constant time, and reject a \`t\` more than 300 seconds from now. \`verifyWebhook\` in the SDK does this.`,
+  },
+  { name: 'Intakes', description: 'An intake is a hosted page where people without an account send files.' },
+  {
+    name: 'Intake visitors',
+    description: "What an intake's page calls. Passing its gate gives a submission token.",
+  },
+];
+
+export const SECURITY_SCHEMES: OpenApiDocument['components']['securitySchemes'] = {
+  apiKey: {
+    type: 'http',
+    scheme: 'bearer',
+    description:
+      'An API key, sent as `Authorization: Bearer stw_…`. Keep it on your server. Each route names the permission that it needs.',
+  },
+  submissionToken: {
+    type: 'http',
+    scheme: 'bearer',
+    description:
+      "A submission token, sent in the same header. An intake's gate gives it, and it is good for 24 hours and for one submission.",
+  },
+  session: {
+    type: 'apiKey',
+    in: 'cookie',
+    name: 'stowage.session_token',
+    description:
+      "A member's session cookie, set by `POST /api/v1/auth/sign-in/email` with `{email, password}`. An API key never works in its place.",
+  },
+};
