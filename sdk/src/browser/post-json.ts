@@ -1,5 +1,6 @@
 import { StowageError } from '../error.ts';
 import { expectSuccess, jsonOf, readReply } from '../reply.ts';
+import type { CreatedSession } from '../types.ts';
 
 export interface CallContext {
   signal?: AbortSignal;
@@ -8,7 +9,7 @@ export interface CallContext {
 }
 
 /** Posts JSON to a route of your own. A refusal becomes a StowageError, which `uploadFile` knows whether to retry. */
-export async function postJson<T>(
+export async function postJson<T = CreatedSession>(
   url: string,
   body: unknown,
   { signal, idempotencyKey, headers }: CallContext & { headers?: Record<string, string> } = {},

@@ -1,0 +1,28 @@
+// Compiled, never run: it has an error wherever the SDK's types and the server's schemas differ.
+import type { z } from 'zod';
+import type * as Sdk from '../../sdk/src/index.ts';
+import type * as SdkEvents from '../../sdk/src/webhooks.ts';
+import type { ErrorCode } from '../../src/contract/errors.ts';
+import type { EventData, EventType } from '../../src/contract/events.ts';
+import type * as Files from '../../src/contract/schemas/files.ts';
+import type { Whoami } from '../../src/contract/schemas/keys.ts';
+import type * as Uploads from '../../src/contract/schemas/uploads.ts';
+
+/** Optional members count too, which plain assignability would let slip. */
+type Full<T> = T extends object ? { [Key in keyof T]-?: Full<T[Key]> } : T;
+type Both<A, B> = [A, B] extends [B, A] ? true : false;
+type Same<A, B> = Both<A, B> extends true ? Both<Full<A>, Full<B>> : false;
+type Holds<Claim extends true> = Claim;
+
+export type Agreement = [
+  Holds<Same<Sdk.ApiErrorCode, ErrorCode>>,
+  Holds<Same<Sdk.ApiKeyInfo, Whoami>>,
+  Holds<Same<Sdk.FileDeclaration, z.input<typeof Uploads.declaredFile>>>,
+  Holds<Same<Full<Sdk.SessionRequest>, Full<z.input<typeof Uploads.newSession>>>>,
+  Holds<Same<Sdk.CreatedSession, Uploads.CreatedSession>>,
+  Holds<Same<Sdk.AcceptedUpload, Uploads.AcceptedUpload>>,
+  Holds<Same<Sdk.SessionState, Uploads.SessionReply>>,
+  Holds<Same<Sdk.FileRecord, Files.FileRecord>>,
+  Holds<Same<Sdk.FileAccess, Files.Access>>,
+  Holds<Same<SdkEvents.EventData, { [Type in EventType]: EventData<Type> }>>,
+];
