@@ -64,14 +64,13 @@ export async function createBucket(server: S3Server) {
   return bucket;
 }
 
-/** The keys of a bucket's objects. */
 export function listObjects(server: S3Server, bucket: string) {
   return withS3(server, async (client) => {
-    const keys: string[] = [];
+    const objects: { key: string; size: number }[] = [];
     for await (const page of paginateListObjectsV2({ client }, { Bucket: bucket })) {
-      for (const { Key } of page.Contents ?? []) keys.push(String(Key));
+      for (const { Key, Size } of page.Contents ?? []) objects.push({ key: String(Key), size: Number(Size) });
     }
-    return keys;
+    return objects;
   });
 }
 
