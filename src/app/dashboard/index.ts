@@ -1,8 +1,23 @@
+import { guardWorkspaceRoutes } from '../../features/accounts/index.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
+import { FEATURES } from '../features.ts';
+import { pageRoutes } from './page-routes.ts';
 
 /** The workspace routes of every feature, behind a member's cookie, and the dashboard's pages. */
-export async function mountDashboard(_app: Routes, _services: Services): Promise<void> {}
+export async function mountDashboard(app: Routes, services: Services): Promise<void> {
+  await app.register(
+    async (guarded: Routes) => {
+      guardWorkspaceRoutes(guarded, services);
+      for (const { workspaceRoutes } of FEATURES) {
+        if (workspaceRoutes)
+          await guarded.register(async (routes: Routes) => workspaceRoutes(routes, services));
+      }
+    },
+    { prefix: '/api/v1/workspaces/:workspaceId' },
+  );
+  pageRoutes(app, services);
+}
 
 /** The lines of the start-up message that say how to get into the dashboard. */
 export async function dashboardWelcome(_services: Services): Promise<string[]> {

@@ -1,1 +1,55 @@
-export type AccountTables = Record<never, never>;
+import type { Role } from '../../../contract/roles.ts';
+import type { Flag, Time } from '../codec.ts';
+
+export interface UserRow {
+  id: string;
+  /** In lower case. */
+  email: string;
+  name: string;
+  /** Required by better-auth. Nothing depends on it: an invitation's link may be passed on by hand. */
+  email_verified: Flag;
+  is_administrator: Flag;
+  created_at: Time;
+  updated_at: Time;
+}
+
+export interface InvitationRow {
+  id: string;
+  workspace_id: string;
+  email: string;
+  role: Role;
+  token_hash: string;
+  inviter_id: string;
+  created_at: Time;
+  expires_at: Time;
+}
+
+/** better-auth reads the first three, as its user, account and session. */
+export interface AccountTables {
+  users: UserRow;
+  user_credentials: {
+    id: string;
+    user_id: string;
+    provider_id: string;
+    account_id: string;
+    password_hash: string | null;
+    created_at: Time;
+    updated_at: Time;
+  };
+  /** Kept until it expires. A token is of no use without the signature that its cookie carries. */
+  user_sessions: {
+    id: string;
+    user_id: string;
+    token: string;
+    ip_address: string | null;
+    user_agent: string | null;
+    created_at: Time;
+    updated_at: Time;
+    expires_at: Time;
+  };
+  /** Kept until it is used or expires. */
+  password_resets: { token_hash: string; user_id: string; expires_at: Time };
+  memberships: { workspace_id: string; user_id: string; role: Role; created_at: Time };
+  /** Kept until it is accepted or revoked, or for 30 days after it expires. */
+  invitations: InvitationRow;
+}

@@ -1,0 +1,54 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { User } from '../../../contract/dashboard/accounts.ts';
+import { ApiError } from '../../../contract/errors.ts';
+import type { Services } from '../../../platform/services.ts';
+import { findUser } from '../users/users.ts';
+import type { Authenticator } from './better-auth.ts';
+import { refuseOtherOrigins } from './same-origin.ts';
+
+const COOKIE_NAME = 'stowage.session_token';
+
+const authenticators = new WeakMap<Services, Promise<Authenticator>>();
+
+export function authenticatorOf(services: Services): Promise<Authenticator> {
+  const authenticator =
+    authenticators.get(services) ??
+    import('./better-auth.ts').then((module) => module.createAuthenticator(services));
+  authenticators.set(services, authenticator);
+  return authenticator;
+}
+
+/** Who the cookie belongs to, if anyone. Given the reply, it renews the cookie along with the session. */
+export async function currentSession(
+  services: Services,
+  request: FastifyRequest,
+  reply?: FastifyReply,
+): Promise<{ id: string; user: User } | undefined> {
+  const { cookie } = request.headers;
+  if (!cookie?.includes(COOKIE_NAME)) return undefined;
+  const { session, cookies } = await (await authenticatorOf(services)).readSession(
+    cookie,
+    reply !== undefined,
+  );
+  if (session === undefined) return undefined;
+  if (cookies.length > 0) reply?.header('set-cookie', cookies);
+  const user = await findUser(services.db, 'id', session.userId);
+  return user && { id: session.id, user };
+}
+
+/** The checks of every route behind the cookie. Call it in `onRequest`, before the body is read. */
+export async function signedInUser(
+  services: Services,
+  request: FastifyRequest,
+  reply?: FastifyReply,
+): Promise<User> {
+  refuseOtherOrigins(services.settings, request);
+  const session = await currentSession(services, request, reply);
+  if (session !== undefined) return session.user;
+  throw new ApiError(
+    'UNAUTHORIZED',
+    request.headers.authorization === undefined
+      ? 'You are not signed in, or your session has ended. Sign in.'
+      : 'An API key does not work on dashboard routes. Sign in, and send the cookie.',
+  );
+}
