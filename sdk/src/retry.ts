@@ -10,6 +10,7 @@ export interface RetryOptions {
   maxRetries?: number;
   /** The longest that one step may wait in all on `Retry-After`. Default 65 s, which outlasts a per-minute limit. */
   maxRetryAfterMs?: number;
+  /** Called before each wait. Throw from it to give up. */
   onRetry?(notice: RetryNotice): void;
   signal?: AbortSignal;
 }

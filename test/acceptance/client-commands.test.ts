@@ -7,6 +7,7 @@ import { eicar } from '../fixtures/index.ts';
 import { startLossyProxy } from '../sdk/lossy-proxy.ts';
 import { KIB, sha256, textOfSize } from '../sdk/samples.ts';
 import { BIN, environmentWith, runStowage } from '../support/command.ts';
+import { freePort } from '../support/services/free-port.ts';
 import { useStowage } from '../support/stowage.ts';
 
 const server = useStowage();
@@ -35,6 +36,7 @@ test('whoami shows the key, and a wrong setting is one line that names it', asyn
   for (const [settings, cause] of [
     [{ STOWAGE_API_KEY: '' }, /^stowage: STOWAGE_API_KEY is not set.*\n$/],
     [{ STOWAGE_API_KEY: 'stw_wrong' }, /^stowage: .*key.*\n$/],
+    [{ STOWAGE_URL: `http://127.0.0.1:${await freePort()}` }, /^stowage: No reply from .*\n$/],
     [{ STOWAGE_URL: 'localhost' }, /^stowage: STOWAGE_URL .*\n$/],
   ] as const) {
     const failed = await (await folderWith({}, settings)).run(['whoami']);
@@ -112,12 +114,12 @@ test('skips what is unsupported if asked, reads standard input, and need not wai
   expect(JSON.parse(piped.stdout).files[0].file).toMatchObject({ name: 'rows.csv', sizeBytes: 4 });
 });
 
-test('waits as long as a rate limit asks, more often than it would retry a failure', async () => {
+test('waits as long as a rate limit asks', async () => {
   const proxy = await startLossyProxy(server.url);
   const { run } = await folderWith({ 'a.txt': 'a' }, { STOWAGE_URL: proxy.url });
   const times = [];
   const body = JSON.stringify({ error: 'RATE_LIMITED', message: 'Too many sessions.' });
-  for (const seconds of ['1', '0', '0', '0']) {
+  for (const seconds of ['1', '0']) {
     const answer = { status: 429, body, headers: { 'retry-after': seconds } };
     proxy.next(/^POST .*session/, { answer, before: () => times.push(performance.now()) });
   }

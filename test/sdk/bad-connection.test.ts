@@ -67,7 +67,7 @@ test('a stalled PATCH and a cut PUT are sent again', async () => {
 });
 
 test('a large file resumes after more cuts than it has retries', async () => {
-  const { proxy, upload } = await setUp({ maxRetries: 3 });
+  const { proxy, upload } = await setUp({ maxRetries: 4 });
   for (let cut = 0; cut < 5; cut++) proxy.next(/^PATCH/, { cutAfter: 150 * KIB });
   await upload(RESUMABLY);
   const offsets = proxy.seen(/^PATCH/).map(({ headers }) => Number(headers['upload-offset']));

@@ -12,6 +12,17 @@ export interface SessionSteps<Session> {
   saved?: Session;
 }
 
+/** A saved session that takes no more bytes was completed or cancelled. Completing it again tells which. */
+async function isComplete<Session>(session: Session, { complete }: SessionSteps<Session>): Promise<boolean> {
+  try {
+    await complete?.(session);
+    return complete !== undefined;
+  } catch (error) {
+    if (isTransient(error)) throw error;
+    return false;
+  }
+}
+
 /** Takes a file through create, send and complete, and starts again in a new session if one lapses. */
 export async function runUpload<Session extends UploadTarget>(
   transfer: Transfer,
@@ -27,22 +38,20 @@ export async function runUpload<Session extends UploadTarget>(
       );
     }
     try {
-      await sendBytes(transfer, session, !saved).catch((error: unknown) => {
-        // A saved session that takes no more bytes may be complete already. Completing it again tells.
-        if (!saved || !steps.complete || ![409, 410].includes(failureOf(error).status ?? 0)) throw error;
-      });
+      await sendBytes(transfer, session, !saved);
       await steps.complete?.(session);
       return session;
     } catch (error) {
       const aborted = transfer.options.signal?.aborted;
       // The session stays open after an outage, so that the caller can resume it.
       if (!aborted && isTransient(error)) throw error;
+      const { status = 0 } = failureOf(error);
+      if (saved && status === 409 && (await isComplete(saved, steps))) return saved;
       try {
         await steps.cancel?.(session);
       } catch {
         // It lapses by itself, and the first error is the one that matters.
       }
-      const { status = 0 } = failureOf(error);
       const isLost = status === 410 || (saved && [403, 404, 409].includes(status));
       if (aborted || !isLost || count === MAX_SESSIONS) throw error;
     }

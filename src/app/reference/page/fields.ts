@@ -32,7 +32,9 @@ function rulesOf(schema: Schema, document: OpenApiDocument): string[] {
     range(least, shape.maximum),
     shape.maxLength === undefined ? undefined : range(shape.minLength, shape.maxLength, ' characters'),
     shape.maxItems === undefined ? undefined : range(shape.minItems, shape.maxItems, ' items'),
-    shape.default === undefined ? undefined : `Default \`${JSON.stringify(shape.default)}\`.`,
+    shape.default === undefined
+      ? undefined
+      : `Default \`${JSON.stringify(shape.default).replace(/^"(.+)"$/, '$1')}\`.`,
   ].filter((rule) => rule !== undefined);
 }
 

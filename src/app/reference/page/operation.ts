@@ -66,7 +66,9 @@ function credentials({ security = [] }: Operation, document: OpenApiDocument): H
     const name = document.components.securitySchemes[scheme]?.description.split(/[.,]/)[0];
     return [name, ...permissions.map((permission) => `\`${permission}\``)].join(' with ');
   });
-  return ways.length > 0 ? html`<p class="needs">${inline(ways.join(', or: '))}</p>` : undefined;
+  return ways.length > 0
+    ? html`<p class="needs"><b>Needs:</b> ${inline(ways.join(', or: '))}</p>`
+    : undefined;
 }
 
 export function operationSection(entry: Entry, document: OpenApiDocument): Html {

@@ -18,6 +18,13 @@ const BY_NAME: Record<string, unknown> = {
   sizeBytes: 48213,
   expectedSize: 48213,
   expiresIn: 300,
+  fileId: '0198c5a2-7b1f-7a65-b0c4-17d9e3a85f02',
+  projectId: '0198b7e4-20ac-7f18-8e57-c3a1d04b96e8',
+  workspaceId: '0198b7e4-20ab-73d2-a6f9-48e0b5c7d213',
+  path: 'projects/…/files/…/invoices/march.pdf',
+  url: 'https://files.example.com/v1/files/…',
+  uploadUrl: 'https://files.example.com/v1/upload/…',
+  resumableUrl: 'https://files.example.com/v1/resumable/…',
   email: BY_FORMAT.email,
 };
 
@@ -39,6 +46,8 @@ export function sampleOf(
       members.map(([key, member]) => [key, sampleOf(member, document, onlyRequired, key)]),
     );
   }
+  // The one status at which a session's reply has every member.
+  if (shape.enum?.includes('COMPLETED')) return 'COMPLETED';
   const known = shape.examples?.[0] ?? shape.const ?? BY_NAME[name] ?? shape.default ?? shape.enum?.[0];
   return known ?? BY_FORMAT[shape.format ?? ''] ?? (shapes.length > 1 ? null : BY_TYPE[String(shape.type)]);
 }
@@ -72,7 +81,7 @@ export function curlFor(
   const variable = (name: string): string => `$${name.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
   const url =
     (operation.servers ?? document.servers)[0]?.url + path.replace(/\{(\w+)\}/g, (_, name) => variable(name));
-  const flag = { get: '', head: '-I ' }[method] ?? `-X ${method.toUpperCase()} `;
+  const flag = { get: '', head: '-I ' }[method] ?? `-X ${method.toUpperCase()} \\\n  `;
   const required = operation.parameters?.filter((parameter) => parameter.required) ?? [];
   const query = required
     .filter((parameter) => parameter.in === 'query')
