@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { CreatedApiKey, KeyStatus } from '../../contract/dashboard/api-keys.ts';
-import { invalid, notFound } from '../../contract/errors.ts';
+import { notFound } from '../../contract/errors.ts';
 import type { Page, PageQuery } from '../../contract/schemas/common.ts';
 import { type ApiKey, KEY_PERMISSIONS, type NewApiKey } from '../../contract/schemas/keys.ts';
 import { isoTime } from '../../platform/clock.ts';
@@ -12,7 +12,7 @@ import type { Actor, Scope } from '../../platform/http/routes.ts';
 import { newId, sha256Hex } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
 import { recordAudit } from '../audit/index.ts';
-import { hasProject } from '../projects/index.ts';
+import { getProject } from '../projects/index.ts';
 
 const SHOWN_CHARACTERS = 10;
 
@@ -36,10 +36,7 @@ export async function insertApiKey(
   actor: Actor,
   wanted: NewApiKey,
 ): Promise<CreatedApiKey> {
-  for (const projectId of wanted.projectIds ?? []) {
-    if (!(await hasProject(tx, actor, projectId)))
-      throw invalid('projectIds', `This workspace has no project ${projectId}.`);
-  }
+  for (const projectId of wanted.projectIds ?? []) await getProject(tx, actor, projectId);
   const key = `stw_${randomBytes(24).toString('hex')}`;
   const row: ApiKeyRow = {
     id: newId(),

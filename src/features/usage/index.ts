@@ -1,6 +1,7 @@
 import { DAY } from '../../platform/clock.ts';
 import { deleteOlderThan } from '../../platform/database/batches.ts';
 import type { Feature } from '../../platform/feature.ts';
+import { adminRoutes } from './admin-routes.ts';
 import { monthStart } from './months.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
@@ -11,6 +12,7 @@ const MONTHS_KEPT = 60;
 
 export const usage: Feature = {
   workspaceRoutes,
+  openRoutes: adminRoutes,
 
   work({ queue, db, clock }) {
     queue.schedule({

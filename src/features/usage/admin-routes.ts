@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { planChange } from '../../contract/dashboard/usage.ts';
+import { ApiError } from '../../contract/errors.ts';
+import { pageQuery, pathId } from '../../contract/schemas/common.ts';
+import type { Actor, Routes } from '../../platform/http/routes.ts';
+import type { Services } from '../../platform/services.ts';
+import { signedInUser } from '../accounts/index.ts';
+import { setLimits } from '../workspaces/index.ts';
+import { listWorkspacePlans, toWorkspacePlan } from './workspace-plans.ts';
+
+const params = z.object({ workspaceId: pathId });
+
+/** Plans of every workspace. The administrator needs no membership for these, and sees no file through them. */
+export function adminRoutes(routes: Routes, services: Services): void {
+  routes.decorateRequest('administrator');
+  routes.addHook('onRequest', async (request, reply) => {
+    const { id, email, isAdministrator } = await signedInUser(services, request, reply);
+    if (!isAdministrator)
+      throw new ApiError('FORBIDDEN', "Only this server's administrator assigns plans. Ask them.");
+    request.setDecorator('administrator', { userId: id, label: email, address: request.ip });
+  });
+
+  routes.get('/api/v1/admin/workspaces', { schema: { querystring: pageQuery } }, ({ query }) =>
+    listWorkspacePlans(services, query),
+  );
+
+  routes.patch(
+    '/api/v1/admin/workspaces/:workspaceId',
+    { schema: { params, body: planChange } },
+    async (request) => {
+      const administrator = request.getDecorator<Omit<Actor, 'workspaceId'>>('administrator');
+      const workspace = await setLimits(services, { ...administrator, ...request.params }, request.body);
+      return { workspace: await toWorkspacePlan(services, workspace) };
+    },
+  );
+}
