@@ -1,0 +1,102 @@
+import type { Readable } from 'node:stream';
+import { finished, pipeline } from 'node:stream/promises';
+import { create as contentDisposition } from 'content-disposition';
+import type { FastifyReply } from 'fastify';
+import type { ZipFile } from 'yazl';
+import { BlobMissingError } from '../blob-store/blob-store.ts';
+import { errorCode } from '../failures.ts';
+import type { Services } from '../services.ts';
+import { ZipNames } from './zip-names.ts';
+
+/** `path` may be anything that a user typed, and may repeat. */
+export type ZipEntry = { path: string; modifiedAt: number } & (
+  | { blobKey: string; size: number }
+  | { text: string }
+  | { isFolder: true }
+);
+
+type Entries = Iterable<ZipEntry> | AsyncIterable<ZipEntry>;
+
+/**
+ * Streams a ZIP as a download, uncompressed and with one blob open at a time. Check the request first: the reply
+ * starts at once, and a later failure cuts the connection, so that no one takes a part for the whole.
+ */
+export async function sendZip(
+  services: Services,
+  reply: FastifyReply,
+  filename: string,
+  entries: Entries,
+): Promise<void> {
+  const zip = new (await import('yazl')).ZipFile();
+  const response = reply.hijack().raw.writeHead(200, {
+    'content-type': 'application/zip',
+    'content-disposition': contentDisposition(filename),
+    'cache-control': 'no-store',
+  });
+  if (reply.request.method === 'HEAD') return void response.end();
+
+  const output = zip.outputStream as Readable;
+  const stopped = new AbortController();
+  const fail = (error: Error): void => void output.destroy(error);
+  zip.on('error', fail);
+  addEntries(services, zip, entries, stopped.signal).catch(fail);
+  try {
+    await pipeline(output, response);
+  } catch (err) {
+    if (errorCode(err) !== 'ERR_STREAM_PREMATURE_CLOSE') reply.log.warn({ err }, 'A ZIP was cut short');
+  } finally {
+    stopped.abort();
+  }
+}
+
+async function addEntries(
+  services: Services,
+  zip: ZipFile,
+  entries: Entries,
+  signal: AbortSignal,
+): Promise<void> {
+  const names = new ZipNames();
+  const missing: string[] = [];
+  // yazl searches its list from the start for each entry, so those it has written are kept aside until the end.
+  const list = zip as ZipFile & { entries: unknown[] };
+  const written: unknown[] = [];
+
+  for await (const entry of entries) {
+    signal.throwIfAborted();
+    const options = { mtime: new Date(entry.modifiedAt) };
+    if ('isFolder' in entry) {
+      zip.addEmptyDirectory(names.folder(entry.path), options);
+    } else if ('text' in entry) {
+      zip.addBuffer(Buffer.from(entry.text), names.file(entry.path), { ...options, compress: false });
+    } else {
+      const path = names.file(entry.path);
+      const source = await openUnlessMissing(services, entry.blobKey);
+      if (source === undefined) missing.push(path);
+      else {
+        zip.addReadStreamLazy(path, { ...options, size: entry.size, compress: false }, handOver([source]));
+        await finished(source, { signal }).finally(() => source.destroy());
+        services.metrics.bytesSent(entry.size);
+        for (const done of list.entries.splice(0, list.entries.length - 1)) written.push(done);
+      }
+    }
+  }
+
+  if (missing.length > 0) {
+    const note = ['These files were deleted meanwhile, or their stored bytes are missing:', ...missing, ''];
+    zip.addBuffer(Buffer.from(note.join('\r\n')), names.file('Missing files.txt'), { compress: false });
+  }
+  list.entries = written.concat(list.entries);
+  zip.end();
+}
+
+function openUnlessMissing({ blobs }: Services, key: string): Promise<Readable | undefined> {
+  return blobs.get(key).catch((error: unknown) => {
+    if (error instanceof BlobMissingError) return undefined;
+    throw error;
+  });
+}
+
+/** yazl keeps this callback for as long as the archive, so it lets go of the stream. */
+function handOver(held: Readable[]): (start: (error: null, source: Readable) => void) => void {
+  return (start) => start(null, held.pop() as Readable);
+}
