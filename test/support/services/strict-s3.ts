@@ -7,8 +7,10 @@ const CHECKSUM_HEADER = /^x-amz-(sdk-)?checksum|^x-amz-trailer/;
 
 /** Fronts one of our test stores, and refuses checksum headers as several S3-compatible services do. */
 export async function startStrictS3(target: string) {
-  const state = { refused: 0, failuresOwed: 0 };
+  const state = { refused: 0, failuresOwed: 0, underWay: 0 };
   const server = createServer((incoming, reply) => {
+    state.underWay++;
+    reply.on('close', () => state.underWay--);
     const refuse = (status: number, code: string) =>
       incoming.resume().on('end', () => reply.writeHead(status).end(`<Error><Code>${code}</Code></Error>`));
     const { method, headers } = incoming;
@@ -30,6 +32,7 @@ export async function startStrictS3(target: string) {
   return {
     endpoint: `http://127.0.0.1:${port}`,
     refused: () => state.refused,
+    underWay: () => state.underWay,
     failNextWrites(count: number) {
       state.failuresOwed = count;
     },

@@ -6,12 +6,13 @@ import { freePort } from './free-port.ts';
 export async function startTcpProxy(target: string) {
   const url = new URL(target);
   const upstream = { host: url.hostname, port: Number(url.port) };
-  const clients = new Set<Socket>();
+  const clients = new Map<Socket, Socket>();
   let cutAfter: string | undefined;
+  let stalled: number | undefined;
 
   const server = createServer({ noDelay: true }, (client) => {
     const service = connect({ ...upstream, noDelay: true });
-    clients.add(client);
+    clients.set(client, service);
     client.on('data', (data) => {
       if (cutAfter === undefined || !data.includes(cutAfter)) return;
       cutAfter = undefined;
@@ -20,25 +21,35 @@ export async function startTcpProxy(target: string) {
     });
     client.on('error', () => {}).on('close', () => clients.delete(client) && service.destroy());
     service.on('error', () => client.destroy());
-    client.pipe(service).pipe(client);
+    if (stalled === undefined) client.pipe(service).pipe(client);
+    else stalled++;
   });
   url.port = String(await freePort());
   await once(server.listen(Number(url.port), '127.0.0.1'), 'listening');
 
   const cutAll = () => {
-    for (const client of clients) client.destroy();
+    for (const client of clients.keys()) client.destroy();
   };
   return {
     url: url.href,
     connections: () => clients.size,
     cutAll,
+    /** New connections are accepted and never answered. */
+    stall() {
+      stalled ??= 0;
+    },
+    /** Connections that are open get no more answers. */
+    silence() {
+      for (const [client, service] of clients) service.unpipe(client);
+    },
+    stalled: () => stalled ?? 0,
     /** The next message that holds this text reaches the server, and the answer is lost. */
     loseAnswerTo(text: string) {
       cutAfter = text;
     },
     async dispose() {
       cutAll();
-      await once(server.close(), 'close');
+      await new Promise((resolve) => server.close(resolve));
     },
   };
 }

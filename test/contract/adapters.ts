@@ -1,0 +1,46 @@
+// The suites in this folder run on the adapters of whichever stack is under test.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pino } from 'pino';
+import { afterAll, inject } from 'vitest';
+import { DiskBlobStore } from '../../src/platform/blob-store/disk/index.ts';
+import { openS3BlobStore } from '../../src/platform/blob-store/s3/index.ts';
+import { Spool } from '../../src/platform/blob-store/spool.ts';
+import { systemClock } from '../../src/platform/clock.ts';
+import { migrate } from '../../src/platform/database/migrate.ts';
+import { openPostgres } from '../../src/platform/database/postgres/index.ts';
+import { openSqlite } from '../../src/platform/database/sqlite/index.ts';
+import { openPgBossQueue } from '../../src/platform/queue/pg-boss/index.ts';
+import { SqliteQueue } from '../../src/platform/queue/sqlite/index.ts';
+import { createBucket } from '../support/services/minio.ts';
+import { createDatabase } from '../support/services/postgres.ts';
+
+export const log = pino({ level: 'silent' });
+export const services = inject('services');
+
+const folders: string[] = [];
+afterAll(() => {
+  for (const folder of folders) rmSync(folder, { recursive: true });
+});
+
+export function newFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'stowage-contract-'));
+  folders.push(folder);
+  return folder;
+}
+
+/** A new database, and the way to open queues on it. */
+export async function newDatabase() {
+  const url = services && (await createDatabase(services.postgresAdminUrl));
+  const database = url ? await openPostgres({ url, log }) : openSqlite(join(newFolder(), 'test.db'));
+  await migrate(database, { now: Date.now() });
+  const openQueue = async (clock = systemClock) =>
+    url ? openPgBossQueue({ url, clock, log }) : new SqliteQueue({ db: database, clock, log });
+  return { database, openQueue };
+}
+
+export async function newBlobStore() {
+  if (services) return openS3BlobStore({ ...services.s3, bucket: await createBucket(services.s3) });
+  return new DiskBlobStore(newFolder(), new Spool(newFolder(), 0));
+}
