@@ -1,0 +1,46 @@
+import { request } from 'node:http';
+import { expect } from 'vitest';
+import { digestOf } from '../contract/blobs.ts';
+import { Client, send } from '../support/client.ts';
+import { stackSettings } from '../support/stack.ts';
+import { Stowage, type StowageOptions } from '../support/stowage.ts';
+
+/** Starts processes at the same moment, on one new database and bucket. */
+export async function startCluster(members: StowageOptions[]) {
+  const shared = await stackSettings();
+  const processes = members.map((member) => new Stowage({ ...member, env: { ...shared, ...member.env } }));
+  const dispose = async () => void (await Promise.all(processes.map((process) => process.dispose())));
+  const starts = await Promise.allSettled(processes.map((process) => process.start()));
+  const failure = starts.find((start) => start.status === 'rejected');
+  if (failure) {
+    await dispose();
+    throw failure.reason;
+  }
+  const ids = processes.find((process) => process.first).first;
+  return { processes, clients: processes.map((process) => new Client(process.url, ids)), dispose };
+}
+
+/** The same link at another process, as a load balancer might send it. */
+export function at({ url: origin }: Stowage, link: string) {
+  const { pathname, search } = new URL(link);
+  return `${origin}${pathname}${search}`;
+}
+
+export async function expectServed(url: string, content: Buffer | string) {
+  const { status, bytes } = await send(url);
+  expect([status, await digestOf([bytes])]).toEqual([200, await digestOf([Buffer.from(content)])]);
+}
+
+/** A PUT of text that the test feeds by hand. `status` is undefined if it was cut. */
+export function beginPut(url: string, size: number) {
+  const put = request(url, {
+    method: 'PUT',
+    headers: { 'content-type': 'text/plain', 'content-length': size },
+  });
+  const status = new Promise((resolve) => {
+    put.on('response', (reply) => resolve(reply.resume().statusCode)).on('error', () => resolve(undefined));
+  });
+  return { put, status };
+}
+
+export const textOf = (size: number) => Buffer.alloc(size, 'An ordinary line of text.\n');
