@@ -1,4 +1,3 @@
-import { searchForm } from '../../contract/file-names.ts';
 import { FILE_TYPES } from '../../contract/file-types.ts';
 import { toJson } from '../../platform/database/codec.ts';
 import type { Transaction } from '../../platform/database/database.ts';
@@ -7,8 +6,9 @@ import type { FileRow } from '../../platform/database/tables/files.ts';
 import type { SessionRow } from '../../platform/database/tables/uploads.ts';
 import type { Services } from '../../platform/services.ts';
 import { countUpload } from '../usage/index.ts';
-import { ensureFolder } from './ensure-folder.ts';
 import { eventOrigin, toFileObject } from './file-shapes.ts';
+import { ensureFolder } from './folders/ensure-folder.ts';
+import { searchName } from './search-name.ts';
 
 const insertFile = prepared((db, row: FileRow) => db.query.insertInto('files').values(row));
 
@@ -30,8 +30,9 @@ export async function addFile(
     workspace_id: upload.workspace_id,
     project_id: upload.project_id,
     folder_id: folder?.id ?? null,
+    folder_path: folder?.path ?? null,
     name,
-    search_name: searchForm(name),
+    search_name: searchName(name),
     original_name: upload.original_name,
     extension: upload.extension,
     category: FILE_TYPES[upload.extension].category,
@@ -47,11 +48,10 @@ export async function addFile(
     deleted_at: null,
   };
   await insertFile(tx, row);
-  const file = { ...row, folder_path: folder?.path ?? null };
   await services.outbox.append(tx, {
     type: 'file.uploaded',
-    data: toFileObject(services, file),
-    ...eventOrigin(file),
+    data: toFileObject(services, row),
+    ...eventOrigin(row),
   });
   // Last, because every upload to the project waits on these rows until the commit.
   await countUpload(tx, row, now);

@@ -2,42 +2,61 @@ import { notFound } from '../../contract/errors.ts';
 import { removeBlobsLater } from '../../platform/blob-store/blob-removal.ts';
 import { BATCH_SIZE, inBatches } from '../../platform/database/batches.ts';
 import type { Transaction } from '../../platform/database/database.ts';
-import { prepared } from '../../platform/database/prepared.ts';
-import type { Scope } from '../../platform/http/routes.ts';
+import type { Actor, Scope } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { countRemoval } from '../usage/index.ts';
-import { getFile, type StoredFile, storedFiles } from './file-queries.ts';
+import { auditFiles } from './audit-files.ts';
+import { getFile, getFiles, lockFiles, type StoredFile, storedFiles } from './file-queries.ts';
 import { eventOrigin, pathOf } from './file-shapes.ts';
+import { FILES_PER_BATCH, inGentleBatches } from './gentle-batches.ts';
+import { dropThumbnails } from './thumbnails/stored-thumbnails.ts';
 
-const markDeleted = prepared((db, { id, now }: { id: string; now: number }) =>
-  db.query
-    .updateTable('files')
-    .set({ deleted_at: now, blob_key: null, name: '', search_name: '', original_name: '', metadata: null })
-    .where('id', '=', id)
-    .where('deleted_at', 'is', null)
-    .returning('id'),
-);
+const ERASED = {
+  blob_key: null,
+  folder_path: null,
+  name: '',
+  search_name: '',
+  original_name: '',
+  metadata: null,
+};
 
 /**
  * The one way in which files are removed: their URLs end, their names go, storage is refunded, `file.deleted` is
  * recorded and the bytes are owed for removal. Returns how many were not gone already.
  */
-export async function removeFiles(services: Services, tx: Transaction, files: StoredFile[]): Promise<number> {
-  const now = services.clock.now();
-  const removed: StoredFile[] = [];
-  for (const file of files) {
-    if ((await markDeleted(tx, { id: file.id, now })).length === 0) continue;
-    removed.push(file);
+export async function removeFiles(
+  services: Services,
+  tx: Transaction,
+  files: { id: string }[],
+): Promise<number> {
+  const removed = await lockFiles(
+    tx,
+    files.map((file) => file.id),
+  );
+  if (removed.length === 0) return 0;
+  await tx.query
+    .updateTable('files')
+    .set({ ...ERASED, deleted_at: services.clock.now() })
+    .where(
+      'id',
+      'in',
+      removed.map((file) => file.id),
+    )
+    .execute();
+  for (const file of removed) {
     const data = { fileId: file.id, projectId: file.project_id, path: pathOf(file), name: file.name };
     await services.outbox.append(tx, { type: 'file.deleted', data, ...eventOrigin(file) });
   }
-  await removeBlobsLater(
-    services,
-    tx,
-    removed.map((file) => file.blob_key),
-  );
-  for (const file of removed) await countRemoval(tx, file);
+  await removeBlobsLater(services, tx, [
+    ...removed.map((file) => file.blob_key),
+    ...(await dropThumbnails(tx, removed)),
+  ]);
+  await refundStorage(tx, removed);
   return removed.length;
+}
+
+async function refundStorage(tx: Transaction, files: StoredFile[]): Promise<void> {
+  for (const file of files) await countRemoval(tx, file);
 }
 
 export function deleteFile(services: Services, scope: Scope, id: string): Promise<void> {
@@ -46,12 +65,35 @@ export function deleteFile(services: Services, scope: Scope, id: string): Promis
   });
 }
 
-export async function purgeProjectFiles(services: Services, projectId: string): Promise<void> {
-  await inBatches(services.db, async (tx) => {
-    const files = await storedFiles(tx).where('project_id', '=', projectId).limit(BATCH_SIZE).execute();
-    await removeFiles(services, tx, files);
-    return files.length;
+export function deleteFiles(services: Services, actor: Actor, ids: string[]): Promise<number> {
+  return services.db.transaction(async (tx) => {
+    const files = await getFiles(tx, actor, ids);
+    await auditFiles(services, tx, actor, files, { action: 'file.deleted', verb: 'Deleted' });
+    return removeFiles(services, tx, files);
   });
+}
+
+/** One batch of a project's oldest files, from those made at or before `time`. Says whether there may be more. */
+export async function removeOldest(
+  services: Services,
+  tx: Transaction,
+  projectId: string,
+  time: number,
+): Promise<boolean> {
+  const files = await storedFiles(tx)
+    .clearSelect()
+    .select('id')
+    .where('project_id', '=', projectId)
+    .where('created_at', '<=', time)
+    .orderBy('created_at')
+    .limit(FILES_PER_BATCH)
+    .execute();
+  await removeFiles(services, tx, files);
+  return files.length === FILES_PER_BATCH;
+}
+
+export async function purgeProjectFiles(services: Services, projectId: string): Promise<void> {
+  await inGentleBatches(services.db, (tx) => removeOldest(services, tx, projectId, Number.MAX_SAFE_INTEGER));
   await inBatches(services.db, async (tx) => {
     const folders = tx.query
       .selectFrom('folders')

@@ -38,14 +38,14 @@ export function signedUrl(
   return { url: `${settings.cdnUrl}/v1/files/${fileId}?${query}`, expiresAt: expires * 1000 };
 }
 
-/** What a signed URL grants, and for how many more whole seconds. */
-export function verifySignedUrl(
+/** Refuses a URL that we did not sign or that has lapsed, and says for how many more whole seconds it works. */
+export function checkSignature(
   { signer, clock }: Services,
-  fileId: string,
-  { expires, signature, variant = 'original', download = 'false' }: Record<string, unknown>,
-): Presentation & { secondsLeft: number } {
-  const text = signedText(fileId, String(expires), String(variant), String(download));
-  if (typeof signature !== 'string' || !signer.verify(PURPOSE, text, signature)) {
+  purpose: string,
+  text: string,
+  { expires, signature }: Record<string, unknown>,
+): number {
+  if (typeof signature !== 'string' || !signer.verify(purpose, text, signature)) {
     throw new ApiError(
       'FORBIDDEN',
       'The signature of this URL is missing or wrong. Use the URL exactly as it was given.',
@@ -54,10 +54,21 @@ export function verifySignedUrl(
   const millisecondsLeft = Number(expires) * 1000 - clock.now();
   if (millisecondsLeft <= 0)
     throw new ApiError('EXPIRED', 'This download URL has expired. Ask for a new one.');
+  return Math.floor(millisecondsLeft / 1000);
+}
+
+/** What a signed URL grants. */
+export function verifySignedUrl(
+  services: Services,
+  fileId: string,
+  query: Record<string, unknown>,
+): Presentation & { secondsLeft: number } {
+  const { expires, variant = 'original', download = 'false' } = query;
+  const text = signedText(fileId, String(expires), String(variant), String(download));
   return {
+    secondsLeft: checkSignature(services, PURPOSE, text, query),
     variant: String(variant) as Variant,
     download: String(download) === 'true',
-    secondsLeft: Math.floor(millisecondsLeft / 1000),
   };
 }
 

@@ -3,6 +3,7 @@ import { notFound } from '../../contract/errors.ts';
 import { accessQuery, fileParams } from '../../contract/schemas/files.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
+import { sendArchive } from './archives.ts';
 import { READ_FROM_ANYWHERE } from './download-headers.ts';
 import { verifySignedUrl } from './download-urls.ts';
 import { findFile } from './file-queries.ts';
@@ -63,6 +64,10 @@ export function edgeRoutes(routes: Routes, services: Services): void {
       });
     },
   });
+
+  routes.get('/archives', { schema: { hide: true } }, (request, reply) =>
+    sendArchive(services, reply, request.query as Record<string, unknown>),
+  );
 
   for (const url of ['/files/:fileId', '/public/:fileId']) {
     routes.options(url, { schema: { hide: true } }, (_request, reply) =>

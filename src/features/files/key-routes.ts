@@ -7,7 +7,7 @@ import { deleteFile } from './delete-files.ts';
 import { accessTo } from './download-urls.ts';
 import { getFile } from './file-queries.ts';
 import { toFileRecord } from './file-shapes.ts';
-import { checkHasVariant } from './variants.ts';
+import { variantOf } from './variants.ts';
 
 const about = { tags: ['Files'], params: fileParams };
 
@@ -42,7 +42,7 @@ export function keyRoutes(routes: Routes, services: Services): void {
     },
     async ({ apiKey, params, query }) => {
       const file = await getFile(services.db, apiKey, params.fileId);
-      checkHasVariant(file, query.variant);
+      await variantOf(services, file, query.variant);
       return { access: accessTo(services, file, query) };
     },
   );

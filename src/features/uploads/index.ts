@@ -4,6 +4,7 @@ import { keyRoutes } from './key-routes.ts';
 import { PROCESS_LARGE, PROCESS_SMALL } from './processing/jobs.ts';
 import { processUpload } from './processing/process-upload.ts';
 import { purgeProjectSessions, requeueProcessing, uploadSchedules } from './sweeps.ts';
+import { workspaceRoutes } from './workspace/workspace-routes.ts';
 
 export { completeUpload } from './complete-upload.ts';
 export { createSession } from './create-session.ts';
@@ -16,6 +17,7 @@ export { hasLapsed, toUploadSession } from './session-rules.ts';
 
 export const uploads: Feature = {
   keyRoutes,
+  workspaceRoutes,
   edgeRoutes,
   work(services) {
     for (const job of [PROCESS_SMALL, PROCESS_LARGE]) {

@@ -1,5 +1,5 @@
 import type { Extension, FileCategory } from '../../../contract/file-types.ts';
-import type { Metadata, UploadSource } from '../../../contract/schemas/files.ts';
+import type { Metadata, UploadSource, Variant } from '../../../contract/schemas/files.ts';
 import type { Flag, Json, Time } from '../codec.ts';
 
 /** Exists only for bytes that were checked and scanned. */
@@ -9,6 +9,8 @@ export interface FileRow {
   project_id: string;
   /** Null at the top of the project. */
   folder_id: string | null;
+  /** The folder's path as last announced. After a folder moves, it changes together with the file's event. */
+  folder_path: string | null;
   name: string;
   search_name: string;
   original_name: string;
@@ -30,16 +32,32 @@ export interface FileRow {
 export interface FolderRow {
   id: string;
   project_id: string;
-  parent_id: string | null;
+  /** The project's id at the top, and the folder's own once it is deleted. */
+  parent_id: string;
   name: string;
-  /** From the top of the project, this folder included. */
-  path: string;
-  /** A digest of the path in NFC: a whole path can be too long for an index. */
-  path_hash: string;
+  search_name: string;
+  /** A digest of the name in NFC, which itself can be too long for an index. */
+  name_hash: string;
+  /** What a job has yet to do to its files and subfolders, and how far it has come. */
+  owed: 'move' | 'delete' | null;
+  owed_after: Json<FolderProgress> | null;
+  created_at: Time;
+}
+
+export type FolderProgress = [among: 'files' | 'folders', searchName: string, tieBreaker: string];
+
+/** The blob's columns are null when the image could not be decoded. */
+export interface ThumbnailRow {
+  file_id: string;
+  variant: Variant;
+  blob_key: string | null;
+  size_bytes: number | null;
+  sha256: string | null;
   created_at: Time;
 }
 
 export interface FileTables {
   files: FileRow;
   folders: FolderRow;
+  thumbnails: ThumbnailRow;
 }

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { id, pageQuery, pathId } from '../schemas/common.ts';
+import { fileRecord, UPLOAD_SOURCES, VARIANTS } from '../schemas/files.ts';
+
+/** As many ids as fit in a URL that proxies accept. */
+const fileIds = z.array(id).min(1).max(200);
+const path = z.string().max(8192);
+const search = z.string().max(1024).optional();
+
+export const projectQuery = z.object({ projectId: pathId });
+
+export const fileListQuery = pageQuery.extend({
+  projectId: pathId.optional().describe('Without it, every project of the workspace.'),
+  folderId: pathId.optional().describe('Only the files directly in this folder, or in none for `root`.'),
+  q: search,
+  category: fileRecord.shape.category.optional(),
+  isPublic: z.enum(['true', 'false']).optional(),
+  uploadedVia: z.enum(UPLOAD_SOURCES).optional(),
+  sort: z.enum(['createdAt', 'name', 'size']).default('createdAt'),
+  order: z.enum(['asc', 'desc']).optional().describe('By default names ascend, and the rest descend.'),
+});
+export type FileListQuery = z.output<typeof fileListQuery>;
+
+export const fileChange = z.object({
+  name: path.optional(),
+  folderPath: path.nullish().describe('Made if need be. Empty or null for the top of the project.'),
+  isPublic: z.boolean().optional(),
+});
+export type FileChange = z.output<typeof fileChange>;
+
+export const fileSelection = z.object({ fileIds });
+export const bulkChange = fileChange.omit({ name: true }).extend({ fileIds });
+
+export const thumbnailQuery = z.object({
+  variant: z.enum(VARIANTS).exclude(['original']).default('thumb_320'),
+});
+
+export const archiveRequest = z.union(
+  [z.strictObject({ fileIds }), z.strictObject({ folderId: id }), z.strictObject({ projectId: id })],
+  'Give one of fileIds (1 to 200), folderId and projectId',
+);
+export type ArchiveRequest = z.output<typeof archiveRequest>;
+
+export interface Folder {
+  id: string;
+  projectId: string;
+  /** Null at the top of the project. */
+  parentId: string | null;
+  name: string;
+  path: string;
+  createdAt: string;
+}
+
+export type ListedFolder = Folder & { hasSubfolders: boolean };
+
+export const folderParams = z.object({ folderId: pathId });
+
+export const folderListQuery = pageQuery.extend({
+  projectId: pathId,
+  parentId: pathId.optional(),
+  q: search,
+});
+export type FolderListQuery = z.output<typeof folderListQuery>;
+
+export const newFolder = z.object({ projectId: id, path });
+export type NewFolder = z.output<typeof newFolder>;
+
+export const folderChange = z.object({ name: path.optional(), parentPath: fileChange.shape.folderPath });
+export type FolderChange = z.output<typeof folderChange>;
+
+export const failedUploadQuery = pageQuery.extend(projectQuery.shape);
+export type FailedUploadQuery = z.output<typeof failedUploadQuery>;
+
+export interface FailedUpload {
+  uploadId: string;
+  projectId: string;
+  originalName: string;
+  sizeBytes: number;
+  uploadedVia: (typeof UPLOAD_SOURCES)[number];
+  failureReason: string;
+  failedAt: string;
+  /** Until when its bytes are kept for another scan; null if they are not. */
+  retryableUntil: string | null;
+}

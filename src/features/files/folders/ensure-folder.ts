@@ -1,0 +1,62 @@
+import type { Transaction } from '../../../platform/database/database.ts';
+import { prepared } from '../../../platform/database/prepared.ts';
+import type { FolderRow } from '../../../platform/database/tables/files.ts';
+import { newId, sha256Hex } from '../../../platform/ids.ts';
+import { searchName } from '../search-name.ts';
+import { type LocatedFolder, within } from './folder-queries.ts';
+
+type Place = Pick<FolderRow, 'project_id' | 'parent_id' | 'name' | 'search_name' | 'name_hash'>;
+
+const selectAt = prepared((db, place: Place) =>
+  db.query
+    .selectFrom('folders')
+    .selectAll()
+    .where('project_id', '=', place.project_id)
+    .where('parent_id', '=', place.parent_id)
+    .where('search_name', '=', place.search_name)
+    .where('name_hash', '=', place.name_hash),
+);
+
+const insertRow = prepared((db, row: FolderRow) => db.query.insertInto('folders').values(row));
+
+/** Held by whatever changes a project's folders, or puts a file into one. Take it before locking any file. */
+export function lockFolders(tx: Transaction, projectId: string): Promise<void> {
+  return tx.lock(`folders:${projectId}`);
+}
+
+export function placeOf(projectId: string, parent: LocatedFolder | undefined, name: string): Place {
+  const composed = name.normalize('NFC');
+  return {
+    project_id: projectId,
+    parent_id: parent?.id ?? projectId,
+    name,
+    search_name: searchName(composed),
+    name_hash: sha256Hex(composed),
+  };
+}
+
+export async function folderAt(tx: Transaction, place: Place): Promise<FolderRow | undefined> {
+  return (await selectAt(tx, place))[0];
+}
+
+export async function insertFolder(tx: Transaction, place: Place, now: number): Promise<FolderRow> {
+  const row: FolderRow = { id: newId(), ...place, owed: null, owed_after: null, created_at: now };
+  await insertRow(tx, row);
+  return row;
+}
+
+/** The folder at this path, made with its parents if need be. It keeps the spelling that it was first given. */
+export async function ensureFolder(
+  tx: Transaction,
+  projectId: string,
+  segments: string[],
+  now: number,
+): Promise<LocatedFolder | undefined> {
+  if (segments.length > 0) await lockFolders(tx, projectId);
+  let folder: LocatedFolder | undefined;
+  for (const name of segments) {
+    const place = placeOf(projectId, folder, name);
+    folder = within(folder, (await folderAt(tx, place)) ?? (await insertFolder(tx, place, now)));
+  }
+  return folder;
+}

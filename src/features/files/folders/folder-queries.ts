@@ -1,0 +1,133 @@
+import { type SelectQueryBuilder, sql } from 'kysely';
+import type { Folder, FolderListQuery, ListedFolder } from '../../../contract/dashboard/files.ts';
+import { notFound } from '../../../contract/errors.ts';
+import type { Page } from '../../../contract/schemas/common.ts';
+import { isoTime } from '../../../platform/clock.ts';
+import type { Executor } from '../../../platform/database/database.ts';
+import { readCursor, toPage } from '../../../platform/database/pages.ts';
+import { prepared } from '../../../platform/database/prepared.ts';
+import type { FolderRow } from '../../../platform/database/tables/files.ts';
+import type { Tables } from '../../../platform/database/tables/index.ts';
+import type { Scope } from '../../../platform/http/routes.ts';
+import { getProject, hasProject } from '../../projects/index.ts';
+import { type StoredFile, storedFiles } from '../file-queries.ts';
+import { joinPath } from '../path-rules.ts';
+import { nameContains } from '../search-name.ts';
+
+export type LocatedFolder = FolderRow & { path: string; parent: LocatedFolder | undefined };
+
+/** A folder, or with the project's id for its own, the top of a project. */
+export type Container = Pick<FolderRow, 'id' | 'project_id'>;
+
+/** The last row of a batch in name order: its search name, and what breaks ties. */
+export type After = [string, string];
+export const FROM_THE_START: After = ['', ''];
+
+const selectFolder = prepared((db, { id }: { id: string }) =>
+  db.query.selectFrom('folders').selectAll().where('id', '=', id),
+);
+
+export function topOf(projectId: string): Container {
+  return { id: projectId, project_id: projectId };
+}
+
+export function within(parent: LocatedFolder | undefined, row: FolderRow): LocatedFolder {
+  return { ...row, parent, path: joinPath(parent?.path, row.name) };
+}
+
+/** Undefined when the folder, or one above it, is deleted. */
+export async function locateFolder(db: Executor, id: string): Promise<LocatedFolder | undefined> {
+  const [row] = await selectFolder(db, { id });
+  if (row === undefined || row.parent_id === row.id) return undefined;
+  if (row.parent_id === row.project_id) return within(undefined, row);
+  const parent = await locateFolder(db, row.parent_id);
+  return parent && within(parent, row);
+}
+
+export async function getFolder(db: Executor, scope: Scope, id: string): Promise<LocatedFolder> {
+  const folder = await locateFolder(db, id);
+  if (folder === undefined || !(await hasProject(db, scope, folder.project_id))) throw notFound('folder');
+  return folder;
+}
+
+export function subfoldersOf(
+  db: Executor,
+  parent: Container,
+  after = FROM_THE_START,
+): SelectQueryBuilder<Tables, 'folders', FolderRow> {
+  return db.query
+    .selectFrom('folders')
+    .selectAll()
+    .where('project_id', '=', parent.project_id)
+    .where('parent_id', '=', parent.id)
+    .where(sql`(search_name, name_hash)`, '>', sql`(${sql.join(after)})`)
+    .where('id', '!=', parent.id)
+    .orderBy('search_name')
+    .orderBy('name_hash');
+}
+
+export function filesIn(
+  db: Executor,
+  folder: Container,
+  after = FROM_THE_START,
+): SelectQueryBuilder<Tables, 'files', StoredFile> {
+  const isTop = folder.id === folder.project_id;
+  return storedFiles(db)
+    .where('project_id', '=', folder.project_id)
+    .where('folder_id', isTop ? 'is' : '=', isTop ? null : folder.id)
+    .where(sql`(search_name, id)`, '>', sql`(${sql.join(after)})`)
+    .orderBy('folder_id')
+    .orderBy('search_name')
+    .orderBy('id');
+}
+
+export function toFolder(folder: LocatedFolder): Folder {
+  const { id, project_id: projectId, name, path } = folder;
+  return {
+    id,
+    projectId,
+    parentId: folder.parent?.id ?? null,
+    name,
+    path,
+    createdAt: isoTime(folder.created_at),
+  };
+}
+
+/** From the top down, without the folder itself. */
+export function ancestorsOf({ parent }: LocatedFolder): LocatedFolder[] {
+  return parent ? [...ancestorsOf(parent), parent] : [];
+}
+
+/** The folders directly inside one, by name. */
+export async function listFolders(
+  db: Executor,
+  scope: Scope,
+  { projectId, parentId, q, limit, cursor }: FolderListQuery,
+): Promise<Page<ListedFolder>> {
+  await getProject(db, scope, projectId);
+  const parent = parentId ? await getFolder(db, scope, parentId) : undefined;
+  if (parent && parent.project_id !== projectId) throw notFound('folder');
+  const rows = await subfoldersOf(
+    db,
+    parent ?? topOf(projectId),
+    readCursor<After>(cursor, 'string', 'string'),
+  )
+    .select(({ selectFrom }) =>
+      selectFrom('folders as child')
+        .select('child.parent_id')
+        .where('child.project_id', '=', projectId)
+        .whereRef('child.parent_id', '=', 'folders.id')
+        .orderBy('child.search_name')
+        .limit(1)
+        .as('as_parent'),
+    )
+    .$if(Boolean(q), (folders) => folders.where(nameContains(db, q ?? '')))
+    .limit(limit + 1)
+    .execute();
+  return toPage(
+    rows,
+    limit,
+    (row) => [row.search_name, row.name_hash],
+    (row) => ({ ...toFolder(within(parent, row)), hasSubfolders: row.as_parent !== null }),
+  );
+}

@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { notFound } from '../../../contract/errors.ts';
+import type { Variant } from '../../../contract/schemas/files.ts';
+import { canHaveThumbnail } from '../../../contract/thumbnails.ts';
+import { newBlobKey } from '../../../platform/blob-store/blob-keys.ts';
+import { commitBlobs, removeBlobsLater } from '../../../platform/blob-store/blob-removal.ts';
+import { BlobMissingError } from '../../../platform/blob-store/blob-store.ts';
+import { withLocalCopy } from '../../../platform/blob-store/local-copy.ts';
+import { HOUR } from '../../../platform/clock.ts';
+import type { Transaction } from '../../../platform/database/database.ts';
+import { prepared } from '../../../platform/database/prepared.ts';
+import type { ThumbnailRow } from '../../../platform/database/tables/files.ts';
+import { UnavailableError } from '../../../platform/failures.ts';
+import type { Services } from '../../../platform/services.ts';
+import { findFile, lockFiles, type StoredFile } from '../file-queries.ts';
+import { renderThumbnail } from './render-thumbnail.ts';
+import { shareTurn } from './turns.ts';
+
+const SIZES = { thumb_64: 64, thumb_160: 160, thumb_320: 320 } satisfies Partial<Record<Variant, number>>;
+/** A failure is remembered, so that asking again is cheap, but not for ever: the machine may only have been busy. */
+const FAILURE_KEPT_MS = HOUR;
+
+type Size = keyof typeof SIZES;
+type Source = { id: string; blobKey: string };
+
+const selectThumbnail = prepared((db, { id, variant }: { id: string; variant: Variant }) =>
+  db.query.selectFrom('thumbnails').selectAll().where('file_id', '=', id).where('variant', '=', variant),
+);
+
+export async function thumbnailOf(services: Services, source: Source, variant: Size): Promise<ThumbnailRow> {
+  const [stored] = await selectThumbnail(services.db, { id: source.id, variant });
+  if (stored && (stored.blob_key !== null || services.clock.now() - stored.created_at < FAILURE_KEPT_MS))
+    return stored;
+  return shareTurn(`${source.id}:${variant}`, async () =>
+    store(services, source.id, variant, await render(services, source, variant)),
+  );
+}
+
+async function render(
+  services: Services,
+  { id, blobKey }: Source,
+  variant: Size,
+): Promise<Buffer | undefined> {
+  try {
+    const result = await withLocalCopy(services, blobKey, ({ path }) =>
+      renderThumbnail(path, SIZES[variant]),
+    );
+    if (Buffer.isBuffer(result)) return result;
+    services.log.info({ fileId: id, cause: result.message }, 'An image gave no thumbnail');
+    return undefined;
+  } catch (cause) {
+    if (!(cause instanceof BlobMissingError)) throw cause;
+    if ((await findFile(services.db, id)) === undefined) throw notFound('file');
+    throw new UnavailableError('The stored bytes of this image are missing.', { cause });
+  }
+}
+
+/** Under the file's lock, so a deletion either finds this row or has already happened. The first to store wins. */
+async function store(
+  services: Services,
+  id: string,
+  variant: Size,
+  bytes: Buffer | undefined,
+): Promise<ThumbnailRow> {
+  const now = services.clock.now();
+  const blob = bytes
+    ? {
+        blob_key: newBlobKey(now),
+        size_bytes: bytes.length,
+        sha256: createHash('sha256').update(bytes).digest('hex'),
+      }
+    : { blob_key: null, size_bytes: null, sha256: null };
+  if (blob.blob_key) await services.blobs.put(blob.blob_key, Readable.from([bytes]));
+
+  return commitBlobs(services, blob.blob_key ? [blob.blob_key] : [], async (tx) => {
+    if ((await lockFiles(tx, [id])).length === 0) throw notFound('file');
+    const [earlier] = await selectThumbnail(tx, { id, variant });
+    if (earlier?.blob_key) {
+      await removeBlobsLater(services, tx, [blob.blob_key]);
+      return earlier;
+    }
+    const row = { file_id: id, variant, ...blob, created_at: now };
+    await tx.query
+      .insertInto('thumbnails')
+      .values(row)
+      .onConflict((conflict) => conflict.columns(['file_id', 'variant']).doUpdateSet(row))
+      .execute();
+    return row;
+  });
+}
+
+/** Forgets the thumbnails of locked files, and gives the keys of their blobs. */
+export async function dropThumbnails(tx: Transaction, files: StoredFile[]): Promise<(string | null)[]> {
+  const ids = files.filter((file) => canHaveThumbnail(file.extension)).map((file) => file.id);
+  if (ids.length === 0) return [];
+  const rows = await tx.query
+    .deleteFrom('thumbnails')
+    .where('file_id', 'in', ids)
+    .returning('blob_key')
+    .execute();
+  return rows.map((row) => row.blob_key);
+}
