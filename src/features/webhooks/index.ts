@@ -1,3 +1,40 @@
+import { HOUR } from '../../platform/clock.ts';
 import type { Feature } from '../../platform/feature.ts';
+import { Dispatcher } from './delivery/dispatcher.ts';
+import { releaseLeases } from './delivery/leases.ts';
+import { TELL_OWNERS, tellOwners } from './delivery/tell-owners.ts';
+import { onWake } from './delivery/wake-delivery.ts';
+import { eraseDueMentions } from './log/erase-subjects.ts';
+import { pruneLog } from './log/prune-log.ts';
+import { purgeProject } from './purge-project.ts';
+import { recordEvent } from './record-event.ts';
+import { workspaceRoutes } from './workspace-routes.ts';
 
-export const webhooks: Feature = {};
+export { eraseFromWebhookLog } from './log/erase-subjects.ts';
+export { createWebhook, deleteWebhook, rotateSecret, updateWebhook } from './manage-webhooks.ts';
+export { hasWebhook, listWebhooks } from './webhook-queries.ts';
+
+export const webhooks: Feature = {
+  workspaceRoutes,
+  purgeProject,
+
+  setUp(services) {
+    services.outbox.addRecorder((tx, event) => recordEvent(services, tx, event));
+  },
+
+  work(services) {
+    const { queue } = services;
+    queue.schedule({ name: 'erase-from-webhook-log', everyMs: HOUR, run: () => eraseDueMentions(services) });
+    queue.schedule({ name: 'prune-webhook-log', everyMs: HOUR, run: () => pruneLog(services) });
+    queue.schedule({ name: 'retry-webhook-notices', everyMs: HOUR, run: () => tellOwners(services) });
+    queue.work(TELL_OWNERS, () => tellOwners(services));
+
+    const dispatcher = new Dispatcher(services);
+    onWake(services, (webhookId) => dispatcher.wake(webhookId));
+    dispatcher.start();
+    return () => dispatcher.stop();
+  },
+
+  /** Workers find owed deliveries and notices by themselves. Only the leases in a backup are out of date. */
+  resumeOwedWork: (services) => releaseLeases(services),
+};

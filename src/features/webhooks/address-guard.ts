@@ -1,0 +1,39 @@
+import type { LookupAddress } from 'node:dns';
+import { lookup } from 'node:dns/promises';
+import { isIP } from 'node:net';
+import { type AddressPolicy, refusedKind } from './address-rules.ts';
+
+export type Resolver = (hostname: string) => Promise<LookupAddress[]>;
+
+export class RefusedAddressError extends Error {
+  override name = 'RefusedAddressError';
+}
+
+const resolving = new Map<string, Promise<LookupAddress[]>>();
+
+/** Node runs only two look-ups at once. Sharing one for each name keeps a name that hangs from taking both. */
+function resolveBySystem(hostname: string): Promise<LookupAddress[]> {
+  const answer =
+    resolving.get(hostname) ?? lookup(hostname, { all: true }).finally(() => resolving.delete(hostname));
+  resolving.set(hostname, answer);
+  return answer;
+}
+
+/** The addresses of a host that webhooks may reach. Whoever dials must use these, and not resolve it again. */
+export async function allowedAddresses(
+  hostname: string,
+  policy: AddressPolicy,
+  resolve: Resolver = resolveBySystem,
+): Promise<[LookupAddress, ...LookupAddress[]]> {
+  const host = hostname.replace(/^\[(.*)\]$/, '$1');
+  const family = isIP(host);
+  const found = family === 0 ? await resolve(host) : [{ address: host, family }];
+  const [first, ...others] = found.filter(({ address }) => refusedKind(address, policy) === undefined);
+  if (first !== undefined) return [first, ...others];
+  if (found[0] === undefined) throw new Error(`${host} has no address.`);
+  // The address behind a name is left out: it would map the private network for anyone who can add an endpoint.
+  const subject = `${host} ${family === 0 ? 'resolves to' : 'is'} a ${refusedKind(found[0].address, policy)} address`;
+  throw new RefusedAddressError(
+    `${subject}, which webhooks may not reach. To allow it, add its range to STOWAGE_WEBHOOK_ALLOW_CIDRS on the server.`,
+  );
+}

@@ -1,0 +1,39 @@
+import { errorCode, errorMessage } from '../../../platform/failures.ts';
+import { RefusedAddressError } from '../address-guard.ts';
+
+const CUT_OFF = 'The connection was closed before a reply came.';
+const UNREACHABLE = 'The host cannot be reached from this server.';
+
+const BY_CODE: Record<string, string> = {
+  ECONNREFUSED: 'The connection was refused. Check that the receiver is running on that port.',
+  ENOTFOUND: 'The host name does not resolve.',
+  EAI_AGAIN: 'The host name could not be looked up.',
+  EHOSTUNREACH: UNREACHABLE,
+  ENETUNREACH: UNREACHABLE,
+  ETIMEDOUT: UNREACHABLE,
+  UND_ERR_CONNECT_TIMEOUT: UNREACHABLE,
+  ECONNRESET: CUT_OFF,
+  EPIPE: CUT_OFF,
+  UND_ERR_SOCKET: CUT_OFF,
+  ERR_SSL_WRONG_VERSION_NUMBER:
+    'That port does not speak TLS. Check whether the URL should start with http://.',
+};
+
+export function describeError(error: unknown): string {
+  if (error instanceof RefusedAddressError) return error.message;
+  const code = errorCode(error) ?? '';
+  const cause = errorMessage(error)
+    .replace(/\p{Cc}/gu, ' ')
+    .slice(0, 300)
+    .toWellFormed()
+    .replace(/[.\s]+$/, '');
+  if (/CERT|VERIFY/.test(code)) return `The receiver's TLS certificate was not accepted: ${cause}.`;
+  return BY_CODE[code] ?? `The request failed: ${cause}.`;
+}
+
+/** Null for a success. */
+export function describeStatus(status: number): string | null {
+  if (status >= 200 && status < 300) return null;
+  const advice = status >= 300 && status < 400 ? ' Redirects are not followed: register the final URL.' : '';
+  return `The receiver answered ${status}.${advice}`;
+}

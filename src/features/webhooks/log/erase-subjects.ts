@@ -1,0 +1,114 @@
+/** Takes what was deleted out of the delivery log. A delivery that is still owed keeps it until it has ended. */
+import { sql } from 'kysely';
+import { HOUR } from '../../../platform/clock.ts';
+import { BATCH_SIZE, inBatches } from '../../../platform/database/batches.ts';
+import { toJson } from '../../../platform/database/codec.ts';
+import type { Transaction } from '../../../platform/database/database.ts';
+import { prepared } from '../../../platform/database/prepared.ts';
+import type { MentionRow } from '../../../platform/database/tables/webhooks.ts';
+import type { Services } from '../../../platform/services.ts';
+import { type AnyData, eraseSubject } from '../event-data.ts';
+
+/** Long enough to look into a delivery that went wrong, and well within the day that is promised. */
+const ERASE_AFTER_MS = 6 * HOUR;
+
+const markSubject = prepared((db, { id, at }: { id: string; at: number }) =>
+  db.query
+    .updateTable('webhook_mentions')
+    .set({ erase_at: at })
+    .where('subject_id', '=', id)
+    .where('erase_at', 'is', null),
+);
+
+/** Has the details of these files and submissions erased within a day. Deleting a file does so by itself. */
+export async function eraseFromWebhookLog(
+  { clock }: Services,
+  tx: Transaction,
+  subjectIds: string[],
+): Promise<void> {
+  for (const id of subjectIds) await markSubject(tx, { id, at: clock.now() + ERASE_AFTER_MS });
+}
+
+export function eraseProjectFromLog(services: Services, projectId: string): Promise<void> {
+  return inBatches(services.db, async (tx) => {
+    const mentions = await tx.query
+      .selectFrom('webhook_mentions')
+      .select('subject_id')
+      .where('project_id', '=', projectId)
+      .where('erase_at', 'is', null)
+      .limit(BATCH_SIZE)
+      .execute();
+    await eraseFromWebhookLog(services, tx, [...new Set(mentions.map((mention) => mention.subject_id))]);
+    return mentions.length;
+  });
+}
+
+/** The update holds the row against a resend until the erasure commits. */
+const markErased = prepared((db, { id }: { id: string }) =>
+  db.query
+    .updateTable('webhook_deliveries')
+    .set({ is_erased: 1 })
+    .where('id', '=', id)
+    .where('next_attempt_at', 'is', null)
+    .returning('data'),
+);
+
+const replaceData = prepared((db, { id, data }: { id: string; data: string }) =>
+  db.query.updateTable('webhook_deliveries').set({ data }).where('id', '=', id),
+);
+
+const selectBodies = prepared((db, { id }: { id: string }) =>
+  db.query.selectFrom('webhook_attempts').select(['number', 'request_body']).where('delivery_id', '=', id),
+);
+
+/** A reply can echo anything that it was sent, so all but its status goes. */
+const replaceBody = prepared((db, { id, number, body }: { id: string; number: number; body: string }) =>
+  db.query
+    .updateTable('webhook_attempts')
+    .set({ request_body: body, response_headers: toJson({}), response_body: '', is_truncated: 0 })
+    .where('delivery_id', '=', id)
+    .where('number', '=', number),
+);
+
+type MentionKey = Pick<MentionRow, 'delivery_id' | 'subject_id'>;
+
+const isMention = (key: MentionKey): ReturnType<typeof sql<boolean>> =>
+  sql<boolean>`delivery_id = ${key.delivery_id} and subject_id = ${key.subject_id}`;
+const dropMention = prepared((db, key: MentionKey) =>
+  db.query.deleteFrom('webhook_mentions').where(isMention(key)),
+);
+const postponeMention = prepared((db, key: MentionKey & { at: number }) =>
+  db.query.updateTable('webhook_mentions').set({ erase_at: key.at }).where(isMention(key)),
+);
+
+/** False if the delivery is still owed. */
+async function eraseMention(tx: Transaction, { delivery_id: id, subject_id }: MentionKey): Promise<boolean> {
+  const [delivery] = await markErased(tx, { id });
+  if (delivery === undefined) return false;
+  const data: AnyData = JSON.parse(delivery.data);
+  eraseSubject(data, subject_id);
+  await replaceData(tx, { id, data: JSON.stringify(data) });
+  for (const { number, request_body } of await selectBodies(tx, { id })) {
+    const body: { data: AnyData } = JSON.parse(request_body);
+    eraseSubject(body.data, subject_id);
+    await replaceBody(tx, { id, number, body: JSON.stringify(body) });
+  }
+  return true;
+}
+
+export function eraseDueMentions({ db, clock }: Services): Promise<void> {
+  const now = clock.now();
+  return inBatches(db, async (tx) => {
+    const due = await tx.query
+      .selectFrom('webhook_mentions')
+      .select(['delivery_id', 'subject_id'])
+      .where('erase_at', '<=', now)
+      .limit(BATCH_SIZE)
+      .execute();
+    for (const key of due) {
+      if (await eraseMention(tx, key)) await dropMention(tx, key);
+      else await postponeMention(tx, { ...key, at: now + ERASE_AFTER_MS });
+    }
+    return due.length;
+  });
+}

@@ -1,0 +1,26 @@
+import { createHmac, randomBytes } from 'node:crypto';
+import type { WebhookRow } from '../../platform/database/tables/webhooks.ts';
+import { seal, unseal } from '../../platform/signing/sealed-text.ts';
+import type { Signer } from '../../platform/signing/signer.ts';
+
+const PURPOSE = 'webhook-secret';
+
+export function newSecret(signer: Signer, webhookId: string): { secret: string; sealed: string } {
+  const secret = `whsec_${randomBytes(32).toString('hex')}`;
+  return { secret, sealed: seal(signer.key(PURPOSE), webhookId, secret) };
+}
+
+export function isOverlapping(webhook: WebhookRow, now: number): boolean {
+  return (webhook.previous_secret_expires_at ?? 0) > now;
+}
+
+/** The value of `Service-Signature`. The current secret signs first. */
+export function signatureHeader(signer: Signer, webhook: WebhookRow, body: string, now: number): string {
+  const seconds = Math.floor(now / 1000);
+  const previous = isOverlapping(webhook, now) ? webhook.previous_sealed_secret : null;
+  const signatures = [webhook.sealed_secret, ...(previous ? [previous] : [])].map((sealed) => {
+    const secret = unseal(signer.key(PURPOSE), webhook.id, sealed);
+    return `v1=${createHmac('sha256', secret).update(`${seconds}.${body}`).digest('hex')}`;
+  });
+  return [`t=${seconds}`, ...signatures].join(',');
+}
