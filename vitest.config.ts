@@ -9,8 +9,9 @@ const limits = {
 const withServices = { ...limits, globalSetup: ['test/support/services/global-setup.ts'] };
 const hasServices = hasPrograms('postgres', 'minio', 'clamd');
 
-/** These run on both stacks. Everything else under test/ runs once, on the embedded one. */
-const BOTH_STACKS = ['test/acceptance/**/*.test.ts', 'test/model/**/*.test.ts'];
+/** What neither list names runs once, on the embedded stack. */
+const BOTH_STACKS = ['test/{acceptance,contract,model}/**/*.test.ts'];
+const SCALED_ONLY = ['test/cluster/**/*.test.ts'];
 const SOAK = ['test/soak/**/*.test.ts'];
 const isSoak = process.env.npm_lifecycle_event === 'soak';
 const soakLimits = { testTimeout: 3_600_000 };
@@ -22,8 +23,8 @@ const projects = isSoak
     ]
   : [
       { ...limits, name: 'unit', include: ['{src,sdk,web}/**/*.test.ts'] },
-      { ...limits, name: 'embedded', include: ['test/**/*.test.ts'], exclude: SOAK },
-      { ...withServices, name: 'scaled', include: BOTH_STACKS },
+      { ...limits, name: 'embedded', include: ['test/**/*.test.ts'], exclude: [...SOAK, ...SCALED_ONLY] },
+      { ...withServices, name: 'scaled', include: [...BOTH_STACKS, ...SCALED_ONLY] },
     ];
 
 export default defineConfig({

@@ -11,6 +11,10 @@ import { validate } from './validation.ts';
 
 const QUIET_ROUTES = new Set(['/healthz', '/readyz', '/metrics']);
 
+function nulInUrl(): ApiError {
+  return new ApiError('VALIDATION_ERROR', 'The URL holds a NUL character. Remove it.');
+}
+
 /** A Fastify with our validation, errors and request log, and no routes yet. */
 export function createServer({ settings, log, metrics }: Services): Routes {
   const app = fastify({
@@ -54,11 +58,11 @@ export function createServer({ settings, log, metrics }: Services): Routes {
   app.addHook('onRequest', (request, reply, done) => {
     reply.raw.setHeader('x-request-id', request.id);
     reply.raw.setHeader('x-content-type-options', 'nosniff');
-    done(
-      request.url.includes('%00')
-        ? new ApiError('VALIDATION_ERROR', 'The URL holds a NUL character. Remove it.')
-        : undefined,
-    );
+    done(request.url.includes('%00') ? nulInUrl() : undefined);
+  });
+  // Before the body is read, or an unknown route would be blamed on its body.
+  app.addHook('preParsing', (request, _reply, _body, done) => {
+    done(request.is404 ? noSuchRoute() : null);
   });
   app.addHook('onResponse', (request, reply, done) => {
     logRequest(request, reply);

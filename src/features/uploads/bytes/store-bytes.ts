@@ -46,6 +46,7 @@ export async function storeBytes(
   services: Services,
   leased: SessionRow,
   source: AsyncIterable<Buffer>,
+  checkStillWanted?: (session: SessionRow) => void,
 ): Promise<void> {
   const { blobs, clock } = services;
   const key = newBlobKey(clock.now());
@@ -57,6 +58,7 @@ export async function storeBytes(
     const now = clock.now();
     const session = requireSession(await lockSession(tx, leased.id));
     checkOpen(session, now, 'take more bytes');
+    checkStillWanted?.(session);
     await removeBlobsLater(services, tx, [session.blob_key]);
     await dropParts(services, tx, session);
     await updateSession(tx, session, {

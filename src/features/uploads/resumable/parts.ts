@@ -11,11 +11,15 @@ import { checkOpen } from '../session-rules.ts';
 
 const MAX_PARTS = 10_000;
 
-export function takenOver(): ApiError {
+function takenOver(): ApiError {
   return new ApiError(
     'INVALID_STATE',
     'Another request has taken over this upload. Ask for its offset with HEAD.',
   );
+}
+
+export function checkWriter(current: SessionRow, leased: SessionRow): void {
+  if (current.resumable_writer !== leased.resumable_writer) throw takenOver();
 }
 
 /** Stores the next bytes of a resumable upload, if `leased` is still its writer. Progress extends its life. */
@@ -31,7 +35,7 @@ export async function addPart(
     const now = clock.now();
     const session = requireSession(await lockSession(tx, leased.id));
     checkOpen(session, now, 'take more bytes');
-    if (session.resumable_writer !== leased.resumable_writer) throw takenOver();
+    checkWriter(session, leased);
 
     const parts = tx.query.selectFrom('upload_parts').where('upload_id', '=', session.id);
     const { count } = await parts

@@ -15,7 +15,7 @@ import { storeBytes, wrongLength } from '../bytes/store-bytes.ts';
 import { released, withLease } from '../bytes/upload-lease.ts';
 import { lockSession, requireSession, updateSession } from '../session-queries.ts';
 import { checkCanStartUpload } from '../session-rules.ts';
-import { addPart, dropParts, readParts } from './parts.ts';
+import { addPart, checkWriter, dropParts, readParts } from './parts.ts';
 import { Segmenter } from './segments.ts';
 
 export function offsetOf(session: SessionRow): number {
@@ -92,7 +92,7 @@ async function finish(services: Services, session: SessionRow, last: SpooledFile
     yield* createReadStream(last.path, { highWaterMark: 256 * 1024 });
   }
   try {
-    await storeBytes(services, session, whole());
+    await storeBytes(services, session, whole(), (current) => checkWriter(current, session));
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     // The parts do not make the declared file, so the only way on is from the start.

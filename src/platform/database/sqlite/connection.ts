@@ -1,3 +1,4 @@
+import { closeSync, existsSync, openSync } from 'node:fs';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import type { CompiledQuery, QueryResult } from 'kysely';
 import { errorMessage, UnavailableError } from '../../failures.ts';
@@ -11,6 +12,14 @@ const OUTAGE = /database is locked|readonly database|disk I\/O error|disk is ful
 function asOutage(error: unknown): unknown {
   if (!OUTAGE.test(errorMessage(error))) return error;
   return new UnavailableError(`The database cannot be used: ${errorMessage(error)}.`, { cause: error });
+}
+
+/**
+ * SQLite would make the file readable by all; its log files copy the mode of this one. An existing file is not
+ * opened, since closing it would drop every lock that this process holds on it.
+ */
+export function createPrivately(path: string): void {
+  if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
 }
 
 /** One SQLite connection with its cache of prepared statements. Every call blocks until it is done. */

@@ -2,7 +2,7 @@ import { closeSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
 import type { CompiledQuery, QueryResult } from 'kysely';
 import { UnavailableError } from '../../failures.ts';
 import type { Database } from '../database.ts';
-import { Connection } from './connection.ts';
+import { Connection, createPrivately } from './connection.ts';
 import { kyselyHandle } from './kysely-handle.ts';
 import { Writer } from './writer.ts';
 
@@ -13,11 +13,6 @@ export interface SqliteDatabase extends Database {
 
 function isRead({ query, sql }: CompiledQuery): boolean {
   return query.kind === 'RawNode' ? /^\s*(?:select|explain)\b/i.test(sql) : query.kind === 'SelectQueryNode';
-}
-
-/** SQLite would make the file readable by all; its log files copy the mode of this one. */
-function createPrivately(path: string): void {
-  closeSync(openSync(path, 'a', 0o600));
 }
 
 export function openSqlite(path: string): SqliteDatabase {

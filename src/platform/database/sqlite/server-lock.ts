@@ -1,13 +1,15 @@
 import { join } from 'node:path';
 import { errorMessage, OperatorError } from '../../failures.ts';
-import { Connection } from './connection.ts';
+import { Connection, createPrivately } from './connection.ts';
 
 /**
  * Makes this the only server on a data directory. The lock is the operating system's, taken through SQLite, so
  * it ends with the process however that ends. Returns the function that releases it.
  */
 export function lockDataDirectory(dataDir: string): () => void {
-  const connection = new Connection(join(dataDir, 'server.lock'), 500);
+  const path = join(dataDir, 'server.lock');
+  createPrivately(path);
+  const connection = new Connection(path, 500);
   try {
     connection.run('pragma journal_mode = memory');
     connection.run('begin exclusive');
