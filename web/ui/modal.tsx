@@ -16,6 +16,21 @@ export interface ModalProps {
   children?: ReactNode;
 }
 
+// Radix returns the focus only to a trigger of its own, and ours open from state.
+const openersOf = new WeakMap<Element, (Element | null)[]>();
+
+/** What has the focus, then whatever opened the dialog that it is in, since that dialog may be replaced. */
+function currentOpeners(): (Element | null)[] {
+  const dialog = document.activeElement?.closest('[role="dialog"]');
+  return [document.activeElement, ...((dialog && openersOf.get(dialog)) ?? [])];
+}
+
+function returnFocus(openers: (Element | null)[]): void {
+  if (document.activeElement !== document.body) return;
+  const target = openers.find((opener) => opener?.isConnected) ?? document.querySelector('main');
+  if (target instanceof HTMLElement) target.focus({ preventScroll: true });
+}
+
 /** What dialogs and sheets share: the backdrop, the focus trap, and a body that scrolls between head and foot. */
 export function Modal({ open = true, ...props }: ModalProps & { className: string }): ReactNode {
   return open && <OpenModal {...props} />;
@@ -23,8 +38,7 @@ export function Modal({ open = true, ...props }: ModalProps & { className: strin
 
 function OpenModal(props: ModalProps & { className: string }): ReactNode {
   const { onClose, title, description, footer, persistent, className, children } = props;
-  // Radix returns the focus only to a trigger of its own, and ours open from state.
-  const [opener] = useState(() => document.activeElement);
+  const [openers] = useState(currentOpeners);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -35,9 +49,10 @@ function OpenModal(props: ModalProps & { className: string }): ReactNode {
             className,
           )}
           {...(description ? {} : { 'aria-describedby': undefined })}
-          onCloseAutoFocus={() => {
-            if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
+          ref={(element) => {
+            if (element) openersOf.set(element, openers);
           }}
+          onCloseAutoFocus={() => returnFocus(openers)}
           onInteractOutside={(event) => {
             const onToast = event.target instanceof Element && event.target.closest('[data-toasts]');
             if (persistent || onToast) event.preventDefault();
