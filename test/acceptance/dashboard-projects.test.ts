@@ -24,7 +24,7 @@ async function putFrom(client: Client, origin: string) {
 }
 
 async function refusedOrigins(path: string) {
-  return (await owner.get(`${path}/refused-origins`)).body.items.map(({ origin }) => origin);
+  return (await owner.get(path)).body.project.refusedOrigins.map(({ origin }) => origin);
 }
 
 test('a project is created with its origins in the form that browsers send', async () => {

@@ -20,8 +20,10 @@ describe.skipIf(!hasBrowser)('the projects pages', () => {
 
   async function refuse(origin: string) {
     await owner.client.put((await owner.client.session()).uploadUrl, 'hello', 'text/plain', { origin });
-    const path = `/projects/${owner.projectId}/refused-origins`;
-    await expect.poll(async () => (await owner.get(path)).body.items).toMatchObject([{ origin }]);
+    const path = `/projects/${owner.projectId}`;
+    await expect
+      .poll(async () => (await owner.get(path)).body.project.refusedOrigins)
+      .toMatchObject([{ origin }]);
   }
 
   test('a project is made from origins pasted in any form, and deleted by typing its name', async () => {
@@ -34,15 +36,18 @@ describe.skipIf(!hasBrowser)('the projects pages', () => {
     await page.keyboard.press('ControlOrMeta+V');
     await page.getByText('Wildcards are not supported').waitFor();
     await expectAccessibleEverywhere(page, 'new-project');
-    await origins.fill('typed.example.com');
-    await page.getByRole('button', { name: 'Create project' }).click();
+    // Leaving the field adds this on a new line, which moves the button while it is being pressed.
+    await origins.fill('typed-and-never-confirmed-with-enter.on-a-line-of-its-own.example.com');
+    await page
+      .getByRole('button', { name: 'Create project' })
+      .click({ delay: 50, position: { x: 20, y: 4 } });
 
     const link = page.getByRole('link', { name: '<b>Shop</b>' });
     await link.waitFor();
     expect((await owner.get('/projects')).body.items[1].uploadCorsOrigins).toEqual([
       'https://shop.example.com',
       'http://localhost:3000',
-      'https://typed.example.com',
+      'https://typed-and-never-confirmed-with-enter.on-a-line-of-its-own.example.com',
     ]);
     await expectAccessibleEverywhere(page, 'projects');
 
@@ -82,7 +87,7 @@ describe.skipIf(!hasBrowser)('the projects pages', () => {
     const buttons = page.getByRole('main').getByRole('button');
     expect(await buttons.evaluateAll((all) => all.map((button) => button.ariaLabel))).toEqual(['Copy']);
     await page.getByRole('main').getByRole('link', { name: 'Projects' }).click();
-    await page.getByRole('table').waitFor();
+    await page.getByRole('table').getByText('1 refused').waitFor();
     expect(await page.getByRole('button', { name: 'New project' }).count()).toBe(0);
   });
 

@@ -130,6 +130,7 @@ export async function expectAccessibleEverywhere(page: Page, name: string) {
       await page.emulateMedia({ colorScheme });
       if (folder) {
         await settle(page);
+        await page.evaluate(() => window.scrollTo(0, 0));
         await page.screenshot({ path: join(folder, `${label}.png`), fullPage: true, caret: 'initial' });
       }
       await expectAccessible(page, label);

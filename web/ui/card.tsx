@@ -26,12 +26,12 @@ export function Card({
       {title && (
         <div
           className={cx(
-            'flex flex-wrap items-start justify-between gap-3 px-4 pt-4 sm:px-5',
+            'flex flex-wrap items-center justify-between gap-3 px-4 pt-4 sm:px-5',
             (flush || !children) && 'pb-4',
             flush && 'border-b',
           )}
         >
-          <div className="min-w-0 flex-1 basis-48 wrap-anywhere">
+          <div className={cx('min-w-0 flex-1 wrap-anywhere', description ? 'basis-56' : 'basis-32')}>
             <h2 className="text-[0.9375rem] font-semibold">{title}</h2>
             {description && <p className="mt-0.5 text-muted">{description}</p>}
           </div>

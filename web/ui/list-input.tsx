@@ -2,6 +2,7 @@ import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Field, type FieldProps, splitFieldProps } from './field.tsx';
 import { splitList } from './split-list.ts';
+import { useAfterPress } from './use-after-press.ts';
 
 interface ListInputProps extends FieldProps {
   value: readonly string[];
@@ -17,6 +18,7 @@ interface ListInputProps extends FieldProps {
 export function ListInput(props: ListInputProps): ReactNode {
   const [field, { value, onChange, placeholder, split = splitList, parse }] = splitFieldProps(props);
   const input = useRef<HTMLInputElement>(null);
+  const afterPress = useAfterPress();
   const [draft, setDraft] = useState('');
   const [problem, setProblem] = useState<string>();
 
@@ -68,7 +70,7 @@ export function ListInput(props: ListInputProps): ReactNode {
               setDraft(event.target.value);
               setProblem(undefined);
             }}
-            onBlur={() => add(draft)}
+            onBlur={() => afterPress(() => add(draft))}
             onPaste={(event) => {
               // A text input would join pasted lines into one word.
               event.preventDefault();

@@ -1,45 +1,63 @@
 import type { ProjectSummary } from '../../contract/dashboard/projects.ts';
 import type { Page, PageQuery } from '../../contract/schemas/common.ts';
-import type { Executor } from '../../platform/database/database.ts';
+import type { Project } from '../../contract/schemas/projects.ts';
+import { DAY, isoTime } from '../../platform/clock.ts';
 import type { Scope } from '../../platform/http/routes.ts';
+import type { Services } from '../../platform/services.ts';
 import { getProject, listProjects } from './project-queries.ts';
 
-function storageTotals(
-  db: Executor,
+const REFUSALS_SHOWN_MS = 7 * DAY;
+
+/** Reads what the projects store and whom they refused, and gives the function that adds it to one. */
+async function summarizer(
+  { db, clock }: Services,
   { workspaceId }: Scope,
   ids: string[],
-): Promise<{ project_id: string; files: number; bytes: number }[]> {
-  return db.query
+): Promise<(project: Project) => ProjectSummary> {
+  const totals = await db.query
     .selectFrom('storage_totals')
-    .select(['project_id', 'files', 'bytes'])
+    .selectAll()
     .where('workspace_id', '=', workspaceId)
     .where('project_id', 'in', ids)
     .execute();
+  const refusals = await db.query
+    .selectFrom('refused_origins')
+    .selectAll()
+    .where('project_id', 'in', ids)
+    .where('last_seen_at', '>', clock.now() - REFUSALS_SHOWN_MS)
+    .orderBy('last_seen_at', 'desc')
+    .execute();
+  return (project) => {
+    const stored = totals.find(({ project_id }) => project_id === project.id);
+    const refusedOrigins = refusals
+      .filter(
+        ({ project_id, origin }) => project_id === project.id && !project.uploadCorsOrigins.includes(origin),
+      )
+      .map(({ origin, last_seen_at }) => ({ origin, lastSeenAt: isoTime(last_seen_at) }));
+    return { ...project, storedFiles: stored?.files ?? 0, storedBytes: stored?.bytes ?? 0, refusedOrigins };
+  };
 }
 
-export async function getProjectSummary(db: Executor, scope: Scope, id: string): Promise<ProjectSummary> {
-  const project = await getProject(db, scope, id);
-  const [stored] = await storageTotals(db, scope, [id]);
-  return { ...project, storedFiles: stored?.files ?? 0, storedBytes: stored?.bytes ?? 0 };
+export async function getProjectSummary(
+  services: Services,
+  scope: Scope,
+  id: string,
+): Promise<ProjectSummary> {
+  const project = await getProject(services.db, scope, id);
+  return (await summarizer(services, scope, [id]))(project);
 }
 
 export async function listProjectSummaries(
-  db: Executor,
+  services: Services,
   scope: Scope,
   query: PageQuery,
 ): Promise<Page<ProjectSummary>> {
-  const { items, nextCursor } = await listProjects(db, scope, query);
-  const totals =
-    items.length > 0
-      ? await storageTotals(
-          db,
-          scope,
-          items.map(({ id }) => id),
-        )
-      : [];
-  const summaries = items.map((project) => {
-    const stored = totals.find(({ project_id }) => project_id === project.id);
-    return { ...project, storedFiles: stored?.files ?? 0, storedBytes: stored?.bytes ?? 0 };
-  });
-  return { items: summaries, nextCursor };
+  const { items, nextCursor } = await listProjects(services.db, scope, query);
+  if (items.length === 0) return { items: [], nextCursor };
+  const summarize = await summarizer(
+    services,
+    scope,
+    items.map(({ id }) => id),
+  );
+  return { items: items.map(summarize), nextCursor };
 }

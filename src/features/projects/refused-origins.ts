@@ -1,5 +1,9 @@
+import { notFound } from '../../contract/errors.ts';
 import { normalizeOrigin } from '../../contract/origins.ts';
+import type { Actor } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
+import { recordAudit } from '../audit/index.ts';
+import { getProject } from './project-queries.ts';
 
 const KEPT_FOR_EACH_PROJECT = 10;
 const MAX_ORIGIN_LENGTH = 300;
@@ -40,5 +44,26 @@ export async function noteRefusedOrigin(
       .where('project_id', '=', projectId)
       .where('origin', 'not in', latest)
       .execute();
+  });
+}
+
+/** Takes it off the list until it is refused again. */
+export function dismissRefusedOrigin(
+  services: Services,
+  actor: Actor,
+  id: string,
+  origin: string,
+): Promise<void> {
+  return services.db.transaction(async (tx) => {
+    const { name } = await getProject(tx, actor, id);
+    const dismissed = await tx.query
+      .deleteFrom('refused_origins')
+      .where('project_id', '=', id)
+      .where('origin', '=', origin)
+      .returning('origin')
+      .execute();
+    if (dismissed.length === 0) throw notFound('refused origin');
+    const summary = `Dismissed the refused origin ${origin} of the project "${name}"`;
+    await recordAudit(services, tx, actor, { action: 'project.origin_dismissed', targetId: id, summary });
   });
 }

@@ -6,7 +6,7 @@ import type { Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { createProject, deleteProject } from './change-projects.ts';
 import { getProjectSummary, listProjectSummaries } from './project-summaries.ts';
-import { dismissRefusedOrigin, listRefusedOrigins } from './review-origins.ts';
+import { dismissRefusedOrigin } from './refused-origins.ts';
 import { allowOrigin, updateProject } from './update-project.ts';
 
 const params = z.object({ workspaceId: pathId, projectId: pathId });
@@ -14,10 +14,8 @@ const view = { permission: 'workspace:view' } as const;
 const manage = { permission: 'project:manage' } as const;
 
 export function workspaceRoutes(routes: Routes, services: Services): void {
-  const { db } = services;
-
   routes.get('/projects', { config: view, schema: { querystring: pageQuery } }, ({ member, query }) =>
-    listProjectSummaries(db, member, query),
+    listProjectSummaries(services, member, query),
   );
 
   routes.post(
@@ -28,7 +26,7 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
   );
 
   routes.get('/projects/:projectId', { config: view, schema: { params } }, async ({ member, params }) => ({
-    project: await getProjectSummary(db, member, params.projectId),
+    project: await getProjectSummary(services, member, params.projectId),
   }));
 
   routes.patch(
@@ -53,15 +51,6 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
     { config: manage, schema: { params, body: oneOrigin } },
     async ({ member, params, body }) => ({
       project: await allowOrigin(services, member, params.projectId, body.origin),
-    }),
-  );
-
-  routes.get(
-    '/projects/:projectId/refused-origins',
-    { config: view, schema: { params } },
-    async ({ member, params }) => ({
-      items: await listRefusedOrigins(services, member, params.projectId),
-      nextCursor: null,
     }),
   );
 

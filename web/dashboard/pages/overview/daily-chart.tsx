@@ -39,14 +39,18 @@ export function DailyChart({ title, points, format, base = 10 }: DailyChartProps
       <div aria-hidden="true" className="grid grid-cols-[auto_1fr] gap-2 text-xs text-muted">
         <div className="-my-2 flex flex-col justify-between text-right tabular-nums">
           {[top, top / 2, 0].map((value) => (
-            <span key={value}>{format(value)}</span>
+            <span key={value}>{(total > 0 || value === 0) && format(value)}</span>
           ))}
         </div>
         <div
           className="relative flex h-36 border-y border-b-line-strong"
           onPointerLeave={() => setPointed(null)}
         >
-          <div className="absolute inset-x-0 top-1/2 border-t" />
+          {total > 0 ? (
+            <div className="absolute inset-x-0 top-1/2 border-t" />
+          ) : (
+            <p className="absolute inset-0 grid place-items-center text-sm">No uploads in this time</p>
+          )}
           {points.map(({ day, value }) => (
             <div
               key={day}

@@ -18,7 +18,7 @@ export function SetUpWarnings(): ReactNode {
       {!clamav && (
         <Warning
           title="Uploads are not checked by an antivirus"
-          problem="The built-in scanner catches a few known threats, but it is not an antivirus. Connect ClamAV before you take files from strangers."
+          problem="The built-in scanner runs, but it is not an antivirus. Connect ClamAV before you take files from strangers."
           remedy="Connect ClamAV"
         >
           <CodeBlock label="1. Install the daemon (Debian or Ubuntu)" code="sudo apt install clamav-daemon" />

@@ -66,7 +66,7 @@ function Sections({ project }: { project: ProjectSummary }): ReactNode {
   const manages = useWorkspace().can('project:manage');
   return (
     <div className="space-y-6">
-      <RefusedOrigins projectId={project.id} />
+      <RefusedOrigins project={project} />
       <Card>
         <CopyField
           label="Project ID"

@@ -3,6 +3,7 @@ import { Boxes, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ProjectSummary } from '../../../../src/contract/dashboard/projects.ts';
 import {
+  Badge,
   Button,
   Card,
   CopyButton,
@@ -77,7 +78,7 @@ function ProjectTable({ projects }: { projects: ProjectSummary[] }): ReactNode {
             </>
           ),
         },
-        { header: 'Origins', cell: ({ uploadCorsOrigins }) => <Origins origins={uploadCorsOrigins} /> },
+        { header: 'Origins', cell: (project) => <Origins {...project} /> },
         {
           header: 'Files kept',
           className: 'whitespace-nowrap',
@@ -91,12 +92,12 @@ function ProjectTable({ projects }: { projects: ProjectSummary[] }): ReactNode {
   );
 }
 
-function Origins({ origins: [first, ...others] }: { origins: string[] }): ReactNode {
-  if (!first) return <span className="text-muted">None</span>;
+function Origins({ uploadCorsOrigins: [first, ...others], refusedOrigins }: ProjectSummary): ReactNode {
   return (
-    <span className="wrap-anywhere">
-      {first}{' '}
-      {others.length > 0 && <span className="whitespace-nowrap text-muted">+{others.length} more</span>}
+    <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
+      <span className={first ? 'wrap-anywhere' : 'text-muted'}>{first ?? 'None'}</span>
+      {others.length > 0 && <span className="text-muted">+{others.length} more</span>}
+      {refusedOrigins.length > 0 && <Badge tone="warning">{refusedOrigins.length} refused</Badge>}
     </span>
   );
 }

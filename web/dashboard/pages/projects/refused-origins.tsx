@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import type { RefusedOrigin } from '../../../../src/contract/dashboard/projects.ts';
+import type { ProjectSummary, RefusedOrigin } from '../../../../src/contract/dashboard/projects.ts';
 import { Button, Card, Time } from '../../../ui/index.ts';
-import { useWholeList, useWorkspace, useWorkspaceMutation } from '../../api/index.ts';
+import { useWorkspace, useWorkspaceMutation } from '../../api/index.ts';
 
 /** Shows only while there are any. */
-export function RefusedOrigins({ projectId }: { projectId: string }): ReactNode {
-  const { data: refused = [] } = useWholeList<RefusedOrigin>(`/projects/${projectId}/refused-origins`);
+export function RefusedOrigins({ project }: { project: ProjectSummary }): ReactNode {
+  const { id: projectId, refusedOrigins: refused } = project;
   if (refused.length === 0) return null;
   return (
     <Card
@@ -42,7 +42,7 @@ function Row({ projectId, origin, lastSeenAt }: RefusedOrigin & { projectId: str
         </p>
       </div>
       {manages && (
-        <>
+        <div className="ml-auto flex gap-2">
           <Button
             size="sm"
             variant="ghost"
@@ -60,7 +60,7 @@ function Row({ projectId, origin, lastSeenAt }: RefusedOrigin & { projectId: str
           >
             Allow
           </Button>
-        </>
+        </div>
       )}
     </li>
   );

@@ -31,7 +31,7 @@ export function Meters({ usage }: { usage: Usage }): ReactNode {
           <Card key={name}>
             <h2 className="font-medium text-muted">{label}</h2>
             <p className="mt-1.5 text-muted">
-              <span className="text-2xl font-semibold tracking-tight text-ink">
+              <span className="mr-1 text-2xl font-semibold tracking-tight text-ink">
                 {formatLimit(name, used)}
               </span>
               {limit !== null && ` of ${formatLimit(name, limit)}`}
@@ -48,7 +48,9 @@ export function Meters({ usage }: { usage: Usage }): ReactNode {
             )}
             <p className="mt-1 text-xs text-muted">
               {limit !== null && used >= limit && (
-                <strong className="text-danger">Limit reached: uploads are refused. </strong>
+                <strong className="block font-semibold text-danger">
+                  Limit reached: uploads are refused.{' '}
+                </strong>
               )}
               {note}
             </p>

@@ -21,7 +21,9 @@ export function PlanCard({ usage: { plan, overrides, limits } }: { usage: Usage 
             <dt className="text-muted">{LIMITS[limit].label}</dt>
             <dd className="mt-0.5 flex flex-wrap items-baseline gap-x-1.5">
               <span className="font-semibold">{formatLimit(limit, limits[limit])}</span>
-              {limits[limit] !== null && <span className="text-xs text-muted">{LIMITS[limit].scope}</span>}
+              {limits[limit] !== null && LIMITS[limit].scope && (
+                <span className="text-xs text-muted">{LIMITS[limit].scope}</span>
+              )}
               {limit in overrides && <Badge tone="accent">Override</Badge>}
             </dd>
           </div>
