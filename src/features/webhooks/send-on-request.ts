@@ -1,6 +1,6 @@
 /** Deliveries that a person asks for: a test, one again, or all that failed. */
 import { sql } from 'kysely';
-import { type Delivery, TEST_EVENT } from '../../contract/dashboard/webhooks.ts';
+import { type Delivery, type DeliveryStatus, TEST_EVENT } from '../../contract/dashboard/webhooks.ts';
 import { ApiError } from '../../contract/errors.ts';
 import { BATCH_SIZE } from '../../platform/database/batches.ts';
 import type { Executor, Transaction } from '../../platform/database/database.ts';
@@ -75,14 +75,14 @@ export function resendDelivery(
 async function resendWithStatus(
   services: Services,
   webhookId: string,
-  status: 'failed' | 'skipped',
+  status: DeliveryStatus,
   since: number,
 ): Promise<number> {
   let count = 0;
   for (let after = { created_at: since, id: '' }; ; ) {
     const rows = await services.db.query
       .selectFrom('webhook_deliveries')
-      .select(['id', 'created_at', 'type', 'is_erased'])
+      .select(['id', 'created_at', 'type', 'is_erased', 'failures'])
       .where('webhook_id', '=', webhookId)
       .where('status', '=', status)
       .where(sql<boolean>`(created_at, id) > (${after.created_at}, ${after.id})`)
@@ -92,14 +92,15 @@ async function resendWithStatus(
       .execute();
     const last = rows.at(-1);
     if (last === undefined) return count;
-    const ids = rows.filter((row) => row.type !== TEST_EVENT && canResend(row)).map((row) => row.id);
+    const failed = status === 'pending' ? rows.filter((row) => row.failures > 0) : rows;
+    const ids = failed.filter((row) => row.type !== TEST_EVENT && canResend(row)).map((row) => row.id);
     await services.db.transaction((tx) => oweAgain(services, tx, webhookId, ids));
     count += ids.length;
     after = last;
   }
 }
 
-/** Owes again the events, from that time on, that were given up or skipped. Returns how many. */
+/** Sends now the events, from that time on, that were given up, were skipped or await a retry. Returns how many. */
 export async function resendFailed(
   services: Services,
   actor: Actor,
@@ -107,9 +108,10 @@ export async function resendFailed(
   since: number,
 ): Promise<number> {
   const webhook = await getEnabled(services.db, actor, webhookId);
-  const count =
-    (await resendWithStatus(services, webhookId, 'failed', since)) +
-    (await resendWithStatus(services, webhookId, 'skipped', since));
+  let count = 0;
+  // Pending comes first, since the others become pending.
+  for (const status of ['pending', 'failed', 'skipped'] as const)
+    count += await resendWithStatus(services, webhookId, status, since);
   await auditWebhook(
     services,
     services.db,

@@ -1,6 +1,95 @@
-import type { ReactNode } from 'react';
-import { PageHeader } from '../../../ui/index.ts';
+import { Link, useNavigate } from '@tanstack/react-router';
+import { Plus, Webhook as WebhookIcon } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Webhook, WebhookWithSecret } from '../../../../src/contract/dashboard/webhooks.ts';
+import {
+  Button,
+  Card,
+  DataTable,
+  EmptyState,
+  LoadMore,
+  PageHeader,
+  QueryBoundary,
+  Time,
+} from '../../../ui/index.ts';
+import { useWorkspace, useWorkspaceList, useWorkspaceMutation } from '../../api/index.ts';
+import { EventBadges, WebhookBadge } from './badges.tsx';
+import { type Draft, EndpointDialog } from './endpoint-dialog.tsx';
+import { SecretDialog } from './secret-dialog.tsx';
+
+const DETAIL = '/w/$workspaceId/webhooks/$webhookId';
 
 export function WebhooksPage(): ReactNode {
-  return <PageHeader title="Webhooks" />;
+  const { id: workspaceId } = useWorkspace();
+  const navigate = useNavigate();
+  const list = useWorkspaceList<Webhook>('/webhooks');
+  const [adding, setAdding] = useState(false);
+  const open = ({ id }: Webhook): void =>
+    void navigate({ to: DETAIL, params: { workspaceId, webhookId: id } });
+  const empty = (
+    <EmptyState icon={WebhookIcon} title="No endpoints yet">
+      Add one, and Stowage tells your application as soon as a file is ready, so that it need not poll.
+    </EmptyState>
+  );
+  return (
+    <>
+      <PageHeader
+        title="Webhooks"
+        description="Signed events, posted to your server and retried for more than a day."
+        actions={
+          <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
+            Add endpoint
+          </Button>
+        }
+      />
+      <Card flush>
+        <QueryBoundary query={list} empty={empty}>
+          {(rows) => (
+            <DataTable
+              label="Endpoints"
+              rows={rows}
+              rowKey={({ id }) => id}
+              onRowClick={open}
+              columns={[
+                {
+                  header: 'Endpoint',
+                  className: 'md:w-2/5',
+                  cell: ({ id, url, description }) => (
+                    <>
+                      <Link
+                        to={DETAIL}
+                        params={{ workspaceId, webhookId: id }}
+                        className="line-clamp-2 font-medium hover:underline"
+                      >
+                        {url}
+                      </Link>
+                      {description && <p className="text-muted">{description}</p>}
+                    </>
+                  ),
+                },
+                { header: 'Status', cell: (webhook) => <WebhookBadge webhook={webhook} /> },
+                { header: 'Events', cell: (webhook) => <EventBadges webhook={webhook} /> },
+                { header: 'Added', hideOnPhone: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
+              ]}
+            />
+          )}
+        </QueryBoundary>
+        <LoadMore query={list} />
+      </Card>
+      {adding && <AddEndpoint onClose={() => setAdding(false)} onAdded={open} />}
+    </>
+  );
+}
+
+function AddEndpoint({
+  onClose,
+  onAdded,
+}: {
+  onClose: () => void;
+  onAdded: (webhook: Webhook) => void;
+}): ReactNode {
+  const create = useWorkspaceMutation((api, draft: Draft) => api.post<WebhookWithSecret>('/webhooks', draft));
+  const { data } = create;
+  if (data) return <SecretDialog secret={data.secret} onClose={() => onAdded(data.webhook)} />;
+  return <EndpointDialog save={create} onClose={onClose} />;
 }

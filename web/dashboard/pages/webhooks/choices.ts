@@ -1,0 +1,20 @@
+import type { EventType } from '../../../../src/contract/events.ts';
+import type { UploadSource } from '../../../../src/contract/schemas/files.ts';
+
+export const EVENTS: Record<EventType, string> = {
+  'file.uploaded': 'A file passed its checks.',
+  'file.updated': 'A file was renamed, moved, or made public or private.',
+  'file.deleted': 'A file was removed.',
+  'intake.completed': 'A visitor sent a submission.',
+  'upload.failed': 'An upload expired or was refused.',
+};
+
+export const SOURCES: Record<UploadSource, string> = {
+  api: 'API',
+  dashboard: 'Dashboard',
+  intake: 'Intake pages',
+};
+
+export function keysOf<Key extends string>(record: Record<Key, unknown>): Key[] {
+  return Object.keys(record) as Key[];
+}
