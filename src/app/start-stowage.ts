@@ -37,8 +37,8 @@ export function startStowage(basics: Basics, roles: ReadonlySet<ServerRole>): Pr
       ]),
     );
 
+    if (roles.has('worker')) closers.add(await startWorker(services));
     closers.add(await startHttpServer(services, roles, endpoint));
-    if (roles.has('worker')) await startWorker(services);
     return { services, stop: () => closers.close() };
   });
 }

@@ -5,7 +5,8 @@ import { deleteOlderThan } from '../platform/database/batches.ts';
 import type { Services } from '../platform/services.ts';
 import { FEATURES } from './features.ts';
 
-export async function startWorker(services: Services): Promise<void> {
+/** Returns the function that stops what the queue's own `close` does not. */
+export async function startWorker(services: Services): Promise<() => Promise<void>> {
   const { queue, db, clock } = services;
   for (const feature of FEATURES) feature.work?.(services);
   workOnBlobRemovals(services);
@@ -17,7 +18,11 @@ export async function startWorker(services: Services): Promise<void> {
     everyMs: 10 * MINUTE,
     run: () => deleteOlderThan(db, 'rate_hits', 'expires_at', clock.now()),
   });
+  const stoppers = FEATURES.flatMap((feature) => feature.startOwnWork?.(services) ?? []);
   await queue.startWorking();
+  return async () => {
+    await Promise.all(stoppers.map((stop) => stop()));
+  };
 }
 
 /** Jobs are not part of a backup: after a restore, the rows say what work is owed. */

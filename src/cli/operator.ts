@@ -20,7 +20,7 @@ export interface WorkspaceFlags {
 }
 
 /** A table and the id of a row in it. A command about that row needs no `--workspace`. */
-type Owned = [table: 'projects' | 'api_keys', id: string];
+type Owned = [table: 'projects' | 'api_keys' | 'webhooks', id: string];
 
 /** Works whether or not a server is running. Only `init` may start a database where there is none. */
 export async function withServices(

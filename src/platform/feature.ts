@@ -17,6 +17,8 @@ export interface Feature {
   setUp?(services: Services): void;
   /** Registers job handlers and schedules, in workers. */
   work?(services: Services): void;
+  /** Starts work that the queue does not run, in workers. Returns the function that stops it. */
+  startOwnWork?(services: Services): () => Promise<void>;
   /** Enqueues again all the work that its rows say is owed, after a restore. */
   resumeOwedWork?(services: Services): Promise<void>;
   /** Removes what it holds of a deleted project, in batches. May run twice. */
