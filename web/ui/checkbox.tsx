@@ -2,11 +2,11 @@ import { type ReactNode, useId } from 'react';
 import { FieldGroup, type FieldProps, splitFieldProps } from './field.tsx';
 import type { Option } from './select.tsx';
 
-interface CheckboxProps {
+export interface ToggleProps<State> {
   label: string;
   description?: ReactNode;
   hideLabel?: boolean;
-  checked: boolean | 'indeterminate';
+  checked: State;
   onChange: (checked: boolean) => void;
   disabled?: boolean;
 }
@@ -18,7 +18,7 @@ export function Checkbox({
   checked,
   onChange,
   disabled,
-}: CheckboxProps): ReactNode {
+}: ToggleProps<boolean | 'indeterminate'>): ReactNode {
   const id = useId();
   return (
     <div className="relative flex items-start gap-2.5">

@@ -1,14 +1,6 @@
 import { Switch as Radix } from 'radix-ui';
 import { type ReactNode, useId } from 'react';
-
-interface SwitchProps {
-  label: string;
-  description?: ReactNode;
-  hideLabel?: boolean;
-  checked: boolean;
-  onChange: (checked: boolean) => void;
-  disabled?: boolean;
-}
+import type { ToggleProps } from './checkbox.tsx';
 
 export function Switch({
   label,
@@ -17,7 +9,7 @@ export function Switch({
   checked,
   onChange,
   disabled,
-}: SwitchProps): ReactNode {
+}: ToggleProps<boolean>): ReactNode {
   const id = useId();
   return (
     <div className="relative flex items-start justify-between gap-4">

@@ -1,22 +1,11 @@
 import { queryOptions } from '@tanstack/react-query';
 import { createContext, use } from 'react';
-import type { Role } from '../../../src/contract/roles.ts';
+import type { Me } from '../../../src/contract/dashboard/accounts.ts';
 import { RequestError } from '../../ui/index.ts';
 import { api, lastRefusal } from './client.ts';
 import { queryClient } from './query-client.ts';
 
-export interface Me {
-  user: { id: string; email: string; name: string; isAdministrator: boolean };
-  workspaces: { id: string; name: string; role: Role; plan: string }[];
-  instance: {
-    version: string;
-    publicUrl: string;
-    cdnUrl: string;
-    clamav: boolean;
-    smtp: boolean;
-    localMode: boolean;
-  };
-}
+export type { Me };
 
 /** Null while nobody is signed in. */
 export const meQuery = queryOptions({
