@@ -3,7 +3,8 @@ import { SECOND } from '../../clock.ts';
 import { errorCode, errorMessage, UnavailableError } from '../../failures.ts';
 import type { Logger } from '../../logger.ts';
 
-const CONNECT_LIMIT_MS = 5 * SECOND;
+/** Includes the wait for a free connection, so it must outlast an ordinary burst. */
+const CONNECT_LIMIT_MS = 15 * SECOND;
 const STATEMENT_LIMIT_MS = 25 * SECOND;
 /** The server reports its own limit first. This one is for a server that has gone silent. */
 const ANSWER_LIMIT_MS = STATEMENT_LIMIT_MS + 5 * SECOND;
