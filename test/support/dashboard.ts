@@ -10,6 +10,15 @@ export function newAddress(role = 'owner') {
   return `${role}-${randomUUID().slice(0, 8)}@example.com`;
 }
 
+export function tokenOf(link: string) {
+  return new URL(link).searchParams.get('token') as string;
+}
+
+/** The set-up link in a server's start-up message. */
+export function setupLinkOf(stowage: Stowage) {
+  return /http\S+\/setup\?token=\S+/.exec(stowage.stdout)?.[0] as string;
+}
+
 /** What a reply sets, as a Cookie header. */
 export function cookieOf(reply: Reply) {
   return reply.headers
@@ -84,11 +93,16 @@ export class Dashboard {
 
   /** A new account with this role here, signed in. */
   async addMember(role: Role, email = newAddress(role)) {
-    await this.stowage.json(['init', '--email', email, '--password-stdin'], PASSWORD);
-    await this.stowage.sql(
-      `update memberships set workspace_id = '${this.workspaceId}', role = '${role}' where user_id = (select id from users where email = '${email}')`,
-    );
-    return new Dashboard(this.stowage, this.client, email, await signIn(this.stowage.url, email));
+    const invited = await this.post('/invitations', { email, role, sendMail: false });
+    expect(invited.status, invited.body.message).toBe(201);
+    const answer = { token: tokenOf(invited.body.link), password: PASSWORD };
+    const accepted = await callApi(this.stowage.url, 'POST', '/auth/invitation', answer);
+    expect(accepted.status, accepted.body.message).toBe(200);
+    return new Dashboard(this.stowage, this.client, email, cookieOf(accepted));
+  }
+
+  async userId(): Promise<string> {
+    return (await this.api('GET', '/me')).body.user.id;
   }
 }
 

@@ -1,7 +1,8 @@
-import { guardWorkspaceRoutes } from '../../features/accounts/index.ts';
+import { guardWorkspaceRoutes, setupLink } from '../../features/accounts/index.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { FEATURES } from '../features.ts';
+import { newWorkspaceRoutes } from './new-workspace-routes.ts';
 import { pageRoutes } from './page-routes.ts';
 
 /** The workspace routes of every feature, behind a member's cookie, and the dashboard's pages. */
@@ -16,10 +17,13 @@ export async function mountDashboard(app: Routes, services: Services): Promise<v
     },
     { prefix: '/api/v1/workspaces/:workspaceId' },
   );
+  await app.register(async (routes: Routes) => newWorkspaceRoutes(routes, services), { prefix: '/api/v1' });
   pageRoutes(app, services);
 }
 
 /** The lines of the start-up message that say how to get into the dashboard. */
-export async function dashboardWelcome(_services: Services): Promise<string[]> {
-  return [];
+export async function dashboardWelcome(services: Services): Promise<string[]> {
+  const link = await setupLink(services);
+  if (link === undefined) return [`Sign in to the dashboard at ${services.settings.publicUrl}`];
+  return ['To use the dashboard, make the first account with this link. It works once:', '', `  ${link}`];
 }

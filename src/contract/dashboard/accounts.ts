@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import type { PlanName } from '../plans.ts';
+import { PLAN_NAMES, type PlanName } from '../plans.ts';
 import type { Role } from '../roles.ts';
+import { label } from '../schemas/common.ts';
 
 export const emailAddress = z
   .string()
@@ -9,7 +10,7 @@ export const emailAddress = z
   .max(254)
   .pipe(z.email('Give a mail address such as name@example.com'));
 
-export const MAX_PASSWORD_LENGTH = 128;
+const MAX_PASSWORD_LENGTH = 128;
 
 export const newPassword = z
   .string()
@@ -17,6 +18,21 @@ export const newPassword = z
   .max(MAX_PASSWORD_LENGTH, `Use at most ${MAX_PASSWORD_LENGTH} characters`);
 
 export const signInRequest = z.object({ email: emailAddress, password: z.string() });
+
+export const linkToken = z.object({ token: z.string().max(200) });
+
+export const setupRequest = linkToken.extend({
+  name: label.optional(),
+  email: emailAddress,
+  password: newPassword,
+  workspaceName: label.optional(),
+});
+
+export const forgotPasswordRequest = z.object({ email: emailAddress });
+export const resetPasswordRequest = linkToken.extend({ password: newPassword });
+export const changePasswordRequest = z.object({ currentPassword: z.string(), newPassword });
+export const renameRequest = z.object({ name: label });
+export const newWorkspaceRequest = z.object({ name: label, plan: z.enum(PLAN_NAMES).default('unlimited') });
 
 export interface User {
   id: string;

@@ -1,9 +1,45 @@
+import { DAY, HOUR, systemClock } from '../../platform/clock.ts';
+import { deleteOlderThan } from '../../platform/database/batches.ts';
 import type { Feature } from '../../platform/feature.ts';
-import { sessionRoutes } from './sessions/session-routes.ts';
+import type { Routes } from '../../platform/http/routes.ts';
+import type { Services } from '../../platform/services.ts';
+import { authRoutes } from './auth-routes.ts';
+import { ownAccountRoutes } from './own-account-routes.ts';
+import { MAIL_RESET_LINK, mailResetLink } from './users/password-resets.ts';
+import { teamRoutes } from './workspace-routes.ts';
 
+export { refuseOtherOrigins } from './sessions/same-origin.ts';
 export { signedInUser } from './sessions/sessions.ts';
+export { signIn } from './sessions/sign-in.ts';
 export { guardWorkspaceRoutes } from './team/guard-workspace-routes.ts';
-export { ownerAddresses } from './team/memberships.ts';
+export { invite } from './team/invitations.ts';
+export { insertMembership, ownerAddresses } from './team/memberships.ts';
+export { actorOf } from './users/account-audit.ts';
+export { setAdministrator } from './users/change-account.ts';
 export { prepareOwner } from './users/first-owner.ts';
+export { issueResetLink, overwritePassword } from './users/password-resets.ts';
+export { hashPassword } from './users/passwords.ts';
+export { checkSetupToken, setupLink } from './users/setup.ts';
+export { findUser, insertUser, listUsers, lockUsers } from './users/users.ts';
 
-export const accounts: Feature = { openRoutes: sessionRoutes };
+/** So that the team's page can still show that one lapsed. */
+const EXPIRED_INVITATION_RETENTION_MS = 30 * DAY;
+
+async function pruneExpired({ db, clock }: Services): Promise<void> {
+  // better-auth dates sessions by the wall clock.
+  await deleteOlderThan(db, 'user_sessions', 'expires_at', systemClock.now());
+  await deleteOlderThan(db, 'password_resets', 'expires_at', clock.now());
+  await deleteOlderThan(db, 'invitations', 'expires_at', clock.now() - EXPIRED_INVITATION_RETENTION_MS);
+}
+
+export const accounts: Feature = {
+  async openRoutes(app, services) {
+    await app.register(async (routes: Routes) => authRoutes(routes, services), { prefix: '/api/v1/auth' });
+    await app.register(async (routes: Routes) => ownAccountRoutes(routes, services), { prefix: '/api/v1' });
+  },
+  workspaceRoutes: teamRoutes,
+  work(services) {
+    services.queue.work(MAIL_RESET_LINK, (request) => mailResetLink(services, request));
+    services.queue.schedule({ name: 'prune-accounts', everyMs: HOUR, run: () => pruneExpired(services) });
+  },
+};

@@ -2,11 +2,14 @@ import { DAY, HOUR } from '../../platform/clock.ts';
 import { deleteOlderThan } from '../../platform/database/batches.ts';
 import type { Feature } from '../../platform/feature.ts';
 
+import { auditRoutes } from './workspace-routes.ts';
+
 export { type AuditEvent, commandLineActor, recordAudit } from './record-audit.ts';
 
 const RETENTION_MS = 400 * DAY;
 
 export const audit: Feature = {
+  workspaceRoutes: auditRoutes,
   work({ queue, db, clock }) {
     queue.schedule({
       name: 'prune-audit-log',

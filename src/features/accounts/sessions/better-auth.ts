@@ -16,10 +16,7 @@ export interface Session {
 
 export interface Authenticator {
   /** `cookies` are values for Set-Cookie. Undefined if the address or the password is wrong. */
-  signIn(
-    email: string,
-    password: string,
-  ): Promise<{ userId: string; token: string; cookies: string[] } | undefined>;
+  signIn(email: string, password: string): Promise<{ token: string; cookies: string[] } | undefined>;
   /** A session in use is extended once a day. */
   readSession(
     cookie: string,
@@ -90,7 +87,7 @@ export function createAuthenticator({ db, settings, signer, log }: Services): Au
           body: { email, password },
           returnHeaders: true,
         });
-        return { userId: response.user.id, token: response.token, cookies: headers.getSetCookie() };
+        return { token: response.token, cookies: headers.getSetCookie() };
       } catch (error) {
         if (isRefusal(error)) return undefined;
         throw causeOf(error);

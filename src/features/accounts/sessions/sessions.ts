@@ -6,6 +6,11 @@ import { findUser } from '../users/users.ts';
 import type { Authenticator } from './better-auth.ts';
 import { refuseOtherOrigins } from './same-origin.ts';
 
+export interface UserSession {
+  id: string;
+  user: User;
+}
+
 const COOKIE_NAME = 'stowage.session_token';
 
 const authenticators = new WeakMap<Services, Promise<Authenticator>>();
@@ -23,7 +28,7 @@ export async function currentSession(
   services: Services,
   request: FastifyRequest,
   reply?: FastifyReply,
-): Promise<{ id: string; user: User } | undefined> {
+): Promise<UserSession | undefined> {
   const { cookie } = request.headers;
   if (!cookie?.includes(COOKIE_NAME)) return undefined;
   const { session, cookies } = await (await authenticatorOf(services)).readSession(
@@ -36,19 +41,27 @@ export async function currentSession(
   return user && { id: session.id, user };
 }
 
-/** The checks of every route behind the cookie. Call it in `onRequest`, before the body is read. */
-export async function signedInUser(
+export async function requireSession(
   services: Services,
   request: FastifyRequest,
   reply?: FastifyReply,
-): Promise<User> {
+): Promise<UserSession> {
   refuseOtherOrigins(services.settings, request);
   const session = await currentSession(services, request, reply);
-  if (session !== undefined) return session.user;
+  if (session !== undefined) return session;
   throw new ApiError(
     'UNAUTHORIZED',
     request.headers.authorization === undefined
       ? 'You are not signed in, or your session has ended. Sign in.'
       : 'An API key does not work on dashboard routes. Sign in, and send the cookie.',
   );
+}
+
+/** The checks of every route behind the cookie. Call it in `onRequest`, before the body is read. */
+export async function signedInUser(
+  services: Services,
+  request: FastifyRequest,
+  reply?: FastifyReply,
+): Promise<User> {
+  return (await requireSession(services, request, reply)).user;
 }

@@ -3,6 +3,11 @@ import type { Role } from '../../../contract/roles.ts';
 import type { Executor, Transaction } from '../../../platform/database/database.ts';
 import type { Services } from '../../../platform/services.ts';
 
+/** Held by whatever changes who is in a workspace, or invited to it. */
+export function lockTeam(tx: Transaction, workspaceId: string): Promise<void> {
+  return tx.lock(`team:${workspaceId}`);
+}
+
 export async function insertMembership(
   { clock }: Services,
   tx: Transaction,

@@ -1,6 +1,7 @@
-/** better-auth's scrypt, loaded on first use. Both are slow on purpose, so call neither in a transaction. */
-import type { Executor } from '../../../platform/database/database.ts';
+import type { Executor, Transaction } from '../../../platform/database/database.ts';
+import type { Services } from '../../../platform/services.ts';
 
+/** With better-auth's scrypt, which is slow on purpose: never call it, or `isPasswordOf`, in a transaction. */
 export async function hashPassword(password: string): Promise<string> {
   return (await import('better-auth/crypto')).hashPassword(password);
 }
@@ -16,4 +17,33 @@ export async function passwordHashOf(db: Executor, userId: string): Promise<stri
 export async function isPasswordOf(db: Executor, userId: string, password: string): Promise<boolean> {
   const hash = await passwordHashOf(db, userId);
   return hash !== undefined && (await import('better-auth/crypto')).verifyPassword({ hash, password });
+}
+
+/** Held by whatever changes a user's password, or relies on it. */
+export function lockUser(tx: Transaction, userId: string): Promise<void> {
+  return tx.lock(`user:${userId}`);
+}
+
+export async function deleteSessions(tx: Transaction, userId: string, keptSessionId = ''): Promise<void> {
+  await tx.query
+    .deleteFrom('user_sessions')
+    .where('user_id', '=', userId)
+    .where('id', '!=', keptSessionId)
+    .execute();
+}
+
+/** Also ends whatever let somebody in before: reset links, and every session but the one that is kept. */
+export async function storePassword(
+  { clock }: Services,
+  tx: Transaction,
+  { userId, passwordHash, keptSessionId }: { userId: string; passwordHash: string; keptSessionId?: string },
+): Promise<void> {
+  await lockUser(tx, userId);
+  await tx.query
+    .updateTable('user_credentials')
+    .set({ password_hash: passwordHash, updated_at: clock.now() })
+    .where('user_id', '=', userId)
+    .execute();
+  await tx.query.deleteFrom('password_resets').where('user_id', '=', userId).execute();
+  await deleteSessions(tx, userId, keptSessionId);
 }

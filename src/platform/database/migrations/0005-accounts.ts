@@ -58,7 +58,7 @@ export async function up(schema: SchemaEditor): Promise<void> {
     email: 'text',
     role: 'text',
     token_hash: 'text',
-    inviter_id: 'text',
+    inviter_id: 'text?',
     created_at: 'integer',
     expires_at: 'integer',
   });
@@ -67,4 +67,13 @@ export async function up(schema: SchemaEditor): Promise<void> {
     unique: true,
   });
   await schema.createIndex('invitations_by_expiry', 'invitations', ['expires_at']);
+
+  const byTime = ['created_at', 'id'];
+  await schema.createIndex('audit_entries_by_time', 'audit_entries', ['workspace_id', ...byTime]);
+  await schema.createIndex('audit_entries_by_action', 'audit_entries', ['workspace_id', 'action', ...byTime]);
+  await schema.createIndex('audit_entries_by_actor', 'audit_entries', [
+    'workspace_id',
+    'actor_label',
+    ...byTime,
+  ]);
 }

@@ -19,7 +19,8 @@ export interface InvitationRow {
   email: string;
   role: Role;
   token_hash: string;
-  inviter_id: string;
+  /** Null for the command line. */
+  inviter_id: string | null;
   created_at: Time;
   expires_at: Time;
 }

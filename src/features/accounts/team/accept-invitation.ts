@@ -1,0 +1,82 @@
+import type { User } from '../../../contract/dashboard/accounts.ts';
+import type { InvitationPreview } from '../../../contract/dashboard/team.ts';
+import { ApiError } from '../../../contract/errors.ts';
+import type { Executor, Transaction } from '../../../platform/database/database.ts';
+import type { InvitationRow } from '../../../platform/database/tables/accounts.ts';
+import { sha256Hex } from '../../../platform/ids.ts';
+import type { Services } from '../../../platform/services.ts';
+import { recordAudit } from '../../audit/index.ts';
+import { getWorkspace } from '../../workspaces/index.ts';
+import { actorOf } from '../users/account-audit.ts';
+import { hashPassword } from '../users/passwords.ts';
+import { findUser, insertUser } from '../users/users.ts';
+import { insertMembership, lockTeam } from './memberships.ts';
+
+async function openInvitation({ clock }: Services, db: Executor, token: string): Promise<InvitationRow> {
+  const invitations = db.query.selectFrom('invitations').selectAll();
+  const row = await invitations.where('token_hash', '=', sha256Hex(token)).executeTakeFirst();
+  if (row === undefined) {
+    throw new ApiError('NOT_FOUND', 'This invitation has been used, replaced or revoked. Ask for a new one.');
+  }
+  if (row.expires_at <= clock.now())
+    throw new ApiError('EXPIRED', 'This invitation has expired. Ask for a new one.');
+  return row;
+}
+
+export async function previewInvitation(services: Services, token: string): Promise<InvitationPreview> {
+  const { db } = services;
+  const { email, role, workspace_id } = await openInvitation(services, db, token);
+  const { name } = await getWorkspace(db, workspace_id);
+  return { email, role, workspaceName: name, hasAccount: (await findUser(db, 'email', email)) !== undefined };
+}
+
+/** Gives the workspace's id. */
+function accept(
+  services: Services,
+  token: string,
+  address: string,
+  userFor: (tx: Transaction, email: string) => Promise<User>,
+): Promise<string> {
+  return services.db.transaction(async (tx) => {
+    await lockTeam(tx, (await openInvitation(services, tx, token)).workspace_id);
+    // Again, now that nobody else can use or revoke it.
+    const { id, workspace_id: workspaceId, email, role } = await openInvitation(services, tx, token);
+    const user = await userFor(tx, email);
+    await tx.query.deleteFrom('invitations').where('id', '=', id).execute();
+    await insertMembership(services, tx, { workspaceId, userId: user.id, role });
+    await recordAudit(services, tx, actorOf(user, workspaceId, address), {
+      action: 'member.joined',
+      targetId: user.id,
+      summary: `Joined as ${role}`,
+    });
+    return workspaceId;
+  });
+}
+
+/** The inviter has seen the link too, so it never opens an account that exists: its user must be signed in. */
+export function acceptAsUser(
+  services: Services,
+  token: string,
+  user: User | undefined,
+  address: string,
+): Promise<string> {
+  return accept(services, token, address, async (_tx, email) => {
+    if (user?.email === email) return user;
+    throw new ApiError(
+      user ? 'FORBIDDEN' : 'UNAUTHORIZED',
+      `This invitation is for ${email}. Sign in to that account to accept it.`,
+    );
+  });
+}
+
+export async function acceptAsNewUser(
+  services: Services,
+  token: string,
+  { name, password }: { name?: string; password: string },
+  address: string,
+): Promise<string> {
+  const passwordHash = await hashPassword(password);
+  return accept(services, token, address, (tx, email) =>
+    insertUser(services, tx, { email, name, passwordHash }),
+  );
+}

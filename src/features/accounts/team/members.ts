@@ -1,0 +1,128 @@
+import type { TeamMember } from '../../../contract/dashboard/team.ts';
+import { ApiError, notFound } from '../../../contract/errors.ts';
+import { ROLES, type Role } from '../../../contract/roles.ts';
+import type { Page, PageQuery } from '../../../contract/schemas/common.ts';
+import { isoTime } from '../../../platform/clock.ts';
+import type { Executor, Transaction } from '../../../platform/database/database.ts';
+import { readCursor, toPage } from '../../../platform/database/pages.ts';
+import type { Actor } from '../../../platform/http/routes.ts';
+import type { Services } from '../../../platform/services.ts';
+import { recordAudit } from '../../audit/index.ts';
+import { ownerAddresses } from './memberships.ts';
+import { checkMayAssign, lockedRoleOf, mayAssign } from './team-rules.ts';
+
+async function selectMembers(
+  db: Executor,
+  workspaceId: string,
+  [operator, userId]: ['=' | '>', string],
+  limit: number,
+): Promise<TeamMember[]> {
+  const rows = await db.query
+    .selectFrom('memberships')
+    .innerJoin('users', 'users.id', 'user_id')
+    .select(['id', 'email', 'name', 'role', 'memberships.created_at'])
+    .where('workspace_id', '=', workspaceId)
+    .where('user_id', operator, userId)
+    .orderBy('user_id')
+    .limit(limit)
+    .execute();
+  return rows.map(({ created_at, ...member }) => ({ ...member, joinedAt: isoTime(created_at) }));
+}
+
+/** Oldest account first. */
+export async function listMembers(
+  db: Executor,
+  workspaceId: string,
+  { limit, cursor }: PageQuery,
+): Promise<Page<TeamMember>> {
+  const [afterId] = readCursor<[string]>(cursor, 'string') ?? [''];
+  const members = await selectMembers(db, workspaceId, ['>', afterId], limit + 1);
+  return toPage(
+    members,
+    limit,
+    ({ id }) => [id],
+    (member) => member,
+  );
+}
+
+async function getMember(db: Executor, workspaceId: string, userId: string): Promise<TeamMember> {
+  const [member] = await selectMembers(db, workspaceId, ['=', userId], 1);
+  if (member === undefined) throw notFound('member');
+  return member;
+}
+
+/** Under the team's lock. No role removes the member. */
+async function setRole(tx: Transaction, workspaceId: string, member: TeamMember, role?: Role): Promise<void> {
+  if (member.role === 'owner' && (await ownerAddresses(tx, workspaceId)).length === 1) {
+    throw new ApiError(
+      'INVALID_STATE',
+      `${member.email} is the only owner. Make somebody else an owner first.`,
+    );
+  }
+  const key = { workspace_id: workspaceId, user_id: member.id };
+  if (role)
+    await tx.query
+      .updateTable('memberships')
+      .set({ role })
+      .where((where) => where.and(key))
+      .execute();
+  else
+    await tx.query
+      .deleteFrom('memberships')
+      .where((where) => where.and(key))
+      .execute();
+
+  // They have seen the links of their invitations, and could come back through one.
+  const beyondThem = ROLES.filter((invited) => !mayAssign(role, invited));
+  if (beyondThem.length === 0) return;
+  await tx.query
+    .deleteFrom('invitations')
+    .where('workspace_id', '=', workspaceId)
+    .where('inviter_id', '=', member.id)
+    .where('role', 'in', beyondThem)
+    .execute();
+}
+
+export function changeRole(
+  services: Services,
+  actor: Actor,
+  userId: string,
+  role: Role,
+): Promise<TeamMember> {
+  return services.db.transaction(async (tx) => {
+    const own = await lockedRoleOf(tx, actor);
+    const member = await getMember(tx, actor.workspaceId, userId);
+    checkMayAssign(own, member.role, role);
+    if (member.role === role) return member;
+    await setRole(tx, actor.workspaceId, member, role);
+    const summary = `Changed the role of ${member.email} from ${member.role} to ${role}`;
+    await recordAudit(services, tx, actor, { action: 'member.role_changed', targetId: userId, summary });
+    return { ...member, role };
+  });
+}
+
+export function removeMember(services: Services, actor: Actor, userId: string): Promise<void> {
+  return services.db.transaction(async (tx) => {
+    const own = await lockedRoleOf(tx, actor);
+    const member = await getMember(tx, actor.workspaceId, userId);
+    checkMayAssign(own, member.role);
+    await setRole(tx, actor.workspaceId, member);
+    await recordAudit(services, tx, actor, {
+      action: 'member.removed',
+      targetId: userId,
+      summary: `Removed ${member.email}`,
+    });
+  });
+}
+
+export function leaveWorkspace(services: Services, actor: Actor & { userId: string }): Promise<void> {
+  return services.db.transaction(async (tx) => {
+    await lockedRoleOf(tx, actor);
+    await setRole(tx, actor.workspaceId, await getMember(tx, actor.workspaceId, actor.userId));
+    await recordAudit(services, tx, actor, {
+      action: 'member.left',
+      targetId: actor.userId,
+      summary: 'Left the workspace',
+    });
+  });
+}
