@@ -130,7 +130,7 @@ describe('sessions', () => {
 
   test('a key opens no dashboard route, and a cookie no key route', async () => {
     expectError(await owner.client.get('/me'), 401, 'UNAUTHORIZED', /API key does not work/);
-    expectError(await owner.api('GET', '/whoami'), 401, 'UNAUTHORIZED');
+    expectError(await owner.api('GET', `/files/${owner.projectId}`), 401, 'UNAUTHORIZED');
   });
 
   test.each([{ origin: 'https://elsewhere.example' }, { origin: 'null' }, { 'sec-fetch-site': 'same-site' }])(
