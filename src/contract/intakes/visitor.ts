@@ -64,7 +64,7 @@ export type StartedSubmission = z.output<typeof startedSubmission>;
 export const newIntakeSession = declaredFile
   .extend({
     fieldId: z.string().max(100),
-    filename: z.string().describe('A name with a supported extension. Folders before it are dropped.'),
+    filename: z.string().describe("A name with a supported extension. It goes in the field's folder."),
   })
   .meta({ id: 'NewIntakeSession' });
 export type NewIntakeSession = z.output<typeof newIntakeSession>;

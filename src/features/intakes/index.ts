@@ -1,3 +1,32 @@
+import { HOUR } from '../../platform/clock.ts';
 import type { Feature } from '../../platform/feature.ts';
+import type { Routes } from '../../platform/http/routes.ts';
+import { requeueMail, SEND_MAIL } from './mail/mail-log.ts';
+import { sendQueuedMail } from './mail/send-queued.ts';
+import { PURGE_INTAKE, purgeIntake, purgeProjectIntakes, requeuePurges } from './purge-intake.ts';
+import { applyRetention } from './retention.ts';
+import { pageRoutes } from './visiting/page-routes.ts';
+import { visitorRoutes } from './visiting/routes.ts';
+import { workspaceRoutes } from './workspace-routes.ts';
 
-export const intakes: Feature = {};
+export const intakes: Feature = {
+  workspaceRoutes,
+  purgeProject: purgeProjectIntakes,
+
+  async openRoutes(routes, services) {
+    await routes.register((api: Routes) => visitorRoutes(api, services), { prefix: '/api/v1/intake/:slug' });
+    await routes.register(async (pages: Routes) => pageRoutes(pages, services));
+  },
+
+  work(services) {
+    const { queue } = services;
+    queue.work(SEND_MAIL, ({ mailId }) => sendQueuedMail(services, mailId));
+    queue.work(PURGE_INTAKE, ({ intakeId }) => purgeIntake(services, intakeId));
+    queue.schedule({ name: 'prune-intakes', everyMs: HOUR, run: () => applyRetention(services) });
+  },
+
+  async resumeOwedWork(services) {
+    await requeueMail(services);
+    await requeuePurges(services);
+  },
+};

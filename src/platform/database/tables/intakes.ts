@@ -1,1 +1,109 @@
-export type IntakeTables = Record<never, never>;
+import type { Answers, Branding, Questions, UploadField } from '../../../contract/intakes/parts.ts';
+import type { AccessMode, IntakeStatus } from '../../../contract/intakes/rules.ts';
+import type { MailKind, ShareLogEntry } from '../../../contract/intakes/sharing.ts';
+import type { Flag, Json, Time } from '../codec.ts';
+
+export interface IntakeRow {
+  id: string;
+  workspace_id: string;
+  project_id: string;
+  slug: string;
+  name: string;
+  /** `completed` only for a used one-time link. Expiry and `max_submissions` are judged when it is read. */
+  state: Exclude<IntakeStatus, 'expired'>;
+  access_mode: AccessMode;
+  password_hash: string | null;
+  allowed_emails: Json<string[]>;
+  folder_path: string;
+  upload_fields: Json<UploadField[]>;
+  /** Removed fields, so that no other field takes their key and one that is put back has its files again. */
+  retired_fields: Json<Pick<UploadField, 'id' | 'key' | 'label'>[]>;
+  expires_at: Time | null;
+  max_file_size: number | null;
+  max_submissions: number | null;
+  retention_days: number | null;
+  unsubmitted_days: number;
+  unsubmitted_bytes: number;
+  branding: Json<Omit<Branding, 'logoUrl'>>;
+  logo_digest: string | null;
+  questions: Json<Questions>;
+  webhook_id: string | null;
+  notify_owner: Flag;
+  created_by: string;
+  submission_count: number;
+  last_submission_at: Time | null;
+  created_at: Time;
+  updated_at: Time;
+  /** Set until a job has removed its other rows, and then this one. */
+  deleted_at: Time | null;
+}
+
+export interface IntakeLogoRow {
+  intake_id: string;
+  content_type: string;
+  base64: string;
+}
+
+export interface SubmissionRow {
+  id: string;
+  intake_id: string;
+  email: string | null;
+  answers: Json<Answers>;
+  /** Until then, a visitor has only passed the gate. */
+  has_uploads: Flag;
+  created_at: Time;
+  /** When its visitor last passed the gate or started a file. */
+  active_at: Time;
+  completed_at: Time | null;
+}
+
+export interface SubmissionTokenRow {
+  token_hash: string;
+  submission_id: string;
+  expires_at: Time;
+}
+
+/** Ties an upload to its submission. Its name, size and status are the session's, and then the file's. */
+export interface IntakeUploadRow {
+  upload_id: string;
+  file_id: string;
+  intake_id: string;
+  submission_id: string;
+  field_id: string;
+  field_key: string;
+  field_label: string;
+  submitted: Flag;
+}
+
+/** The code itself is not stored: it derives from `mail_id` and the instance's secret. */
+export interface IntakeCodeRow {
+  intake_id: string;
+  email: string;
+  mail_id: string;
+  wrong_tries: number;
+  expires_at: Time;
+}
+
+export interface IntakeMailRow {
+  id: string;
+  intake_id: string;
+  kind: MailKind;
+  recipient: string;
+  status: ShareLogEntry['status'] | 'queued';
+  sender: string | null;
+  error: string | null;
+  /** What a notice is about. */
+  submission_id: string | null;
+  created_at: Time;
+  kept_until: Time;
+}
+
+export interface IntakeTables {
+  intakes: IntakeRow;
+  intake_logos: IntakeLogoRow;
+  intake_submissions: SubmissionRow;
+  intake_tokens: SubmissionTokenRow;
+  intake_uploads: IntakeUploadRow;
+  intake_codes: IntakeCodeRow;
+  intake_mails: IntakeMailRow;
+}

@@ -1,0 +1,145 @@
+import { randomBytes } from 'node:crypto';
+import { ApiError, notFound } from '../../../contract/errors.ts';
+import type { IntakeChange, NewIntake } from '../../../contract/intakes/intake.ts';
+import { DEFAULT_UNSUBMITTED_BYTES, DEFAULT_UNSUBMITTED_DAYS } from '../../../contract/intakes/rules.ts';
+import { toJson } from '../../../platform/database/codec.ts';
+import type { Transaction } from '../../../platform/database/database.ts';
+import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
+import type { Member } from '../../../platform/http/routes.ts';
+import { newId } from '../../../platform/ids.ts';
+import type { Services } from '../../../platform/services.ts';
+import { hashPassword } from '../../../platform/signing/passwords.ts';
+import { getProject } from '../../projects/index.ts';
+import { hasWebhook } from '../../webhooks/index.ts';
+import { auditIntake } from '../audit-intake.ts';
+import { lockOwnIntake, saveIntake } from '../intake-queries.ts';
+import { findLogo, type Logo, logoDigest, readLogo, replaceLogo } from '../logos.ts';
+import { applyChange } from './apply-change.ts';
+
+const MAX_NAME_LENGTH = 100;
+const COPY_SUFFIX = ' (copy)';
+
+/** What a new intake has of its own, whether it is made or copied. */
+function freshStart(
+  member: Member,
+  now: number,
+): Omit<IntakeRow, keyof typeof DEFAULTS | 'name' | 'project_id' | 'access_mode'> {
+  return {
+    id: newId(),
+    workspace_id: member.workspaceId,
+    slug: randomBytes(16).toString('hex'),
+    state: 'draft',
+    retired_fields: toJson([]),
+    created_by: member.userId,
+    submission_count: 0,
+    last_submission_at: null,
+    created_at: now,
+    updated_at: now,
+    deleted_at: null,
+  };
+}
+
+const DEFAULTS = {
+  password_hash: null,
+  allowed_emails: toJson([]),
+  folder_path: '',
+  upload_fields: toJson([]),
+  expires_at: null,
+  max_file_size: null,
+  max_submissions: null,
+  retention_days: null,
+  unsubmitted_days: DEFAULT_UNSUBMITTED_DAYS,
+  unsubmitted_bytes: DEFAULT_UNSUBMITTED_BYTES,
+  branding: toJson({ color: null, welcomeText: null, thankYouText: null }),
+  logo_digest: null,
+  questions: toJson({ name: 'off', reference: 'off', note: 'off' } as const),
+  webhook_id: null,
+  notify_owner: 0,
+} satisfies Partial<IntakeRow>;
+
+/** The slow parts of a change, which may not run in a transaction. */
+async function prepare({
+  password,
+  branding,
+}: IntakeChange): Promise<{ columns: Partial<IntakeRow>; logo?: Logo | null }> {
+  const columns: Partial<IntakeRow> = {};
+  const logo = typeof branding?.logo === 'string' ? await readLogo(branding.logo) : branding?.logo;
+  if (logo !== undefined) columns.logo_digest = logoDigest(logo);
+  if (password !== undefined) columns.password_hash = await hashPassword(password);
+  return { columns, logo };
+}
+
+async function checkReferences(
+  tx: Transaction,
+  member: Member,
+  row: IntakeRow,
+  before?: IntakeRow,
+): Promise<void> {
+  if (row.project_id !== before?.project_id) await getProject(tx, member, row.project_id);
+  if (row.webhook_id === null || row.webhook_id === before?.webhook_id) return;
+  if (!(await hasWebhook(tx, member, row.webhook_id))) throw notFound('webhook');
+}
+
+async function checkCanMove(tx: Transaction, intakeId: string): Promise<void> {
+  const uploads = tx.query.selectFrom('intake_uploads').select('upload_id').where('intake_id', '=', intakeId);
+  if (await uploads.limit(1).executeTakeFirst()) {
+    throw new ApiError(
+      'INVALID_STATE',
+      'The intake has received files, so its project cannot change. Duplicate it, and move the copy.',
+    );
+  }
+}
+
+export async function createIntake(
+  services: Services,
+  member: Member,
+  request: NewIntake,
+): Promise<IntakeRow> {
+  const { columns, logo = null } = await prepare(request);
+  return services.db.transaction(async (tx) => {
+    const now = services.clock.now();
+    const given = { name: request.name, project_id: request.projectId, access_mode: request.accessMode };
+    const row = applyChange({ ...DEFAULTS, ...freshStart(member, now), ...given, ...columns }, request, now);
+    await checkReferences(tx, member, row);
+    await tx.query.insertInto('intakes').values(row).execute();
+    await replaceLogo(tx, row.id, logo);
+    await auditIntake(services, tx, member, row, 'intake.created', 'Created');
+    return row;
+  });
+}
+
+export async function updateIntake(
+  services: Services,
+  member: Member,
+  id: string,
+  change: IntakeChange,
+): Promise<IntakeRow> {
+  const { columns, logo } = await prepare(change);
+  return services.db.transaction(async (tx) => {
+    const before = await lockOwnIntake(tx, member, id);
+    const row = applyChange({ ...before, ...columns }, change, services.clock.now());
+    await checkReferences(tx, member, row, before);
+    if (row.project_id !== before.project_id) await checkCanMove(tx, id);
+    if (logo !== undefined) await replaceLogo(tx, id, logo);
+    await auditIntake(services, tx, member, row, 'intake.updated', 'Changed');
+    return saveIntake(tx, before, row);
+  });
+}
+
+export function duplicateIntake(services: Services, member: Member, id: string): Promise<IntakeRow> {
+  return services.db.transaction(async (tx) => {
+    const now = services.clock.now();
+    const original = await lockOwnIntake(tx, member, id);
+    const stem = original.name.slice(0, MAX_NAME_LENGTH - COPY_SUFFIX.length).replace(/\p{Cs}$/u, '');
+    const copy: IntakeRow = {
+      ...original,
+      ...freshStart(member, now),
+      name: `${stem}${COPY_SUFFIX}`,
+      expires_at: original.expires_at !== null && original.expires_at > now ? original.expires_at : null,
+    };
+    await tx.query.insertInto('intakes').values(copy).execute();
+    await replaceLogo(tx, copy.id, (await findLogo(tx, id)) ?? null);
+    await auditIntake(services, tx, member, copy, 'intake.duplicated', 'Made a copy as');
+    return copy;
+  });
+}

@@ -1,0 +1,50 @@
+import type { Submission } from '../../../contract/intakes/inbox.ts';
+import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
+import type { ZipEntry } from '../../../platform/http/send-zip.ts';
+import type { Services } from '../../../platform/services.ts';
+import { collectedFiles } from '../submission-files.ts';
+import { allSubmissions } from './submissions.ts';
+
+/** Somebody's words as one segment of a path. */
+export function asSegment(text: string): string {
+  return [...text.replace(/[\s/\\]+/g, ' ')].slice(0, 80).join('').trim();
+}
+
+/** The end of the id keeps two submissions apart when they have one day and one name. */
+export function submissionTitle({ id, submitterEmail, answers, completedAt, createdAt }: Submission): string {
+  const sender = asSegment(submitterEmail ?? answers.name ?? answers.reference ?? '');
+  return [(completedAt ?? createdAt).slice(0, 10), sender, id.slice(-8)].filter(Boolean).join(' ');
+}
+
+export async function* submissionEntries(
+  { db }: Services,
+  submission: Submission,
+  folder = '',
+): AsyncGenerator<ZipEntry> {
+  const files = await collectedFiles(db)
+    .where('submission_id', '=', submission.id)
+    .orderBy('upload_id')
+    .execute();
+  for (const { field_key, name, blob_key, size_bytes, created_at, submitted } of files) {
+    if (blob_key === null || (submission.status === 'submitted' && !submitted)) continue;
+    yield {
+      path: `${folder}${field_key}/${name}`,
+      modifiedAt: created_at,
+      blobKey: blob_key,
+      size: size_bytes,
+    };
+  }
+  const answers = Object.entries(submission.answers).map(
+    ([question, answer]) => `${question}: ${answer}\r\n`,
+  );
+  if (answers.length > 0) {
+    const modifiedAt = Date.parse(submission.completedAt ?? submission.createdAt);
+    yield { path: `${folder}Answers.txt`, modifiedAt, text: answers.join('') };
+  }
+}
+
+export async function* intakeEntries(services: Services, intake: IntakeRow): AsyncGenerator<ZipEntry> {
+  for await (const submission of allSubmissions(services, intake, 'submitted')) {
+    yield* submissionEntries(services, submission, `${submissionTitle(submission)}/`);
+  }
+}

@@ -1,0 +1,42 @@
+import { QUESTIONS } from '../../../contract/intakes/rules.ts';
+import { fromJson } from '../../../platform/database/codec.ts';
+import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
+import type { CsvRow } from '../../../platform/http/csv.ts';
+import type { Services } from '../../../platform/services.ts';
+import { allSubmissions } from './submissions.ts';
+
+const HEADINGS = [
+  'Submission',
+  'Status',
+  'Started',
+  'Submitted',
+  'Email',
+  'Name',
+  'Reference',
+  'Note',
+  'Files',
+  'Bytes',
+];
+
+/** A row for each submission, with a column of file names for each field. */
+export async function* exportRows(services: Services, intake: IntakeRow): AsyncGenerator<CsvRow> {
+  const fields = fromJson(intake.upload_fields);
+  const hasRetired = fromJson(intake.retired_fields).length > 0;
+  yield [...HEADINGS, ...fields.map(({ label }) => label), ...(hasRetired ? ['Removed fields'] : [])];
+  for await (const submission of allSubmissions(services, intake)) {
+    const files = submission.files.filter(({ status }) => status === 'COMPLETED');
+    const columns = fields.map(({ id }) => files.filter(({ fieldId }) => fieldId === id));
+    if (hasRetired) columns.push(files.filter(({ fieldId }) => !fields.some(({ id }) => id === fieldId)));
+    yield [
+      submission.id,
+      submission.status === 'submitted' ? 'Submitted' : 'Not submitted',
+      submission.createdAt,
+      submission.completedAt,
+      submission.submitterEmail,
+      ...QUESTIONS.map((question) => submission.answers[question] ?? null),
+      files.length,
+      files.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0),
+      ...columns.map((inField) => inField.map(({ name }) => name).join('\n')),
+    ];
+  }
+}

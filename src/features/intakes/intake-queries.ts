@@ -1,0 +1,62 @@
+import type { SelectQueryBuilder } from 'kysely';
+import { ApiError, notFound } from '../../contract/errors.ts';
+import type { Executor, Transaction } from '../../platform/database/database.ts';
+import type { Tables } from '../../platform/database/tables/index.ts';
+import type { IntakeRow } from '../../platform/database/tables/intakes.ts';
+import { inScope, type Scope } from '../../platform/http/routes.ts';
+
+/** An intake is gone as soon as it or its project is deleted, although a job has yet to reach its rows. */
+export function liveIntakes(db: Executor): SelectQueryBuilder<Tables, 'intakes', IntakeRow> {
+  return db.query
+    .selectFrom('intakes')
+    .selectAll('intakes')
+    .where('intakes.deleted_at', 'is', null)
+    .where(({ exists, selectFrom }) =>
+      exists(
+        selectFrom('projects')
+          .select('projects.id')
+          .whereRef('projects.id', '=', 'intakes.project_id')
+          .where('projects.deleted_at', 'is', null),
+      ),
+    );
+}
+
+export function findIntake(db: Executor, id: string): Promise<IntakeRow | undefined> {
+  return liveIntakes(db).where('id', '=', id).executeTakeFirst();
+}
+
+export async function getIntake(db: Executor, scope: Scope, id: string): Promise<IntakeRow> {
+  const intake = await findIntake(db, id);
+  if (intake === undefined || !inScope(scope, intake)) throw notFound('intake');
+  return intake;
+}
+
+/** To a visitor, a draft does not exist. */
+export function requirePublished(intake: IntakeRow | undefined): IntakeRow {
+  if (intake !== undefined && intake.state !== 'draft') return intake;
+  throw new ApiError('NOT_FOUND', 'No such upload page. Check the link with whoever sent it.');
+}
+
+export async function getPublishedIntake(db: Executor, slug: string): Promise<IntakeRow> {
+  return requirePublished(await liveIntakes(db).where('slug', '=', slug).executeTakeFirst());
+}
+
+/** Every change to an intake or its submissions takes this lock first, which makes all of its limits exact. */
+export async function lockIntake(tx: Transaction, id: string): Promise<IntakeRow | undefined> {
+  await tx.lock(`intake:${id}`);
+  return findIntake(tx, id);
+}
+
+export async function lockOwnIntake(tx: Transaction, scope: Scope, id: string): Promise<IntakeRow> {
+  await tx.lock(`intake:${id}`);
+  return getIntake(tx, scope, id);
+}
+
+export async function saveIntake(
+  tx: Transaction,
+  intake: IntakeRow,
+  change: Partial<IntakeRow>,
+): Promise<IntakeRow> {
+  await tx.query.updateTable('intakes').set(change).where('id', '=', intake.id).execute();
+  return { ...intake, ...change };
+}

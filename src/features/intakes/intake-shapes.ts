@@ -1,0 +1,70 @@
+import type { Intake } from '../../contract/intakes/intake.ts';
+import type { Branding } from '../../contract/intakes/parts.ts';
+import type { IntakeMetadata } from '../../contract/intakes/visitor.ts';
+import type { Limits } from '../../contract/plans.ts';
+import { isoTime } from '../../platform/clock.ts';
+import { fromJson } from '../../platform/database/codec.ts';
+import type { IntakeRow } from '../../platform/database/tables/intakes.ts';
+import type { Services } from '../../platform/services.ts';
+import { getWorkspace } from '../workspaces/index.ts';
+import { statusOf } from './intake-status.ts';
+
+export function linkTo({ settings }: Services, intake: IntakeRow): string {
+  return `${settings.publicUrl}/i/${intake.slug}`;
+}
+
+function brandingOf(intake: IntakeRow, basePath: string): Branding {
+  const logoUrl = intake.logo_digest && `/api/v1${basePath}/logo?v=${intake.logo_digest}`;
+  return { logoUrl, ...fromJson(intake.branding) };
+}
+
+export function toIntake(services: Services, row: IntakeRow): Intake {
+  return {
+    id: row.id,
+    workspaceId: row.workspace_id,
+    projectId: row.project_id,
+    name: row.name,
+    slug: row.slug,
+    url: linkTo(services, row),
+    status: statusOf(row, services.clock.now()),
+    accessMode: row.access_mode,
+    hasPassword: row.password_hash !== null,
+    allowedEmails: fromJson(row.allowed_emails),
+    folderPath: row.folder_path,
+    uploadFields: fromJson(row.upload_fields),
+    expiresAt: isoTime(row.expires_at),
+    maxFileSize: row.max_file_size,
+    maxSubmissions: row.max_submissions,
+    retentionDays: row.retention_days,
+    unsubmittedDays: row.unsubmitted_days,
+    unsubmittedBytes: row.unsubmitted_bytes,
+    branding: brandingOf(row, `/workspaces/${row.workspace_id}/intakes/${row.id}`),
+    questions: fromJson(row.questions),
+    webhookId: row.webhook_id,
+    notifyOwner: row.notify_owner === 1,
+    submissionCount: row.submission_count,
+    lastSubmissionAt: isoTime(row.last_submission_at),
+    createdAt: isoTime(row.created_at),
+    updatedAt: isoTime(row.updated_at),
+  };
+}
+
+/** The workspace's limits, narrowed by the intake's own. */
+export async function limitsFor({ db }: Services, intake: IntakeRow): Promise<Limits> {
+  const { limits } = await getWorkspace(db, intake.workspace_id);
+  return { ...limits, maxFileSize: Math.min(limits.maxFileSize, intake.max_file_size ?? limits.maxFileSize) };
+}
+
+/** All that anyone with the link may know. */
+export async function toMetadata(services: Services, row: IntakeRow): Promise<IntakeMetadata> {
+  return {
+    name: row.name,
+    status: statusOf(row, services.clock.now()) as IntakeMetadata['status'],
+    accessMode: row.access_mode,
+    uploadFields: fromJson(row.upload_fields),
+    maxFileSize: (await limitsFor(services, row)).maxFileSize,
+    branding: brandingOf(row, `/intake/${row.slug}`),
+    questions: fromJson(row.questions),
+    expiresAt: isoTime(row.expires_at),
+  };
+}

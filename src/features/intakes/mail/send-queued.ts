@@ -1,0 +1,44 @@
+import type { IntakeMailRow, IntakeRow } from '../../../platform/database/tables/intakes.ts';
+import type { Services } from '../../../platform/services.ts';
+import { findSubmission } from '../inbox/submissions.ts';
+import { findIntake } from '../intake-queries.ts';
+import { admitsAddress } from '../intake-status.ts';
+import { uploadsOf } from '../submission-files.ts';
+import { codeFor, findCode } from './codes.ts';
+import { codeMessage, noticeMessage } from './messages.ts';
+import { NOT_LISTED, type Outcome, skipped, tryMail } from './try-mail.ts';
+
+async function sendCode(
+  services: Services,
+  intake: IntakeRow,
+  { id, recipient }: IntakeMailRow,
+): Promise<Outcome> {
+  if (intake.access_mode !== 'email_verify' || !admitsAddress(intake, recipient)) return NOT_LISTED;
+  const latest = await findCode(services.db, intake.id, recipient, services.clock.now());
+  if (latest?.mail_id !== id) return skipped('The code expired or was replaced before it could be sent.');
+  return tryMail(services, { to: recipient, ...codeMessage(intake, codeFor(services, id)) });
+}
+
+async function sendNotice(services: Services, intake: IntakeRow, mail: IntakeMailRow): Promise<Outcome> {
+  const submission = await findSubmission(services.db, intake.id, mail.submission_id ?? '');
+  if (submission === undefined) return skipped('The submission was erased before the notice could be sent.');
+  const files = (await uploadsOf(services.db, submission.id)).filter(({ submitted }) => submitted);
+  return tryMail(services, {
+    to: mail.recipient,
+    ...noticeMessage(services, intake, submission, files.length),
+  });
+}
+
+/** The job. A failure is logged and not retried: a visitor asks for a new code, and the inbox has the submission. */
+export async function sendQueuedMail(services: Services, mailId: string): Promise<void> {
+  const { db } = services;
+  const mail = await db.query
+    .selectFrom('intake_mails')
+    .selectAll()
+    .where('id', '=', mailId)
+    .executeTakeFirst();
+  const intake = mail?.status === 'queued' ? await findIntake(db, mail.intake_id) : undefined;
+  if (mail === undefined || intake === undefined) return;
+  const { status, error } = await (mail.kind === 'code' ? sendCode : sendNotice)(services, intake, mail);
+  await db.query.updateTable('intake_mails').set({ status, error }).where('id', '=', mailId).execute();
+}

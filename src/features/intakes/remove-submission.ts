@@ -1,0 +1,59 @@
+import type { Transaction } from '../../platform/database/database.ts';
+import type { IntakeUploadRow, SubmissionRow } from '../../platform/database/tables/intakes.ts';
+import type { Services } from '../../platform/services.ts';
+import { removeFiles, storedFiles } from '../files/index.ts';
+import { discardSession, lockSession } from '../uploads/index.ts';
+import { eraseFromWebhookLog } from '../webhooks/index.ts';
+import { uploadsOf } from './submission-files.ts';
+
+/** Removes an upload at whatever stage it is. The lock on its session keeps it from becoming a file meanwhile. */
+export async function eraseUpload(
+  services: Services,
+  tx: Transaction,
+  upload: IntakeUploadRow,
+): Promise<void> {
+  const session = await lockSession(tx, upload.upload_id);
+  if (session) await discardSession(services, tx, session);
+  await eraseFromWebhookLog(services, tx, [upload.file_id]);
+  await removeFiles(services, tx, await storedFiles(tx).where('id', '=', upload.file_id).execute());
+  await tx.query.deleteFrom('intake_uploads').where('upload_id', '=', upload.upload_id).execute();
+}
+
+/** Cancels the uploads that were never completed, for when no visitor can complete them any more. */
+export async function cancelOpenUploads(
+  services: Services,
+  tx: Transaction,
+  submissionId: string,
+): Promise<void> {
+  for (const { upload_id } of await uploadsOf(tx, submissionId)) {
+    const session = await lockSession(tx, upload_id);
+    if (session?.status === 'PENDING' || session?.status === 'UPLOADING')
+      await discardSession(services, tx, session);
+  }
+}
+
+/** Removes its rows, address and answers, and leaves its files in the project. */
+export async function forgetSubmission(tx: Transaction, { id }: SubmissionRow): Promise<void> {
+  await tx.query.deleteFrom('intake_uploads').where('submission_id', '=', id).execute();
+  await tx.query.deleteFrom('intake_tokens').where('submission_id', '=', id).execute();
+  await tx.query.deleteFrom('intake_submissions').where('id', '=', id).execute();
+}
+
+/** The caller holds the intake's lock. */
+export async function eraseSubmission(
+  services: Services,
+  tx: Transaction,
+  submission: SubmissionRow,
+): Promise<void> {
+  for (const upload of await uploadsOf(tx, submission.id)) await eraseUpload(services, tx, upload);
+  await forgetSubmission(tx, submission);
+  await eraseFromWebhookLog(services, tx, [submission.id]);
+  if (submission.email === null || !submission.has_uploads) return;
+  await tx.query
+    .deleteFrom('intake_mails')
+    .where('intake_id', '=', submission.intake_id)
+    .where('recipient', '=', submission.email)
+    .where('kind', '=', 'code')
+    .where('created_at', '<=', submission.active_at)
+    .execute();
+}

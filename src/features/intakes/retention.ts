@@ -1,0 +1,54 @@
+import { setImmediate } from 'node:timers/promises';
+import { DAY } from '../../platform/clock.ts';
+import { BATCH_SIZE, deleteOlderThan } from '../../platform/database/batches.ts';
+import type { IntakeRow, SubmissionRow } from '../../platform/database/tables/intakes.ts';
+import type { Services } from '../../platform/services.ts';
+import { removeEachSubmission, type SubmissionCondition } from './each-submission.ts';
+import { liveIntakes } from './intake-queries.ts';
+import { eraseSubmission } from './remove-submission.ts';
+import { TOKEN_LIFE_MS } from './visiting/tokens.ts';
+
+function unsubmittedLifeMs(intake: IntakeRow): number {
+  return Math.min(intake.unsubmitted_days, intake.retention_days ?? intake.unsubmitted_days) * DAY;
+}
+
+/** Unsubmitted files age from the visitor's last step, so that none goes while they are still at work. */
+export function erasureTime(intake: IntakeRow, submission: SubmissionRow): number | null {
+  if (submission.completed_at === null) return submission.active_at + unsubmittedLifeMs(intake);
+  return intake.retention_days === null ? null : submission.completed_at + intake.retention_days * DAY;
+}
+
+async function eraseOverdue(services: Services, intake: IntakeRow, now: number): Promise<void> {
+  const { retention_days: days } = intake;
+  const overdue: SubmissionCondition[] = [
+    (where) => where('has_uploads', '=', 0).and('active_at', '<=', now - TOKEN_LIFE_MS),
+    (where) => where('completed_at', 'is', null).and('active_at', '<=', now - unsubmittedLifeMs(intake)),
+  ];
+  if (days !== null) overdue.push((where) => where('completed_at', '<=', now - days * DAY));
+  for (const matches of overdue) {
+    await removeEachSubmission(services, intake.id, matches, (tx, submission) =>
+      eraseSubmission(services, tx, submission),
+    );
+  }
+}
+
+export async function applyRetention(services: Services): Promise<void> {
+  const { db, clock } = services;
+  const now = clock.now();
+  for (let after: string | undefined = ''; after !== undefined; ) {
+    const intakes: IntakeRow[] = await liveIntakes(db)
+      .where('id', '>', after)
+      .orderBy('id')
+      .limit(BATCH_SIZE)
+      .execute();
+    for (const intake of intakes) {
+      await eraseOverdue(services, intake, now);
+      // SQLite answers without yielding, and requests must get their turn.
+      await setImmediate();
+    }
+    after = intakes.at(-1)?.id;
+  }
+  await deleteOlderThan(db, 'intake_tokens', 'expires_at', now);
+  await deleteOlderThan(db, 'intake_codes', 'expires_at', now);
+  await deleteOlderThan(db, 'intake_mails', 'kept_until', now);
+}

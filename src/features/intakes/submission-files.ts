@@ -1,0 +1,98 @@
+import type { SelectQueryBuilder } from 'kysely';
+import type { UploadField } from '../../contract/intakes/parts.ts';
+import type { SubmissionFile } from '../../contract/intakes/visitor.ts';
+import { fromJson } from '../../platform/database/codec.ts';
+import type { Executor } from '../../platform/database/database.ts';
+import type { Tables } from '../../platform/database/tables/index.ts';
+import type { IntakeRow, IntakeUploadRow, SubmissionRow } from '../../platform/database/tables/intakes.ts';
+import { type StoredFile, storedFiles } from '../files/index.ts';
+
+export type FieldOfFile = Pick<SubmissionFile, 'fieldId' | 'fieldKey' | 'fieldLabel'>;
+
+/** A field that is still there gives its label of today; a removed one, the label that it had. */
+export function fieldOf(fields: UploadField[], upload: IntakeUploadRow): FieldOfFile {
+  const label = fields.find(({ id }) => id === upload.field_id)?.label;
+  return { fieldId: upload.field_id, fieldKey: upload.field_key, fieldLabel: label ?? upload.field_label };
+}
+
+export function uploadsOf(db: Executor, submissionId: string): Promise<IntakeUploadRow[]> {
+  return db.query
+    .selectFrom('intake_uploads')
+    .selectAll()
+    .where('submission_id', '=', submissionId)
+    .orderBy('upload_id')
+    .execute();
+}
+
+/**
+ * What each submission shows, oldest first, under the names that the visitor gave. One statement reads session and
+ * file, so an upload that completes meanwhile is seen as one or the other.
+ */
+export async function filesOfSubmissions(
+  db: Executor,
+  intake: IntakeRow,
+  submissions: SubmissionRow[],
+  now: number,
+): Promise<Map<string, SubmissionFile[]>> {
+  const shown = new Map(submissions.map(({ id }): [string, SubmissionFile[]] => [id, []]));
+  if (submissions.length === 0) return shown;
+  const finalized = new Set(submissions.filter((row) => row.completed_at !== null).map(({ id }) => id));
+  const fields = fromJson(intake.upload_fields);
+  const rows = await db.query
+    .selectFrom('intake_uploads as upload')
+    .leftJoin('upload_sessions as session', 'session.id', 'upload.upload_id')
+    .leftJoin('files as file', (on) =>
+      on.onRef('file.id', '=', 'upload.file_id').on('file.deleted_at', 'is', null),
+    )
+    .selectAll('upload')
+    .select([
+      'session.status',
+      'session.failure_reason',
+      'session.lapses_at',
+      'session.leased_until',
+      'file.id as stored_id',
+    ])
+    .select(({ fn }) => [
+      fn.coalesce('file.original_name', 'session.original_name').as('path'),
+      fn.coalesce('file.size_bytes', 'session.size_bytes').as('size_bytes'),
+    ])
+    .where('upload.submission_id', 'in', [...shown.keys()])
+    .orderBy('upload.upload_id')
+    .execute();
+  for (const row of rows) {
+    const status = row.stored_id !== null ? 'COMPLETED' : row.status === 'COMPLETED' ? null : row.status;
+    if (status === null || status === 'CANCELLED') continue;
+    if (finalized.has(row.submission_id) && !row.submitted) continue;
+    const lapsed = row.lapses_at !== null && Math.max(row.lapses_at, row.leased_until ?? 0) <= now;
+    shown.get(row.submission_id)?.push({
+      uploadId: row.upload_id,
+      fileId: row.file_id,
+      ...fieldOf(fields, row),
+      name: row.path?.split('/').at(-1) ?? '',
+      sizeBytes: row.size_bytes ?? 0,
+      status: lapsed ? 'FAILED' : status,
+      failureReason: lapsed ? 'expired: The upload was not finished in time.' : row.failure_reason,
+    });
+  }
+  return shown;
+}
+
+export async function filesOfSubmission(
+  db: Executor,
+  intake: IntakeRow,
+  submission: SubmissionRow,
+  now: number,
+): Promise<SubmissionFile[]> {
+  return (await filesOfSubmissions(db, intake, [submission], now)).get(submission.id) ?? [];
+}
+
+export type CollectedFile = StoredFile & IntakeUploadRow;
+
+/** Stored files with their place in a submission, to be narrowed by the caller. */
+export function collectedFiles(
+  db: Executor,
+): SelectQueryBuilder<Tables, 'files' | 'intake_uploads', CollectedFile> {
+  return storedFiles(db)
+    .innerJoin('intake_uploads', 'intake_uploads.file_id', 'files.id')
+    .selectAll('intake_uploads');
+}

@@ -1,0 +1,109 @@
+import { ApiError, invalid } from '../../../contract/errors.ts';
+import { type FileName, parseFileName } from '../../../contract/file-names.ts';
+import type { UploadField } from '../../../contract/intakes/parts.ts';
+import { describeCategories, fieldAllows, takesSlot } from '../../../contract/intakes/rules.ts';
+import type { NewIntakeSession } from '../../../contract/intakes/visitor.ts';
+import type { CreatedSession } from '../../../contract/schemas/uploads.ts';
+import { fromJson } from '../../../platform/database/codec.ts';
+import type { Transaction } from '../../../platform/database/database.ts';
+import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
+import type { RateStanding } from '../../../platform/rate-limits/rate-limit.ts';
+import type { Services } from '../../../platform/services.ts';
+import { createSession } from '../../uploads/index.ts';
+import { limitsFor } from '../intake-shapes.ts';
+import { filesOfSubmission } from '../submission-files.ts';
+import { checkPendingShare, checkUnsubmittedBytes } from './check-room.ts';
+import { SUBMISSION_UPLOADS, spend, UPLOADS } from './limits.ts';
+import { lockVisit, type Visit } from './visit.ts';
+
+function fieldFor(intake: IntakeRow, fieldId: string, name: FileName): UploadField {
+  const field = fromJson(intake.upload_fields).find(({ id }) => id === fieldId);
+  if (field === undefined)
+    throw invalid('fieldId', 'This page has no such field; it may have been removed. Reload the page.');
+  if (!fieldAllows(field, name.extension)) {
+    throw invalid(
+      'filename',
+      `"${field.label}" takes ${describeCategories(field)}, not ".${name.extension}" files. Choose another file.`,
+    );
+  }
+  return field;
+}
+
+async function checkFreeSlot(
+  tx: Transaction,
+  { intake, submission }: Visit,
+  field: UploadField,
+  now: number,
+): Promise<void> {
+  const files = await filesOfSubmission(tx, intake, submission, now);
+  if (files.filter((file) => file.fieldId === field.id && takesSlot(file.status)).length < field.maxFiles)
+    return;
+  const most = field.maxFiles === 1 ? 'one file' : `${field.maxFiles} files`;
+  throw invalid('fieldId', `"${field.label}" takes at most ${most} (maxFiles). Remove one to add another.`);
+}
+
+/** The plan is the owner's business, and its remedies are not the visitor's. */
+function inVisitorsWords(error: unknown): unknown {
+  if (!(error instanceof ApiError) || !['QUOTA_EXCEEDED', 'UPLOAD_ABUSE_DETECTED'].includes(error.code))
+    return error;
+  const message =
+    "This page cannot take more files now, because its owner's quota is used up. Tell whoever sent the link.";
+  return new ApiError(error.code, message, error.options);
+}
+
+export async function startUpload(
+  services: Services,
+  visit: Visit,
+  { fieldId, filename, contentType, size }: NewIntakeSession,
+): Promise<{ created: CreatedSession; standing?: RateStanding }> {
+  const {
+    id: intakeId,
+    workspace_id: workspaceId,
+    project_id: projectId,
+    folder_path: folder,
+  } = visit.intake;
+  // Parsed by itself first, so that neither dots nor a drive letter can lead out of the field's folder.
+  const name = parseFileName(filename);
+  const field = fieldFor(visit.intake, fieldId, name);
+  const limits = await limitsFor(services, visit.intake);
+  const request = { projectId, filename: `${folder}/${field.key}/${name.path}`, contentType, size };
+  let standing: RateStanding | undefined;
+
+  const beforeAdmission = async (tx: Transaction): Promise<void> => {
+    const locked = await lockVisit(services, tx, visit);
+    const now = services.clock.now();
+    if (locked.intake.project_id !== projectId)
+      throw new ApiError('INVALID_STATE', 'The page has just been changed. Try again.');
+    await checkFreeSlot(tx, locked, fieldFor(locked.intake, fieldId, name), now);
+    await checkUnsubmittedBytes(tx, locked.intake, size, now);
+    await checkPendingShare(tx, locked.intake, limits.pendingSessions, now);
+    await spend(tx, SUBMISSION_UPLOADS, visit.submission.id, now);
+    standing = await spend(tx, UPLOADS, `${intakeId}:${visit.network}`, now);
+  };
+
+  const { created } = await createSession(services, { workspaceId, via: 'intake', limits }, request, {
+    beforeAdmission,
+    async afterAdmission(tx, session) {
+      const place = { field_id: field.id, field_key: field.key, field_label: field.label };
+      const ids = {
+        upload_id: session.id,
+        file_id: session.file_id,
+        intake_id: intakeId,
+        submission_id: visit.submission.id,
+      };
+      await tx.query
+        .insertInto('intake_uploads')
+        .values({ ...ids, ...place, submitted: 0 })
+        .execute();
+      await tx.query
+        .updateTable('intake_submissions')
+        .set({ has_uploads: 1, active_at: session.created_at })
+        .where('id', '=', visit.submission.id)
+        .execute();
+    },
+  }).catch((error: unknown) => {
+    // With a standing, the intake's own checks have passed, so the refusal is the plan's.
+    throw standing ? inVisitorsWords(error) : error;
+  });
+  return { created, standing };
+}
