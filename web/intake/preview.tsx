@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react';
+import { allowedExtensions } from '../../src/contract/intakes/rules.ts';
+import type { IntakeMetadata, VisitorSubmission } from '../../src/contract/intakes/visitor.ts';
+import { ClosedScreen } from './screens/closed-screen.tsx';
+import { FormScreen } from './screens/form-screen.tsx';
+import { GateScreen } from './screens/gate-screen.tsx';
+import { ReceiptScreen } from './screens/receipt-screen.tsx';
+import { hasGate } from './visit/visit-state.ts';
+
+export type PreviewScreen = 'gate' | 'form' | 'receipt' | 'closed';
+
+function sampleReceipt({ uploadFields, accessMode }: IntakeMetadata): VisitorSubmission {
+  const now = new Date().toISOString();
+  return {
+    submissionId: '00000000-0000-0000-0000-000000000000',
+    status: 'submitted',
+    email: accessMode === 'email_verify' ? 'visitor@example.com' : null,
+    answers: {},
+    files: uploadFields.map((field) => ({
+      uploadId: field.id,
+      fileId: field.id,
+      fieldId: field.id,
+      fieldKey: field.key,
+      fieldLabel: field.label,
+      name: `example.${allowedExtensions(field)[0]}`,
+      sizeBytes: 240 * 1024,
+      status: 'COMPLETED',
+      failureReason: null,
+    })),
+    expiresAt: now,
+    completedAt: now,
+  };
+}
+
+/**
+ * The visitor's own screens, as a picture that fills its container. It makes no request but for the logo.
+ * An intake without a gate shows its form for `gate`.
+ */
+export function IntakePreview({
+  intake,
+  screen,
+}: {
+  intake: IntakeMetadata;
+  screen: PreviewScreen;
+}): ReactNode {
+  const shown = screen === 'gate' && !hasGate(intake) ? 'form' : screen;
+  return (
+    <div inert className="flex min-h-full flex-col">
+      {shown === 'gate' && <GateScreen intake={intake} />}
+      {shown === 'form' && <FormScreen intake={intake} state={{ rows: [], answers: {}, refusals: 0 }} />}
+      {shown === 'receipt' && <ReceiptScreen intake={intake} receipt={sampleReceipt(intake)} />}
+      {shown === 'closed' && <ClosedScreen intake={intake} />}
+    </div>
+  );
+}

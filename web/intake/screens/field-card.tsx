@@ -1,0 +1,182 @@
+import { Camera, Check, CircleAlert, Plus, Upload } from 'lucide-react';
+import { type ChangeEvent, type DragEvent, type ReactNode, useId, useRef, useState } from 'react';
+import { FILE_TYPES } from '../../../src/contract/file-types.ts';
+import type { UploadField } from '../../../src/contract/intakes/parts.ts';
+import { allowedExtensions, describeCategories, fieldAllows } from '../../../src/contract/intakes/rules.ts';
+import { Button } from '../../ui/button.tsx';
+import { cx } from '../../ui/class-names.ts';
+import { capitalize, formatBytes } from '../../ui/format.ts';
+import { type FileRow, holdsSlot, isDone } from '../visit/file-rows.ts';
+import type { FileActions } from '../visit/visit-state.ts';
+import { FileItem } from './file-item.tsx';
+import { CARD_CLASS } from './layout.tsx';
+
+/** Desktops filter by extension, and phones by media type. */
+function acceptOf(field: UploadField): string | undefined {
+  if (field.allowedCategories.length === 0) return undefined;
+  const kinds = allowedExtensions(field).flatMap((extension) => [
+    `.${extension}`,
+    FILE_TYPES[extension].mime,
+  ]);
+  return [...new Set(kinds)].join(',');
+}
+
+function describeLimits(field: UploadField, maxFileSize: number): string {
+  const kinds =
+    field.allowedCategories.length > 0 ? capitalize(describeCategories(field)) : 'Any common file';
+  return `${kinds}, up to ${formatBytes(maxFileSize)}${field.maxFiles > 1 ? ' each' : ''}`;
+}
+
+interface FieldCardProps {
+  field: UploadField;
+  /** Its place in the list. A field that the owner has removed has none, and takes no more files. */
+  number?: number;
+  maxFileSize: number;
+  rows: FileRow[];
+  problem?: string;
+  actions?: FileActions;
+}
+
+export function FieldCard({ field, number, maxFileSize, rows, problem, actions }: FieldCardProps): ReactNode {
+  const id = useId();
+  const card = useRef<HTMLElement>(null);
+  const picker = useRef<HTMLInputElement>(null);
+  const camera = useRef<HTMLInputElement>(null);
+  const replacing = useRef<string>(undefined);
+  const [isDragged, setDragged] = useState(false);
+  const taken = rows.filter(holdsSlot).length;
+  const isComplete = rows.some(isDone) && rows.every((row) => isDone(row) || row.state === 'refused');
+  const takesPhotos = fieldAllows(field, 'jpg');
+
+  const keepFocus = (): void => card.current?.focus({ preventScroll: true });
+  const open = (input: HTMLInputElement | null, rowKey?: string): void => {
+    replacing.current = rowKey;
+    input?.click();
+  };
+  const add = (files: FileList | null, rowKey?: string): void => {
+    if (!files?.length || !number) return;
+    keepFocus();
+    actions?.add({ field, files: [...files], replacing: rowKey });
+  };
+  const onPicked = ({ target }: ChangeEvent<HTMLInputElement>): void => {
+    add(target.files, replacing.current);
+    // Or picking the same file again would go unnoticed.
+    target.value = '';
+  };
+  const onDrag = (event: DragEvent): void => {
+    if (!event.dataTransfer.types.includes('Files') || !number) return;
+    event.preventDefault();
+    setDragged(event.type === 'dragover');
+    if (event.type === 'drop') add(event.dataTransfer.files);
+  };
+
+  return (
+    <section
+      ref={card}
+      tabIndex={-1}
+      aria-labelledby={id}
+      aria-describedby={problem && `${id}-problem`}
+      data-problem={problem && ''}
+      onDragOver={onDrag}
+      onDragLeave={onDrag}
+      onDrop={onDrag}
+      className={cx(
+        CARD_CLASS,
+        'flex flex-col gap-3 outline-none',
+        isDragged ? 'ring-2 ring-accent' : problem && 'border-danger',
+      )}
+    >
+      <div className="flex items-start gap-3">
+        <span
+          aria-hidden="true"
+          className={cx(
+            'grid size-7 shrink-0 place-items-center rounded-full text-sm font-semibold',
+            isComplete ? 'bg-success text-surface' : 'bg-sunken text-accent',
+          )}
+        >
+          {isComplete ? <Check strokeWidth={3} /> : (number ?? <Plus />)}
+        </span>
+        <div className="min-w-0 flex-1">
+          <div className="flex items-baseline justify-between gap-3">
+            <h2 id={id} dir="auto" className="text-[1.0625rem]/7 font-semibold">
+              {field.label}
+            </h2>
+            {number && (
+              <span className="shrink-0 text-xs text-muted">{field.required ? 'Required' : 'Optional'}</span>
+            )}
+          </div>
+          {field.description && (
+            <p dir="auto" className="text-sm whitespace-pre-line text-muted">
+              {field.description}
+            </p>
+          )}
+        </div>
+      </div>
+      {rows.length > 0 && (
+        <ul className="space-y-2">
+          {rows.map((row) => (
+            <FileItem
+              key={row.key}
+              row={row}
+              actions={actions}
+              onReplace={number ? () => open(picker.current, row.key) : undefined}
+              onLeave={keepFocus}
+            />
+          ))}
+        </ul>
+      )}
+      {number && taken < field.maxFiles && (
+        <div className="rounded-xl border border-dashed border-line-strong bg-canvas p-3 text-center">
+          <div className="flex flex-wrap items-center justify-center gap-2 text-sm">
+            <Button
+              icon={Upload}
+              aria-describedby={`${id} ${id}-limits`}
+              onClick={() => open(picker.current)}
+              className="min-h-11 pointer-coarse:flex-1"
+            >
+              {taken > 0 ? 'Add another' : field.maxFiles > 1 ? 'Choose files' : 'Choose a file'}
+            </Button>
+            {takesPhotos && (
+              <Button
+                icon={Camera}
+                aria-describedby={id}
+                onClick={() => open(camera.current)}
+                className="min-h-11 flex-1 not-pointer-coarse:hidden"
+              >
+                Take a photo
+              </Button>
+            )}
+            <span className="text-muted pointer-coarse:hidden">
+              or drop {field.maxFiles > 1 ? 'them' : 'it'} here
+            </span>
+          </div>
+          <p id={`${id}-limits`} className="mt-2.5 text-[0.8125rem] text-muted">
+            {field.maxFiles > 1 && (
+              <span className="block font-medium text-ink">
+                {taken > 0 ? `${taken} of ${field.maxFiles} added` : `Up to ${field.maxFiles} files`}
+              </span>
+            )}
+            {describeLimits(field, maxFileSize)}
+          </p>
+        </div>
+      )}
+      {problem && (
+        <p id={`${id}-problem`} className="flex gap-2 text-sm font-medium text-danger">
+          <CircleAlert className="mt-0.5" aria-hidden="true" />
+          {problem}
+        </p>
+      )}
+      <input
+        ref={picker}
+        hidden
+        type="file"
+        accept={acceptOf(field)}
+        multiple={field.maxFiles > 1}
+        onChange={onPicked}
+      />
+      {takesPhotos && (
+        <input ref={camera} hidden type="file" accept="image/*" capture="environment" onChange={onPicked} />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,122 @@
+import { Send } from 'lucide-react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import type { UploadField } from '../../../src/contract/intakes/parts.ts';
+import type { IntakeMetadata } from '../../../src/contract/intakes/visitor.ts';
+import { Banner } from '../../ui/banner.tsx';
+import { cx } from '../../ui/class-names.ts';
+import { plural } from '../../ui/format.ts';
+import { Progress } from '../../ui/progress.tsx';
+import { type FileRow, isBusy, isDone } from '../visit/file-rows.ts';
+import { problemsOf } from '../visit/readiness.ts';
+import type { FormActions, FormState } from '../visit/visit-state.ts';
+import { FieldCard } from './field-card.tsx';
+import { BrandButton, CARD_CLASS, Layout } from './layout.tsx';
+import { QuestionsCard } from './questions-card.tsx';
+
+/** Stand-ins for the fields that the owner removed after the visitor had filled them. */
+function removedFields({ uploadFields }: IntakeMetadata, rows: FileRow[]): UploadField[] {
+  const orphans = rows.filter((row) => !uploadFields.some(({ id }) => id === row.fieldId));
+  return [...new Map(orphans.map((row) => [row.fieldId, row.fieldLabel]))].map(([id, label]) => ({
+    id,
+    key: id,
+    label,
+    description: 'This is no longer asked for. What you added is still sent, unless you remove it.',
+    required: false,
+    maxFiles: 0,
+    allowedCategories: [],
+  }));
+}
+
+interface FormScreenProps {
+  intake: IntakeMetadata;
+  state: FormState;
+  actions?: FormActions;
+}
+
+function Summary({ intake, state: { rows, email }, actions }: FormScreenProps): ReactNode {
+  const required = intake.uploadFields.filter((field) => field.required);
+  const filled = required.filter(({ id }) => rows.some((row) => row.fieldId === id && isDone(row))).length;
+  if (required.length < 2 && !email) return null;
+  return (
+    <div className={cx(CARD_CLASS, 'space-y-2.5 text-sm @lg:py-4')}>
+      {required.length > 1 && (
+        <>
+          <p className="font-medium">
+            {filled} of {required.length} required items added
+          </p>
+          <Progress label="Required items" value={filled} max={required.length} tone="success" />
+        </>
+      )}
+      {email && (
+        <p className="text-muted">
+          Sending as {email}.{' '}
+          <button type="button" className="link" onClick={() => actions?.leave()}>
+            Not you?
+          </button>
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function FormScreen({ intake, state, actions }: FormScreenProps): ReactNode {
+  const { rows, answers, refusals, sending, sendError, notice } = state;
+  const form = useRef<HTMLFieldSetElement>(null);
+  const problems = refusals > 0 ? problemsOf(intake, rows, answers) : {};
+  const error = sendError ?? problems.files;
+
+  useEffect(() => {
+    if (refusals === 0) return;
+    const first = form.current?.querySelector<HTMLElement>('[data-problem], [aria-invalid="true"]');
+    first?.focus({ preventScroll: true });
+    first?.scrollIntoView({ block: 'center' });
+  }, [refusals]);
+
+  return (
+    <Layout intake={intake} welcomes>
+      {notice && <Banner>{notice}</Banner>}
+      <Summary intake={intake} state={state} actions={actions} />
+      <fieldset ref={form} disabled={sending === 'finalizing'} className="min-w-0 space-y-3 @lg:space-y-4">
+        {[...intake.uploadFields, ...removedFields(intake, rows)].map((field, at) => (
+          <FieldCard
+            key={field.id}
+            field={field}
+            number={at < intake.uploadFields.length ? at + 1 : undefined}
+            maxFileSize={intake.maxFileSize}
+            rows={rows.filter((row) => row.fieldId === field.id)}
+            problem={problems[field.id]}
+            actions={actions?.files}
+          />
+        ))}
+        <QuestionsCard
+          questions={intake.questions}
+          answers={answers}
+          problems={problems}
+          onAnswer={(changed) => actions?.answer(changed)}
+        />
+      </fieldset>
+      {error && <Banner tone="danger">{error}</Banner>}
+      <div className="pt-2">
+        <BrandButton icon={Send} loading={sending !== undefined} onClick={() => actions?.send()}>
+          {sending === 'waiting' && `Waiting for ${plural(rows.filter(isBusy).length || 1, 'file')}…`}
+          {sending === 'finalizing' && 'Sending…'}
+          {!sending && 'Send files'}
+        </BrandButton>
+        <p role="status" className="mt-3 px-4 text-center text-sm text-muted">
+          {sending === 'waiting' ? (
+            <>
+              Keep this page open. Everything is sent once the last file is ready.{' '}
+              <button type="button" className="link" onClick={() => actions?.stopSending()}>
+                Don’t send yet
+              </button>
+            </>
+          ) : intake.accessMode === 'one_time' ? (
+            'This link works once, so add everything before you send.'
+          ) : (
+            'You can add and remove files until you send.'
+          )}
+        </p>
+      </div>
+    </Layout>
+  );
+}

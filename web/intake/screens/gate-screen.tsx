@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import type { IntakeMetadata } from '../../../src/contract/intakes/visitor.ts';
+import { Banner } from '../../ui/banner.tsx';
+import type { GateActions, SentCode } from '../visit/visit-state.ts';
+import { EmailGate } from './email-gate.tsx';
+import { Layout } from './layout.tsx';
+import { PasswordGate } from './password-gate.tsx';
+
+interface GateScreenProps {
+  intake: IntakeMetadata;
+  notice?: string;
+  lastCode?: SentCode;
+  actions?: GateActions;
+}
+
+export function GateScreen({ intake, notice, lastCode, actions }: GateScreenProps): ReactNode {
+  return (
+    <Layout intake={intake} welcomes>
+      {notice && <Banner>{notice}</Banner>}
+      {intake.accessMode === 'password' ? (
+        <PasswordGate actions={actions} />
+      ) : (
+        <EmailGate actions={actions} lastCode={lastCode} />
+      )}
+    </Layout>
+  );
+}
