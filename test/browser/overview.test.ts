@@ -83,6 +83,9 @@ describe.skipIf(!hasBrowser)('the overview and the frame around it', () => {
     await page.goto(viewer.pageUrl());
     await page.getByText('Uploads this month').waitFor();
     expect(await page.getByRole('main').getByRole('button').count()).toBe(0);
+    await page.getByRole('button', { name: 'Switch workspace' }).click();
+    await page.getByRole('menuitemradio', { name: 'My workspace' }).waitFor();
+    expect(await page.getByRole('menuitem', { name: 'New workspace' }).count()).toBe(0);
   });
 
   test('the keyboard skips to the content and picks a theme, which is remembered', async () => {

@@ -7,7 +7,7 @@ import { useWorkspace } from '../api/workspace.ts';
 import { IdentityButton } from './identity-button.tsx';
 
 export function WorkspaceSwitcher(): ReactNode {
-  const { workspaces } = useMe();
+  const { user, workspaces } = useMe();
   const current = useWorkspace();
   const navigate = useNavigate();
   const trigger = (
@@ -31,10 +31,14 @@ export function WorkspaceSwitcher(): ReactNode {
           {name}
         </MenuItem>
       ))}
-      <MenuSeparator />
-      <MenuItem icon={Plus} onSelect={() => navigate({ to: '/new-workspace' })}>
-        New workspace
-      </MenuItem>
+      {user.isAdministrator && (
+        <>
+          <MenuSeparator />
+          <MenuItem icon={Plus} onSelect={() => navigate({ to: '/new-workspace' })}>
+            New workspace
+          </MenuItem>
+        </>
+      )}
     </Menu>
   );
 }
