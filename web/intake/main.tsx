@@ -1,0 +1,22 @@
+import { createRoot } from 'react-dom/client';
+import { Page } from './page.tsx';
+import { isSending } from './visit/file-rows.ts';
+import { Visit } from './visit/visit.ts';
+
+const visit = new Visit(location.pathname.split('/')[2] ?? '');
+
+// A file that is dropped beside a field would otherwise open in place of the page.
+for (const type of ['dragover', 'drop'] as const) {
+  addEventListener(type, (event) => {
+    if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
+  });
+}
+addEventListener('beforeunload', (event) => {
+  const { rows, sending } = visit.state.get();
+  if (sending || rows.some(isSending)) event.preventDefault();
+});
+addEventListener('online', () => visit.catchUp());
+document.addEventListener('visibilitychange', () => document.hidden || visit.catchUp());
+
+createRoot(document.getElementById('root') as HTMLElement).render(<Page visit={visit} />);
+void visit.load();

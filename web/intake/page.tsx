@@ -1,0 +1,59 @@
+import { type ReactNode, useEffect, useRef, useSyncExternalStore } from 'react';
+import { Spinner } from '../ui/spinner.tsx';
+import { Announcer } from './screens/announcer.tsx';
+import { ClosedScreen, UnknownScreen, UnreachableScreen } from './screens/closed-screen.tsx';
+import { FormScreen } from './screens/form-screen.tsx';
+import { GateScreen } from './screens/gate-screen.tsx';
+import { ReceiptScreen } from './screens/receipt-screen.tsx';
+import type { Visit } from './visit/visit.ts';
+import type { VisitState } from './visit/visit-state.ts';
+
+function Screen({ visit, state }: { visit: Visit; state: VisitState }): ReactNode {
+  const { screen, intake, receipt, notice } = state;
+  if (screen === 'unknown') return <UnknownScreen />;
+  if (screen === 'unreachable') return <UnreachableScreen reason={notice} onRetry={() => visit.load()} />;
+  if (screen === 'loading' || !intake) {
+    return (
+      <p aria-busy="true" className="m-auto flex items-center gap-2 text-muted">
+        <Spinner />
+        Loading…
+      </p>
+    );
+  }
+  if (screen === 'closed') return <ClosedScreen intake={intake} />;
+  if (screen === 'gate') {
+    return (
+      <GateScreen intake={intake} notice={notice} lastCode={visit.gate.lastCode()} actions={visit.gate} />
+    );
+  }
+  if (receipt) return <ReceiptScreen intake={intake} receipt={receipt} onAnother={() => visit.leave()} />;
+  return <FormScreen intake={intake} state={state} actions={visit} />;
+}
+
+export function Page({ visit }: { visit: Visit }): ReactNode {
+  const state = useSyncExternalStore(visit.state.subscribe, visit.state.get);
+  const { screen, intake } = state;
+  const previous = useRef(screen);
+
+  useEffect(() => {
+    if (intake) document.title = intake.name;
+  }, [intake]);
+
+  // A new screen is like a new page: it starts at the top, and a screen reader says where it is.
+  useEffect(() => {
+    if (previous.current !== 'loading') {
+      scrollTo(0, 0);
+      document
+        .querySelector<HTMLElement>(screen === 'form' ? 'h1' : '[data-arrival]')
+        ?.focus({ preventScroll: true });
+    }
+    previous.current = screen;
+  }, [screen]);
+
+  return (
+    <>
+      <Screen visit={visit} state={state} />
+      <Announcer rows={state.rows} />
+    </>
+  );
+}

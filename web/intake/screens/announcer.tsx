@@ -1,0 +1,26 @@
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { FileRow } from '../visit/file-rows.ts';
+
+function newsOf({ name, state, message }: FileRow): string | undefined {
+  if (message) return `${name}: ${message}`;
+  if (state === 'uploading') return `Uploading ${name}.`;
+  if (state === 'removing') return `Removing ${name}.`;
+  return state === 'done' ? `${name} is ready.` : undefined;
+}
+
+/** Tells a screen reader what happens to each file, leaving out the percentages. */
+export function Announcer({ rows }: { rows: FileRow[] }): ReactNode {
+  const said = useRef(new Map<string, string | undefined>());
+  const [text, setText] = useState('');
+  useEffect(() => {
+    const now = new Map(rows.map((row) => [row.key, newsOf(row)]));
+    const fresh = [...now].filter(([key, news]) => news && said.current.get(key) !== news);
+    said.current = now;
+    if (fresh.length > 0 || rows.length === 0) setText(fresh.map(([, news]) => news).join(' '));
+  }, [rows]);
+  return (
+    <p role="status" className="sr-only">
+      {text}
+    </p>
+  );
+}
