@@ -1,18 +1,15 @@
 import { type SelectQueryBuilder, sql } from 'kysely';
-import type { Folder, FolderListQuery, ListedFolder } from '../../../contract/dashboard/files.ts';
+import type { Folder } from '../../../contract/dashboard/files.ts';
 import { notFound } from '../../../contract/errors.ts';
-import type { Page } from '../../../contract/schemas/common.ts';
 import { isoTime } from '../../../platform/clock.ts';
 import type { Executor } from '../../../platform/database/database.ts';
-import { readCursor, toPage } from '../../../platform/database/pages.ts';
 import { prepared } from '../../../platform/database/prepared.ts';
 import type { FolderRow } from '../../../platform/database/tables/files.ts';
 import type { Tables } from '../../../platform/database/tables/index.ts';
 import type { Scope } from '../../../platform/http/routes.ts';
-import { getProject, hasProject } from '../../projects/index.ts';
+import { hasProject } from '../../projects/index.ts';
 import { type StoredFile, storedFiles } from '../file-queries.ts';
 import { joinPath } from '../path-rules.ts';
-import { nameContains } from '../search-name.ts';
 
 export type LocatedFolder = FolderRow & { path: string; parent: LocatedFolder | undefined };
 
@@ -96,38 +93,4 @@ export function toFolder(folder: LocatedFolder): Folder {
 /** From the top down, without the folder itself. */
 export function ancestorsOf({ parent }: LocatedFolder): LocatedFolder[] {
   return parent ? [...ancestorsOf(parent), parent] : [];
-}
-
-/** The folders directly inside one, by name. */
-export async function listFolders(
-  db: Executor,
-  scope: Scope,
-  { projectId, parentId, q, limit, cursor }: FolderListQuery,
-): Promise<Page<ListedFolder>> {
-  await getProject(db, scope, projectId);
-  const parent = parentId ? await getFolder(db, scope, parentId) : undefined;
-  if (parent && parent.project_id !== projectId) throw notFound('folder');
-  const rows = await subfoldersOf(
-    db,
-    parent ?? topOf(projectId),
-    readCursor<After>(cursor, 'string', 'string'),
-  )
-    .select(({ selectFrom }) =>
-      selectFrom('folders as child')
-        .select('child.parent_id')
-        .where('child.project_id', '=', projectId)
-        .whereRef('child.parent_id', '=', 'folders.id')
-        .orderBy('child.search_name')
-        .limit(1)
-        .as('as_parent'),
-    )
-    .$if(Boolean(q), (folders) => folders.where(nameContains(db, q ?? '')))
-    .limit(limit + 1)
-    .execute();
-  return toPage(
-    rows,
-    limit,
-    (row) => [row.search_name, row.name_hash],
-    (row) => ({ ...toFolder(within(parent, row)), hasSubfolders: row.as_parent !== null }),
-  );
 }

@@ -3,8 +3,9 @@ import type { Routes } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { getProject } from '../../projects/index.ts';
 import { changeFolder, createFolder, deleteFolder } from './change-folders.ts';
-import { ancestorsOf, getFolder, listFolders, toFolder } from './folder-queries.ts';
+import { ancestorsOf, getFolder, toFolder } from './folder-queries.ts';
 import { nextOwed } from './folder-work.ts';
+import { listFolders } from './list-folders.ts';
 
 export function folderRoutes(routes: Routes, services: Services): void {
   const { db } = services;

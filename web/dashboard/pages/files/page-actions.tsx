@@ -1,0 +1,61 @@
+import { FolderPlus, FolderUp, Upload } from 'lucide-react';
+import { type ChangeEvent, type ReactNode, useRef } from 'react';
+import { Button } from '../../../ui/index.ts';
+import { useLibrary } from './library-context.ts';
+import { fromInput } from './uploads/picked-files.ts';
+import { useUploadTo } from './uploads/use-upload-to.ts';
+
+export function PageActions({ disabled }: { disabled: boolean }): ReactNode {
+  const { trail, start } = useLibrary();
+  const uploadTo = useUploadTo();
+  const files = useRef<HTMLInputElement>(null);
+  const folder = useRef<HTMLInputElement>(null);
+  const path = trail.at(-1)?.path ?? '';
+
+  function onPicked({ target }: ChangeEvent<HTMLInputElement>): void {
+    uploadTo(path, fromInput(target.files));
+    // So that picking the same file again is a change too.
+    target.value = '';
+  }
+
+  return (
+    <>
+      <Button
+        icon={FolderPlus}
+        disabled={disabled}
+        onClick={() => start({ kind: 'new-folder', parentPath: path })}
+      >
+        New folder
+      </Button>
+      <Button
+        icon={FolderUp}
+        disabled={disabled}
+        className="max-sm:hidden"
+        onClick={() => folder.current?.click()}
+      >
+        Upload folder
+      </Button>
+      <Button variant="primary" icon={Upload} disabled={disabled} onClick={() => files.current?.click()}>
+        Upload files
+      </Button>
+      <input
+        ref={files}
+        type="file"
+        multiple
+        hidden
+        disabled={disabled}
+        aria-label="Files to upload"
+        onChange={onPicked}
+      />
+      <input
+        ref={folder}
+        type="file"
+        hidden
+        disabled={disabled}
+        aria-label="Folder to upload"
+        onChange={onPicked}
+        {...{ webkitdirectory: '' }}
+      />
+    </>
+  );
+}

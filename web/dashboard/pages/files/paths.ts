@@ -1,0 +1,14 @@
+import type { FileRecord } from '../../../../src/contract/schemas/files.ts';
+
+/** A record's path is `projects/<id>/files/<id>/<folders>/<name>`. */
+export function folderPathOf(file: FileRecord): string {
+  return file.path.split('/').slice(4, -1).join('/');
+}
+
+export function parentOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
+
+export function joinPath(...parts: string[]): string {
+  return parts.filter(Boolean).join('/');
+}

@@ -1,0 +1,100 @@
+import { Link2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { FileRecord } from '../../../../../src/contract/schemas/files.ts';
+import {
+  Button,
+  CopyButton,
+  CopyField,
+  DetailList,
+  formatCount,
+  formatDateTime,
+  Menu,
+  MenuItem,
+  Switch,
+} from '../../../../ui/index.ts';
+import { SOURCE_LABELS } from '../labels.ts';
+import { useLibrary } from '../library-context.ts';
+import { folderPathOf } from '../paths.ts';
+import { LINK_LIVES, type LinkLife, useFileActions } from '../use-file-actions.ts';
+
+const SCANNER_LABELS: Record<string, string> = { builtin: 'Built-in checks', clamav: 'ClamAV' };
+
+function Copyable({ value, label }: { value: string; label: string }): ReactNode {
+  return (
+    <span className="-my-1.5 flex items-center justify-between gap-2">
+      <span className="font-mono text-[0.8125rem]">{value}</span>
+      <CopyButton value={value} label={label} />
+    </span>
+  );
+}
+
+function Sharing({ file }: { file: FileRecord }): ReactNode {
+  const { canManage } = useLibrary();
+  const { setPublic, copyLink } = useFileActions();
+  const description = file.isPublic
+    ? 'Anyone with the link can read this file.'
+    : 'Only a signed link, which expires, can read this file.';
+  return (
+    <div className="space-y-3 rounded-xl border p-4">
+      {canManage ? (
+        <Switch
+          label="Public"
+          description={description}
+          checked={file.isPublic}
+          onChange={(on) => setPublic([file], on)}
+        />
+      ) : (
+        <p>{description}</p>
+      )}
+      {file.publicUrl ? (
+        <CopyField label="Public link" value={file.publicUrl} />
+      ) : (
+        <Menu
+          align="start"
+          trigger={
+            <Button size="sm" icon={Link2}>
+              Copy a signed link
+            </Button>
+          }
+        >
+          {Object.entries(LINK_LIVES).map(([life, label]) => (
+            <MenuItem key={life} onSelect={() => copyLink(file, life as LinkLife)}>
+              For {label}
+            </MenuItem>
+          ))}
+        </Menu>
+      )}
+    </div>
+  );
+}
+
+export function FileDetails({ file }: { file: FileRecord }): ReactNode {
+  const metadata = Object.entries(file.metadata ?? {}).map(([key, value]) => (
+    <p key={key}>
+      <span className="inline-code">{key}</span> {value}
+    </p>
+  ));
+  return (
+    <>
+      <Sharing file={file} />
+      <DetailList
+        items={[
+          { label: 'Folder', value: folderPathOf(file) || 'The top of the project' },
+          { label: 'Size', value: `${formatCount(file.sizeBytes)} bytes` },
+          {
+            label: 'Uploaded',
+            value: `${formatDateTime(file.createdAt)} · ${SOURCE_LABELS[file.uploadedVia]}`,
+          },
+          { label: 'Uploaded as', value: file.originalName },
+          {
+            label: 'Scanned by',
+            value: file.scannedBy.map((name) => SCANNER_LABELS[name] ?? name).join(', '),
+          },
+          ...(metadata.length > 0 ? [{ label: 'Metadata', value: metadata }] : []),
+          { label: 'File ID', value: <Copyable value={file.id} label="Copy the file ID" /> },
+          { label: 'SHA-256', value: <Copyable value={file.sha256} label="Copy the digest" /> },
+        ]}
+      />
+    </>
+  );
+}
