@@ -35,6 +35,8 @@ export interface EventData {
   'file.deleted': DeletedFile;
   'upload.failed': FailedUpload;
   'intake.completed': CompletedIntake;
+  /** Sent only when somebody asks for a test. */
+  'webhook.test': { webhookId: string };
 }
 
 /** Switch on `type` to narrow `data`, and ignore types you do not know. `id` is the same on every retry. */

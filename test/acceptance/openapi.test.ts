@@ -40,7 +40,7 @@ test('describes every key route with its permission, and every event', async () 
     'post /api/v1/uploads/direct files.write',
     'post /api/v1/uploads/session files.write',
   ]);
-  expect(Object.keys(webhooks)).toEqual(EVENT_TYPES);
+  expect(Object.keys(webhooks)).toEqual([...EVENT_TYPES, 'webhook.test']);
 });
 
 test('the routes for file bytes answer as it says', async () => {

@@ -2,6 +2,7 @@
 import type { z } from 'zod';
 import type * as Sdk from '../../sdk/src/index.ts';
 import type * as SdkEvents from '../../sdk/src/webhooks.ts';
+import type { TEST_EVENT } from '../../src/contract/dashboard/webhooks.ts';
 import type { ErrorCode } from '../../src/contract/errors.ts';
 import type { EventData, EventType } from '../../src/contract/events.ts';
 import type * as Files from '../../src/contract/schemas/files.ts';
@@ -24,5 +25,5 @@ export type Agreement = [
   Holds<Same<Sdk.SessionState, Uploads.SessionReply>>,
   Holds<Same<Sdk.FileRecord, Files.FileRecord>>,
   Holds<Same<Sdk.FileAccess, Files.Access>>,
-  Holds<Same<SdkEvents.EventData, { [Type in EventType]: EventData<Type> }>>,
+  Holds<Same<Omit<SdkEvents.EventData, typeof TEST_EVENT>, { [Type in EventType]: EventData<Type> }>>,
 ];

@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import { EVENT_DATA, EVENT_TYPES, type EventType } from '../../contract/events.ts';
+import { type DeliveredType, TEST_EVENT } from '../../contract/dashboard/webhooks.ts';
+import { EVENT_DATA, EVENT_TYPES } from '../../contract/events.ts';
 import { id, timestamp } from '../../contract/schemas/common.ts';
 import type { JsonSchemas } from './json-schemas.ts';
 import type { Operation, Operations, Parameter } from './openapi-types.ts';
 
-const MEANINGS: Record<EventType, [summary: string, description: string]> = {
+const MEANINGS: Record<DeliveredType, [summary: string, description: string]> = {
   'file.uploaded': [
     'A file is ready',
     'It has passed its checks. Each attempt carries a fresh URL, good for an hour.',
@@ -16,6 +17,7 @@ const MEANINGS: Record<EventType, [summary: string, description: string]> = {
     'A submission was finalized',
     "Sent to endpoints with the source `intake`, and to the intake's linked endpoint.",
   ],
+  [TEST_EVENT]: ['A test', 'Sent only when somebody asks for one, whatever the filters.'],
 };
 
 const HEADERS: Parameter[] = [
@@ -35,14 +37,14 @@ const HEADERS: Parameter[] = [
   },
 ];
 
-function eventOperation(type: EventType, schemas: JsonSchemas): Operation {
+function eventOperation(type: DeliveredType, schemas: JsonSchemas): Operation {
   const name = type.replace(/(?:^|\.)(\w)/g, (_, letter: string) => letter.toUpperCase());
   const [summary, description] = MEANINGS[type];
   const envelope = z.object({
     id: id.describe('The same on every retry.'),
     type: z.literal(type),
     createdAt: timestamp,
-    data: EVENT_DATA[type],
+    data: type === TEST_EVENT ? z.object({ webhookId: id }) : EVENT_DATA[type],
   });
   schemas.components[`${name}Event`] = schemas.convert(envelope, 'output');
   return {
@@ -64,5 +66,6 @@ function eventOperation(type: EventType, schemas: JsonSchemas): Operation {
 }
 
 export function eventOperations(schemas: JsonSchemas): Operations {
-  return Object.fromEntries(EVENT_TYPES.map((type) => [type, { post: eventOperation(type, schemas) }]));
+  const types: DeliveredType[] = [...EVENT_TYPES, TEST_EVENT];
+  return Object.fromEntries(types.map((type) => [type, { post: eventOperation(type, schemas) }]));
 }

@@ -51,6 +51,6 @@ export const SECURITY_SCHEMES: OpenApiDocument['components']['securitySchemes'] 
     in: 'cookie',
     name: 'stowage.session_token',
     description:
-      "A member's session cookie, set by `POST /api/v1/auth/sign-in/email` with `{email, password}`. An API key never works in its place.",
+      "A member's session cookie, set by `POST /api/v1/auth/sign-in/email` with `{email, password}`. Over HTTPS its name starts with `__Secure-`. An API key never works in its place.",
   },
 };
