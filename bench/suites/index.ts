@@ -1,0 +1,18 @@
+import { cluster } from './cluster.ts';
+import { compare } from './compare.ts';
+import { endurance } from './endurance.ts';
+import { latency } from './latency.ts';
+import { memory } from './memory.ts';
+import { scale } from './scale.ts';
+
+const SUITES: Record<string, () => Promise<void>> = { compare, latency, memory, cluster, scale, endurance };
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : ['compare'];
+const unknown = chosen.find((name) => !Object.hasOwn(SUITES, name));
+if (unknown !== undefined) {
+  console.error(`There is no suite "${unknown}". The suites are ${Object.keys(SUITES).join(', ')}.`);
+  process.exit(1);
+}
+// So that the servers and their files are removed by the exit handlers.
+process.on('SIGINT', () => process.exit(130));
+for (const name of chosen) await SUITES[name]();
