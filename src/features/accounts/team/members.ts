@@ -1,4 +1,5 @@
 import type { TeamMember } from '../../../contract/dashboard/team.ts';
+import { mayAssign } from '../../../contract/dashboard/team-roles.ts';
 import { ApiError, notFound } from '../../../contract/errors.ts';
 import { ROLES, type Role } from '../../../contract/roles.ts';
 import type { Page, PageQuery } from '../../../contract/schemas/common.ts';
@@ -9,7 +10,7 @@ import type { Actor } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { recordAudit } from '../../audit/index.ts';
 import { ownerAddresses } from './memberships.ts';
-import { checkMayAssign, lockedRoleOf, mayAssign } from './team-rules.ts';
+import { checkMayAssign, lockedRoleOf } from './team-rules.ts';
 
 async function selectMembers(
   db: Executor,

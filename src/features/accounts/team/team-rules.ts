@@ -1,13 +1,9 @@
+import { mayAssign } from '../../../contract/dashboard/team-roles.ts';
 import { ApiError, notFound } from '../../../contract/errors.ts';
-import { type Role, roleCan } from '../../../contract/roles.ts';
+import type { Role } from '../../../contract/roles.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import type { Actor } from '../../../platform/http/routes.ts';
 import { lockTeam, roleIn } from './memberships.ts';
-
-/** Whether somebody may give this role, take it away, or remove its holder. */
-export function mayAssign(own: Role | undefined, role: Role): boolean {
-  return own === 'owner' || (own !== undefined && roleCan(own, 'member:manage') && role !== 'owner');
-}
 
 /** Takes the team's lock, and gives the actor's role as it is now: it may have changed since the request began. */
 export async function lockedRoleOf(tx: Transaction, { workspaceId, userId }: Actor): Promise<Role> {

@@ -1,6 +1,82 @@
-import type { ReactNode } from 'react';
-import { PageHeader } from '../../../ui/index.ts';
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useId, useState } from 'react';
+import { Badge, Button, Card, Form, PageHeader, toast } from '../../../ui/index.ts';
+import { api, useMe } from '../../api/index.ts';
+import { HiddenUsername, PasswordField } from './fields.tsx';
+import { NameCard } from './name-card.tsx';
 
 export function AccountPage(): ReactNode {
-  return <PageHeader title="Account" />;
+  const { user } = useMe();
+  const signOutOthers = useMutation({
+    mutationFn: () => api.post('/auth/sign-out-others'),
+    onSuccess: () => toast.success('Signed out everywhere else'),
+    onError: toast.error,
+  });
+  return (
+    <div className="max-w-3xl">
+      <PageHeader
+        title="Account"
+        description={user.email}
+        badge={user.isAdministrator && <Badge tone="accent">Server administrator</Badge>}
+      />
+      <div className="space-y-6">
+        <NameCard
+          title="Profile"
+          description="How your teams see you, in every workspace."
+          label="Your name"
+          current={user.name}
+          save={(name) => api.patch('/me', { name })}
+        />
+        <PasswordCard email={user.email} />
+        <Card
+          title="Other browsers"
+          description="A browser stays signed in until it has not been used for 14 days."
+          actions={
+            <Button loading={signOutOthers.isPending} onClick={() => signOutOthers.mutate()}>
+              Sign out everywhere else
+            </Button>
+          }
+        />
+      </div>
+    </div>
+  );
+}
+
+function PasswordCard({ email }: { email: string }): ReactNode {
+  const id = useId();
+  const [currentPassword, setCurrentPassword] = useState('');
+  const [newPassword, setNewPassword] = useState('');
+  const change = useMutation({
+    mutationFn: () => api.post('/auth/change-password', { currentPassword, newPassword }),
+    onSuccess() {
+      setCurrentPassword('');
+      setNewPassword('');
+      toast.success('Changed your password');
+    },
+  });
+  const footer = (
+    <Button type="submit" form={id} loading={change.isPending}>
+      Change password
+    </Button>
+  );
+  return (
+    <Card title="Password" description="Changing it signs your other browsers out." footer={footer}>
+      <Form id={id} className="max-w-sm space-y-5" onSubmit={() => change.mutate()} error={change.error}>
+        <HiddenUsername email={email} />
+        <PasswordField
+          label="Current password"
+          name="currentPassword"
+          value={currentPassword}
+          onChange={setCurrentPassword}
+        />
+        <PasswordField
+          isNew
+          label="New password"
+          name="newPassword"
+          value={newPassword}
+          onChange={setNewPassword}
+        />
+      </Form>
+    </Card>
+  );
 }

@@ -1,6 +1,76 @@
-import type { ReactNode } from 'react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useSearch } from '@tanstack/react-router';
+import { type ReactNode, useState } from 'react';
+import type { InvitationPreview } from '../../../../src/contract/dashboard/team.ts';
+import { Banner, capitalize, Form, LoadingState } from '../../../ui/index.ts';
+import { api, enterDashboard, meQuery } from '../../api/index.ts';
 import { StandaloneLayout } from '../../shell/standalone-layout.tsx';
+import { ROLE_DESCRIPTIONS } from '../team/role-field.tsx';
+import { HiddenUsername, NameField, PasswordField, SubmitButton } from './fields.tsx';
+import { LinkPage } from './link-page.tsx';
+import { ForgotPasswordLink } from './sign-in-page.tsx';
 
 export function InvitationPage(): ReactNode {
-  return <StandaloneLayout title="Join a workspace" />;
+  const { token = '' } = useSearch({ from: '/invitation' });
+  return (
+    <LinkPage<{ invitation: InvitationPreview }> path="/auth/invitation" token={token}>
+      {({ invitation }) => <InvitationForm token={token} {...invitation} />}
+    </LinkPage>
+  );
+}
+
+function InvitationForm({
+  token,
+  email,
+  role,
+  workspaceName,
+  hasAccount,
+}: InvitationPreview & { token: string }): ReactNode {
+  const [name, setName] = useState('');
+  const [password, setPassword] = useState('');
+  const me = useQuery(meQuery);
+  const signedInAs = me.data?.user.email;
+  const mustSignIn = hasAccount && signedInAs !== email;
+  const accept = useMutation({
+    async mutationFn() {
+      if (mustSignIn) await api.post('/auth/sign-in/email', { email, password });
+      return api.post<{ workspaceId: string }>(
+        '/auth/invitation',
+        hasAccount ? { token } : { token, name, password },
+      );
+    },
+    onSuccess: ({ workspaceId }) => enterDashboard(`/w/${workspaceId}`),
+  });
+
+  return (
+    <StandaloneLayout
+      title={`Join ${workspaceName}`}
+      description={`This invitation is for ${email}.`}
+      footer={mustSignIn && <ForgotPasswordLink />}
+    >
+      <p className="mb-5 rounded-lg bg-sunken px-3 py-2.5">
+        <span className="block font-medium">Your role: {capitalize(role)}</span>
+        <span className="text-muted">{ROLE_DESCRIPTIONS[role]}</span>
+      </p>
+      {!me.isFetched ? (
+        <LoadingState />
+      ) : (
+        <Form onSubmit={() => accept.mutate()} error={accept.error}>
+          {signedInAs && signedInAs !== email && (
+            <Banner tone="warning">
+              You are signed in as {signedInAs}. Joining switches this browser to the invited account.
+            </Banner>
+          )}
+          <HiddenUsername email={email} />
+          {!hasAccount && <NameField autoFocus value={name} onChange={setName} />}
+          {(mustSignIn || !hasAccount) && (
+            <PasswordField isNew={!hasAccount} value={password} onChange={setPassword} />
+          )}
+          <SubmitButton action={accept}>
+            {mustSignIn ? 'Sign in and join' : 'Join the workspace'}
+          </SubmitButton>
+        </Form>
+      )}
+    </StandaloneLayout>
+  );
 }

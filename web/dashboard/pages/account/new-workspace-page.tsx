@@ -1,6 +1,68 @@
-import type { ReactNode } from 'react';
+import { useMutation } from '@tanstack/react-query';
+import { Link } from '@tanstack/react-router';
+import { type ReactNode, useState } from 'react';
+import { PLAN_NAMES, type PlanName } from '../../../../src/contract/plans.ts';
+import { capitalize, Form, Select, TextField, toast } from '../../../ui/index.ts';
+import { api, enterDashboard, signOut, useMe } from '../../api/index.ts';
 import { StandaloneLayout } from '../../shell/standalone-layout.tsx';
+import { SubmitButton } from './fields.tsx';
+
+const PLAN_OPTIONS = PLAN_NAMES.map((value) => ({ value, label: capitalize(value) }));
 
 export function NewWorkspacePage(): ReactNode {
-  return <StandaloneLayout title="New workspace" />;
+  const { user, workspaces } = useMe();
+  const [name, setName] = useState('');
+  const [plan, setPlan] = useState<PlanName>('unlimited');
+  const create = useMutation({
+    mutationFn: () => api.post<{ workspace: { id: string } }>('/workspaces', { name, plan }),
+    onSuccess: ({ workspace }) => enterDashboard(`/w/${workspace.id}`),
+  });
+  const hasWorkspace = workspaces.length > 0;
+  const footer = hasWorkspace ? (
+    <Link to="/" className="link">
+      Back to the dashboard
+    </Link>
+  ) : (
+    <button type="button" className="link" onClick={() => signOut().catch(toast.error)}>
+      Sign out
+    </button>
+  );
+
+  if (!user.isAdministrator) {
+    return (
+      <StandaloneLayout
+        title={hasWorkspace ? 'Ask for a workspace' : 'You are in no workspace'}
+        description={`Only this server’s administrator makes workspaces. Ask them for one, or have ${user.email} invited to one that exists.`}
+        footer={footer}
+      />
+    );
+  }
+  return (
+    <StandaloneLayout
+      title="New workspace"
+      description="It has its own projects, keys, team and limits. You will be its owner."
+      footer={footer}
+    >
+      <Form onSubmit={() => create.mutate()} error={create.error}>
+        <TextField
+          label="Name"
+          name="name"
+          required
+          autoFocus
+          maxLength={100}
+          value={name}
+          onChange={setName}
+        />
+        <Select
+          label="Plan"
+          name="plan"
+          options={PLAN_OPTIONS}
+          value={plan}
+          onChange={setPlan}
+          hint="You can change it later, under Plan and usage."
+        />
+        <SubmitButton action={create}>Create workspace</SubmitButton>
+      </Form>
+    </StandaloneLayout>
+  );
 }

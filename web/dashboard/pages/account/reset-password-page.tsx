@@ -1,6 +1,39 @@
-import type { ReactNode } from 'react';
+import { useMutation } from '@tanstack/react-query';
+import { Link, useSearch } from '@tanstack/react-router';
+import { type ReactNode, useState } from 'react';
+import { buttonClass, Form } from '../../../ui/index.ts';
+import { api, enterDashboard } from '../../api/index.ts';
 import { StandaloneLayout } from '../../shell/standalone-layout.tsx';
+import { HiddenUsername, PasswordField, SubmitButton } from './fields.tsx';
+import { LinkPage } from './link-page.tsx';
 
 export function ResetPasswordPage(): ReactNode {
-  return <StandaloneLayout title="Choose a new password" />;
+  const { token = '' } = useSearch({ from: '/reset-password' });
+  const [password, setPassword] = useState('');
+  const reset = useMutation({
+    mutationFn: () => api.post('/auth/reset-password', { token, password }),
+    onSuccess: () => enterDashboard(),
+  });
+  const remedy = (
+    <Link to="/forgot-password" className={buttonClass('primary')}>
+      Get a new link
+    </Link>
+  );
+
+  return (
+    <LinkPage<{ email: string }> path="/auth/reset-password" token={token} remedy={remedy}>
+      {({ email }) => (
+        <StandaloneLayout
+          title="Choose a new password"
+          description={`For ${email}. Every other browser will be signed out.`}
+        >
+          <Form onSubmit={() => reset.mutate()} error={reset.error}>
+            <HiddenUsername email={email} />
+            <PasswordField isNew autoFocus label="New password" value={password} onChange={setPassword} />
+            <SubmitButton action={reset}>Save and sign in</SubmitButton>
+          </Form>
+        </StandaloneLayout>
+      )}
+    </LinkPage>
+  );
 }

@@ -1,6 +1,52 @@
-import type { ReactNode } from 'react';
+import { useMutation } from '@tanstack/react-query';
+import { useSearch } from '@tanstack/react-router';
+import { type ReactNode, useState } from 'react';
+import { Form, TextField } from '../../../ui/index.ts';
+import { api, enterDashboard } from '../../api/index.ts';
 import { StandaloneLayout } from '../../shell/standalone-layout.tsx';
+import { EmailField, NameField, PasswordField, SubmitButton } from './fields.tsx';
+import { LinkPage } from './link-page.tsx';
 
 export function SetupPage(): ReactNode {
-  return <StandaloneLayout title="Set up Stowage" />;
+  const { token = '' } = useSearch({ from: '/setup' });
+  return (
+    <LinkPage<{ workspaceName: string | null }> path="/auth/setup" token={token}>
+      {({ workspaceName }) => <SetupForm token={token} existing={workspaceName} />}
+    </LinkPage>
+  );
+}
+
+function SetupForm({ token, existing }: { token: string; existing: string | null }): ReactNode {
+  const [name, setName] = useState('');
+  const [email, setEmail] = useState('');
+  const [password, setPassword] = useState('');
+  const [workspaceName, setWorkspaceName] = useState(existing ?? 'My workspace');
+  const setUp = useMutation({
+    mutationFn: () =>
+      api.post<{ workspaceId: string }>('/auth/setup', { token, name, email, password, workspaceName }),
+    onSuccess: ({ workspaceId }) => enterDashboard(`/w/${workspaceId}`),
+  });
+
+  return (
+    <StandaloneLayout
+      title="Set up Stowage"
+      description="Make the first account. It administers this server, and invites everybody else."
+    >
+      <Form onSubmit={() => setUp.mutate()} error={setUp.error}>
+        <NameField autoFocus value={name} onChange={setName} />
+        <EmailField value={email} onChange={setEmail} />
+        <PasswordField isNew value={password} onChange={setPassword} />
+        <TextField
+          label="Workspace name"
+          name="workspaceName"
+          required
+          maxLength={100}
+          hint={existing && 'It keeps the key and the files that it already has.'}
+          value={workspaceName}
+          onChange={setWorkspaceName}
+        />
+        <SubmitButton action={setUp}>Create account</SubmitButton>
+      </Form>
+    </StandaloneLayout>
+  );
 }

@@ -1,6 +1,83 @@
+import { useNavigate, useSearch } from '@tanstack/react-router';
+import { Download, ScrollText, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { PageHeader } from '../../../ui/index.ts';
+import type { AuditEntry } from '../../../../src/contract/dashboard/audit.ts';
+import {
+  Button,
+  buttonClass,
+  Card,
+  type Column,
+  DataTable,
+  EmptyState,
+  formatDateTime,
+  LoadMore,
+  PageHeader,
+  QueryBoundary,
+} from '../../../ui/index.ts';
+import { useWorkspace, useWorkspaceList } from '../../api/index.ts';
+import { AuditFilters, type AuditSearch, actionLabel, startOfDay } from './audit-filters.tsx';
+
+const COLUMNS: Column<AuditEntry>[] = [
+  {
+    header: 'Event',
+    cell: ({ summary, action }) => (
+      <>
+        <p className="font-medium">{summary}</p>
+        <p className={action.endsWith('_failed') ? 'text-xs text-danger' : 'text-xs text-muted'}>
+          {actionLabel(action)}
+        </p>
+      </>
+    ),
+  },
+  { header: 'Person', className: 'md:min-w-48 md:wrap-anywhere', cell: ({ actor }) => actor },
+  {
+    header: 'Address',
+    cell: ({ address }) => <span className="text-muted tabular-nums">{address ?? 'On the server'}</span>,
+    className: 'md:whitespace-nowrap',
+  },
+  {
+    header: 'Time',
+    align: 'right',
+    cell: ({ createdAt }) => <time dateTime={createdAt}>{formatDateTime(createdAt)}</time>,
+  },
+];
 
 export function AuditPage(): ReactNode {
-  return <PageHeader title="Audit log" />;
+  const { api } = useWorkspace();
+  const search = useSearch({ from: '/signed-in/w/$workspaceId/audit' });
+  const navigate = useNavigate({ from: '/w/$workspaceId/audit' });
+  const filter = { ...search, from: startOfDay(search.from), to: startOfDay(search.to, 1) };
+  const entries = useWorkspaceList<AuditEntry>('/audit-log', filter, { keepPrevious: true });
+  const show = (wanted: AuditSearch): Promise<void> => navigate({ search: wanted, replace: true });
+
+  const empty = Object.values(filter).some(Boolean) ? (
+    <EmptyState
+      icon={SearchX}
+      title="Nothing matches"
+      action={<Button onClick={() => show({})}>Clear the filters</Button>}
+    />
+  ) : (
+    <EmptyState icon={ScrollText} title="Nothing has happened yet" />
+  );
+  return (
+    <>
+      <PageHeader
+        title="Audit log"
+        description="Sign-ins, changes, downloads and exports in this workspace, kept for 400 days."
+        actions={
+          <a href={api.url('/audit-log/export', filter)} download className={buttonClass()}>
+            <Download aria-hidden="true" />
+            Export CSV
+          </a>
+        }
+      />
+      <AuditFilters search={search} onChange={(change) => show({ ...search, ...change })} />
+      <Card flush>
+        <QueryBoundary query={entries} empty={empty}>
+          {(rows) => <DataTable label="Audit log" rows={rows} rowKey={({ id }) => id} columns={COLUMNS} />}
+        </QueryBoundary>
+        <LoadMore query={entries} />
+      </Card>
+    </>
+  );
 }

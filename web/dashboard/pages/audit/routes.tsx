@@ -1,10 +1,11 @@
 import { createRoute, lazyRouteComponent } from '@tanstack/react-router';
-import { workspaceRoute } from '../../shell/base-routes.ts';
+import { textParams, workspaceRoute } from '../../shell/base-routes.ts';
 
 export const auditRoutes = [
   createRoute({
     getParentRoute: () => workspaceRoute,
     path: 'audit',
+    validateSearch: textParams('action', 'actor', 'from', 'to'),
     component: lazyRouteComponent(() => import('./audit-page.tsx'), 'AuditPage'),
   }),
 ] as const;

@@ -1,6 +1,41 @@
-import type { ReactNode } from 'react';
-import { PageHeader } from '../../../ui/index.ts';
+import { UserPlus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Button, PageHeader } from '../../../ui/index.ts';
+import { useWorkspace } from '../../api/index.ts';
+import { NameCard } from '../account/name-card.tsx';
+import { InvitationsCard } from './invitations-card.tsx';
+import { InviteDialog, type InviteDraft } from './invite-dialog.tsx';
+import { MembersCard } from './members-card.tsx';
 
 export function TeamPage(): ReactNode {
-  return <PageHeader title="Team" />;
+  const { name, can, api } = useWorkspace();
+  const [draft, setDraft] = useState<InviteDraft | null>(null);
+  const inviteButton = (
+    <Button variant="primary" icon={UserPlus} onClick={() => setDraft({ email: '', role: 'member' })}>
+      Invite
+    </Button>
+  );
+  return (
+    <>
+      <PageHeader
+        title="Team"
+        description="Who can open this workspace, and what each of them may do."
+        actions={can('member:manage') && inviteButton}
+      />
+      <div className="space-y-6">
+        <MembersCard />
+        {can('member:manage') && <InvitationsCard onInviteAgain={setDraft} />}
+        {can('workspace:manage') && (
+          <NameCard
+            title="Workspace"
+            description="Its name shows in the sidebar and in invitations."
+            label="Workspace name"
+            current={name}
+            save={(chosen) => api.patch('', { name: chosen })}
+          />
+        )}
+      </div>
+      {draft && <InviteDialog draft={draft} onClose={() => setDraft(null)} />}
+    </>
+  );
 }

@@ -1,0 +1,141 @@
+import { LogOut, UserCog, UserMinus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { TeamMember } from '../../../../src/contract/dashboard/team.ts';
+import { mayAssign } from '../../../../src/contract/dashboard/team-roles.ts';
+import {
+  Avatar,
+  Card,
+  type Column,
+  ConfirmDialog,
+  DataTable,
+  FormDialog,
+  LoadMore,
+  Menu,
+  MenuItem,
+  QueryBoundary,
+  Time,
+} from '../../../ui/index.ts';
+import {
+  enterDashboard,
+  refreshMe,
+  api as rootApi,
+  useMe,
+  useWorkspace,
+  useWorkspaceList,
+  useWorkspaceMutation,
+} from '../../api/index.ts';
+import { RoleBadge, RoleField } from './role-field.tsx';
+
+function Person({ member }: { member: TeamMember }): ReactNode {
+  const { user } = useMe();
+  return (
+    <div className="flex items-center gap-3">
+      <Avatar name={member.name} />
+      <div className="min-w-0">
+        <p className="font-medium">
+          <bdi>{member.name}</bdi>{' '}
+          {member.id === user.id && <span className="font-normal text-muted">(you)</span>}
+        </p>
+        <p className="text-muted">{member.email}</p>
+      </div>
+    </div>
+  );
+}
+
+const COLUMNS: Column<TeamMember>[] = [
+  { header: 'Person', cell: (member) => <Person member={member} /> },
+  { header: 'Role', className: 'md:w-36', cell: ({ role }) => <RoleBadge of={role} /> },
+  { header: 'Joined', className: 'md:w-44', cell: ({ joinedAt }) => <Time value={joinedAt} /> },
+];
+
+export function MembersCard(): ReactNode {
+  const { user } = useMe();
+  const workspace = useWorkspace();
+  const members = useWorkspaceList<TeamMember>('/members');
+  const [editing, setEditing] = useState<TeamMember | null>(null);
+  const [doomed, setDoomed] = useState<TeamMember | null>(null);
+  const [leaving, setLeaving] = useState(false);
+  const remove = useWorkspaceMutation((api, id: string) => api.delete(`/members/${id}`), {
+    success: 'Removed the member',
+  });
+
+  function actionsFor(member: TeamMember): ReactNode {
+    const [isSelf, mayChange] = [member.id === user.id, mayAssign(workspace.role, member.role)];
+    if (!isSelf && !mayChange) return null;
+    return (
+      <Menu label={`Actions for ${member.email}`}>
+        {mayChange && (
+          <MenuItem icon={UserCog} onSelect={() => setEditing(member)}>
+            Change role
+          </MenuItem>
+        )}
+        {isSelf ? (
+          <MenuItem danger icon={LogOut} onSelect={() => setLeaving(true)}>
+            Leave workspace
+          </MenuItem>
+        ) : (
+          <MenuItem danger icon={UserMinus} onSelect={() => setDoomed(member)}>
+            Remove
+          </MenuItem>
+        )}
+      </Menu>
+    );
+  }
+
+  return (
+    <Card flush title="Members">
+      <QueryBoundary query={members}>
+        {(rows) => (
+          <DataTable
+            label="Members"
+            rows={rows}
+            rowKey={({ id }) => id}
+            columns={COLUMNS}
+            actions={actionsFor}
+          />
+        )}
+      </QueryBoundary>
+      <LoadMore query={members} />
+      {editing && <RoleDialog member={editing} onClose={() => setEditing(null)} />}
+      {doomed && (
+        <ConfirmDialog
+          title={`Remove ${doomed.name}?`}
+          description="They lose access at once, and their open invitations are revoked. API keys and webhooks that they made keep working."
+          confirmLabel="Remove"
+          onConfirm={() => remove.mutateAsync(doomed.id)}
+          onClose={() => setDoomed(null)}
+        />
+      )}
+      {leaving && (
+        <ConfirmDialog
+          title={`Leave ${workspace.name}?`}
+          description="You will need a new invitation to come back."
+          confirmLabel="Leave"
+          onConfirm={() => rootApi.delete(`/me/workspaces/${workspace.id}`).then(() => enterDashboard())}
+          onClose={() => setLeaving(false)}
+        />
+      )}
+    </Card>
+  );
+}
+
+function RoleDialog({ member, onClose }: { member: TeamMember; onClose: () => void }): ReactNode {
+  const [role, setRole] = useState(member.role);
+  const change = useWorkspaceMutation((api) => api.patch(`/members/${member.id}`, { role }).then(refreshMe), {
+    success: 'Changed the role',
+    onSuccess: onClose,
+  });
+  return (
+    <FormDialog
+      title="Change role"
+      description={member.email}
+      submitLabel="Save"
+      pending={change.isPending}
+      error={change.error}
+      onSubmit={() => change.mutate()}
+      onClose={onClose}
+    >
+      <RoleField value={role} onChange={setRole} />
+    </FormDialog>
+  );
+}
