@@ -194,6 +194,9 @@ test('no public reply tells a listed address from another, up to and past every 
     error: expect.stringMatching(/Too many/),
   });
   expect(smtp.mailsTo(unlisted)).toEqual([]);
+
+  await intake.change({});
+  await intake.verified(smtp, listed);
 });
 
 describe('limits', () => {

@@ -54,13 +54,8 @@ async function withSubmissions() {
 }
 
 describe('the inbox', () => {
-  let inbox: Awaited<ReturnType<typeof withSubmissions>>;
-  beforeAll(async () => {
-    inbox = await withSubmissions();
-  });
-
   test('shows whose each submission and file is, and which are not submitted', async () => {
-    const { intake, allowedEmails, done, midway, sent, left } = inbox;
+    const { intake, allowedEmails, done, midway, sent, left } = await withSubmissions();
     const submissions = await intake.items('/submissions');
     expect(submissions).toMatchObject([
       {
@@ -97,7 +92,7 @@ describe('the inbox', () => {
   });
 
   test('downloads as ZIPs that keep two files of one name', async () => {
-    const { intake, done, allowedEmails } = inbox;
+    const { intake, done, allowedEmails } = await withSubmissions();
     const one = textsIn((await owner.get(`${intake.path}/submissions/${done.submissionId}/archive`)).bytes);
     expect(Object.values(one)).toEqual(['first', 'second', 'name: =Client\r\nnote: Two\n"lines"\r\n']);
     expect(one['documents/=1+1.txt']).toBe('first');
@@ -107,7 +102,7 @@ describe('the inbox', () => {
   });
 
   test('exports a CSV in which what visitors wrote stays text', async () => {
-    const { intake, allowedEmails } = inbox;
+    const { intake, allowedEmails } = await withSubmissions();
     const [headings, midway, done, end] = (await owner.get(`${intake.path}/export`)).bytes
       .toString()
       .split('\r\n');
@@ -120,7 +115,8 @@ describe('the inbox', () => {
   });
 
   test("does not reach another intake's submission", async () => {
-    const path = `${(await activeIntake(owner)).path}/submissions/${inbox.done.submissionId}`;
+    const { done } = await withSubmissions();
+    const path = `${(await activeIntake(owner)).path}/submissions/${done.submissionId}`;
     for (const reply of [await owner.get(path), await owner.get(`${path}/archive`), await owner.delete(path)])
       expectError(reply, 404, 'NOT_FOUND');
   });

@@ -16,8 +16,9 @@ import type { Caller } from './visit.ts';
 
 const TRIES_PER_CODE = 5;
 
+/** Counted since the intake was last saved, so that the owner can end a lock-out that a stranger has caused. */
 function mailboxSubject({ signer }: Services, { intake }: Caller, email: string): string {
-  return signer.sign('intake-mailbox', `${intake.id}:${email}`);
+  return signer.sign('intake-mailbox', `${intake.id}:${intake.updated_at}:${email}`);
 }
 
 export function requestCode(services: Services, caller: Caller, email: string): Promise<void> {

@@ -5,8 +5,9 @@ import { rateLimitHeaders } from '../../../platform/rate-limits/rate-limit.ts';
 import type { Services } from '../../../platform/services.ts';
 import { checkOpenToVisitors } from '../intake-status.ts';
 import { passEmailGate, requestCode } from './email-gate.ts';
-import { passPasswordGate, startSubmission } from './gates.ts';
+import { startSubmission } from './gates.ts';
 import { GATE_REQUESTS, spend } from './limits.ts';
+import { passPasswordGate } from './password-gate.ts';
 
 const gate = {
   tags: ['Intake visitors'],

@@ -3,12 +3,9 @@ import type { AccessMode } from '../../../contract/intakes/rules.ts';
 import type { StartedSubmission } from '../../../contract/intakes/visitor.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
-import { sha256Hex } from '../../../platform/ids.ts';
 import type { Services } from '../../../platform/services.ts';
-import { verifyPassword } from '../../../platform/signing/passwords.ts';
 import { lockIntake, requirePublished } from '../intake-queries.ts';
 import { checkOpenToVisitors } from '../intake-status.ts';
-import { ALL_WRONG_PASSWORDS, checkUnspent, spend, WRONG_PASSWORDS } from './limits.ts';
 import { issueToken } from './tokens.ts';
 import type { Caller } from './visit.ts';
 
@@ -20,7 +17,7 @@ const WAY_IN: Record<AccessMode, string> = {
   email_verify: 'This upload page needs a verified email address. Start with POST /request-email-otp.',
 };
 
-function checkGate(intake: IntakeRow, modes: AccessMode[]): void {
+export function checkGate(intake: IntakeRow, modes: AccessMode[]): void {
   if (!modes.includes(intake.access_mode)) throw new ApiError('FORBIDDEN', WAY_IN[intake.access_mode]);
 }
 
@@ -43,31 +40,4 @@ export function startSubmission({ db, clock }: Services, caller: Caller): Promis
     const intake = await lockGate(tx, caller, ['public', 'one_time'], now);
     return issueToken(tx, intake.id, null, now);
   });
-}
-
-export async function passPasswordGate(
-  { db, clock }: Services,
-  caller: Caller,
-  password: string,
-): Promise<StartedSubmission> {
-  checkGate(caller.intake, ['password']);
-  const hash = caller.intake.password_hash ?? '';
-  // Counted for each password, so that the owner can end a lock-out by setting a new one.
-  const guessed = `${caller.intake.id}:${sha256Hex(hash).slice(0, 16)}`;
-  const limits = [
-    [WRONG_PASSWORDS, `${guessed}:${caller.network}`],
-    [ALL_WRONG_PASSWORDS, guessed],
-  ] as const;
-  for (const [limit, subject] of limits) await checkUnspent(db, limit, subject, clock.now());
-  const matches = await verifyPassword(password, hash);
-
-  const started = await db.transaction(async (tx) => {
-    const now = clock.now();
-    const intake = await lockGate(tx, caller, ['password'], now);
-    const isRight = matches && intake.password_hash === hash;
-    for (const [limit, subject] of limits) await (isRight ? checkUnspent : spend)(tx, limit, subject, now);
-    return isRight ? issueToken(tx, intake.id, null, now) : undefined;
-  });
-  if (started) return started;
-  throw new ApiError('UNAUTHORIZED', 'The password is wrong. Check it with whoever sent the link.');
 }

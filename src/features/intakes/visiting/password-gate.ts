@@ -1,0 +1,54 @@
+import { ApiError } from '../../../contract/errors.ts';
+import type { StartedSubmission } from '../../../contract/intakes/visitor.ts';
+import { sha256Hex } from '../../../platform/ids.ts';
+import type { Services } from '../../../platform/services.ts';
+import { verifyPassword } from '../../../platform/signing/passwords.ts';
+import { checkGate, lockGate } from './gates.ts';
+import { ALL_WRONG_PASSWORDS, checkUnspent, spend, WRONG_PASSWORDS } from './limits.ts';
+import { issueToken } from './tokens.ts';
+import type { Caller } from './visit.ts';
+
+/** The latest try on each intake, while one is waiting or running in this process. */
+const latestTries = new Map<string, Promise<unknown>>();
+
+async function tryPassword(
+  { db, clock }: Services,
+  caller: Caller,
+  password: string,
+): Promise<StartedSubmission> {
+  checkGate(caller.intake, ['password']);
+  const hash = caller.intake.password_hash ?? '';
+  // Counted for each password, so that the owner can end a lock-out by setting a new one.
+  const guessed = `${caller.intake.id}:${sha256Hex(hash).slice(0, 16)}`;
+  const limits = [
+    [WRONG_PASSWORDS, `${guessed}:${caller.network}`],
+    [ALL_WRONG_PASSWORDS, guessed],
+  ] as const;
+  for (const [limit, subject] of limits) await checkUnspent(db, limit, subject, clock.now());
+  const matches = await verifyPassword(password, hash);
+
+  const started = await db.transaction(async (tx) => {
+    const now = clock.now();
+    const intake = await lockGate(tx, caller, ['password'], now);
+    const isRight = matches && intake.password_hash === hash;
+    for (const [limit, subject] of limits) await (isRight ? checkUnspent : spend)(tx, limit, subject, now);
+    return isRight ? issueToken(tx, intake.id, null, now) : undefined;
+  });
+  if (started) return started;
+  throw new ApiError('UNAUTHORIZED', 'The password is wrong. Check it with whoever sent the link.');
+}
+
+/** One try at a time for an intake: a burst of guesses meets the limit before it can fill the threads that uploads need. */
+export function passPasswordGate(
+  services: Services,
+  caller: Caller,
+  password: string,
+): Promise<StartedSubmission> {
+  const { id } = caller.intake;
+  const run = (): Promise<StartedSubmission> => tryPassword(services, caller, password);
+  const attempt = (latestTries.get(id) ?? Promise.resolve()).then(run, run);
+  latestTries.set(id, attempt);
+  return attempt.finally(() => {
+    if (latestTries.get(id) === attempt) latestTries.delete(id);
+  });
+}
