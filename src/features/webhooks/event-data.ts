@@ -36,7 +36,8 @@ function eraseFile(file: AnyData): void {
 export function eraseSubject(data: AnyData, subjectId: string): void {
   const isSubmission = data.submissionId === subjectId;
   for (const file of data.files ?? [data]) if (isSubmission || file.fileId === subjectId) eraseFile(file);
-  if (!isSubmission) return;
+  // Who sent a submission goes with the last of its files.
+  if (data.files?.some((file) => file.name !== '')) return;
   delete data.submitter;
   delete data.answers;
 }

@@ -78,7 +78,7 @@ export function EndpointDialog({ webhook, save, onClose }: EndpointDialogProps):
           onChange={(sources) => change({ sources })}
         />
         <div className="min-w-0 space-y-2.5">
-          <FieldGroup label="In">
+          <FieldGroup label="And are in">
             <Checkbox
               label="All projects"
               checked={projectIds === null}

@@ -35,7 +35,7 @@ export function WebhooksPage(): ReactNode {
     <>
       <PageHeader
         title="Webhooks"
-        description="Signed events, posted to your server and retried for more than a day."
+        description="Signed events, posted to your server and retried for about a day."
         actions={
           <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
             Add endpoint
