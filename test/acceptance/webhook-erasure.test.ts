@@ -1,9 +1,9 @@
-import { beforeAll, expect, it, } from 'vitest';
+import { beforeAll, expect, it } from 'vitest';
 import { eicar } from '../fixtures/index.ts';
-import { expectError, } from '../support/client.ts';
+import { expectError } from '../support/client.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
 import { useStowage } from '../support/stowage.ts';
-import { DAY, HOUR, SECOND, } from '../support/values.ts';
+import { DAY, HOUR, SECOND } from '../support/values.ts';
 import { addEndpoint, type Endpoint } from '../support/webhook-endpoint.ts';
 
 const stowage = useStowage({ movableClock: true });
@@ -13,14 +13,20 @@ beforeAll(async () => {
 });
 
 const TABLES = ['webhooks', 'webhook_deliveries', 'webhook_attempts', 'webhook_mentions'];
-const stored = async () => JSON.stringify(await Promise.all(TABLES.map((table) => stowage.sql(`select * from ${table}`))));
-const echo = (status: number) => (response, { raw }) => response.writeHead(status).end(raw);
+const stored = async () =>
+  JSON.stringify(await Promise.all(TABLES.map((table) => stowage.sql(`select * from ${table}`))));
+const echo =
+  (status: number) =>
+  (response, { raw }) =>
+    response.writeHead(status).end(raw);
 const settled = (endpoint: Endpoint) => expect.poll(() => endpoint.deliveries('?status=pending')).toEqual([]);
 
 it("a deleted file's name and metadata leave the log within a day, and other files' stay", async () => {
   const endpoint = await addEndpoint(owner, {}, echo(200));
   const uploadsOnly = await addEndpoint(owner, { events: ['file.uploaded'] });
-  const { file } = await owner.client.upload('hidden-folder/hidden-name.txt', 'hello', { metadata: { note: 'hidden-value' } });
+  const { file } = await owner.client.upload('hidden-folder/hidden-name.txt', 'hello', {
+    metadata: { note: 'hidden-value' },
+  });
   await owner.client.upload('kept-name.txt');
   await owner.patch(`/files/${file.fileId}`, { name: 'hidden-again.txt' });
   await owner.client.delete(`/files/${file.fileId}`);
@@ -32,13 +38,24 @@ it("a deleted file's name and metadata leave the log within a day, and other fil
   const [deleted, updated, kept] = await endpoint.deliveries();
   expect(kept).toMatchObject({ subject: 'kept-name.txt', erased: false });
   expect(updated).toMatchObject({ subject: '', erased: true, canResend: false });
-  expectError(await owner.post(`${endpoint.path}/deliveries/${updated.id}/resend`), 409, 'INVALID_STATE', /erased/);
+  expectError(
+    await owner.post(`${endpoint.path}/deliveries/${updated.id}/resend`),
+    409,
+    'INVALID_STATE',
+    /erased/,
+  );
   expect((await owner.post(`${endpoint.path}/deliveries/${deleted.id}/resend`)).status).toBe(202);
-  expect((await endpoint.receiver.request(5)).event).toMatchObject({ id: deleted.eventId, data: { fileId: file.fileId, name: '' } });
+  expect((await endpoint.receiver.request(5)).event).toMatchObject({
+    id: deleted.eventId,
+    data: { fileId: file.fileId, name: '' },
+  });
 });
 
 it('an event that is still owed keeps its name until it has been delivered', async () => {
-  const [owed, done] = [await addEndpoint(owner, { events: ['file.deleted'] }, echo(500)), await addEndpoint(owner)];
+  const [owed, done] = [
+    await addEndpoint(owner, { events: ['file.deleted'] }, echo(500)),
+    await addEndpoint(owner),
+  ];
   const { file } = await owner.client.upload('owed-name.txt');
   await owner.client.delete(`/files/${file.fileId}`);
   await Promise.all([settled(done), owed.attempted()]);
@@ -55,7 +72,11 @@ it('an event that is still owed keeps its name until it has been delivered', asy
 
 it("a deleted project's file.deleted events stay owed, and then all its names go", async () => {
   const projectId = (await owner.post('/projects', { name: 'Doomed' })).body.project.id;
-  const endpoint = await addEndpoint(owner, { projectIds: [projectId], events: ['file.deleted', 'upload.failed'] }, 500);
+  const endpoint = await addEndpoint(
+    owner,
+    { projectIds: [projectId], events: ['file.deleted', 'upload.failed'] },
+    500,
+  );
   await owner.client.upload('doomed-good.txt', 'hello', { projectId });
   await owner.client.upload('doomed-bad.txt', eicar(), { projectId });
   expect((await owner.delete(`/projects/${projectId}`)).status).toBe(200);
@@ -66,10 +87,12 @@ it("a deleted project's file.deleted events stay owed, and then all its names go
   await owner.client.delete(`/files/${file.fileId}`);
   endpoint.receiver.respond = 200;
   await stowage.advanceClock(HOUR);
-  await expect.poll(() => endpoint.deliveries()).toMatchObject([
-    { type: 'file.deleted', subject: 'doomed-good.txt', status: 'delivered' },
-    { type: 'upload.failed', status: 'delivered' },
-  ]);
+  await expect
+    .poll(() => endpoint.deliveries())
+    .toMatchObject([
+      { type: 'file.deleted', subject: 'doomed-good.txt', status: 'delivered' },
+      { type: 'upload.failed', status: 'delivered' },
+    ]);
   await stowage.advanceClock(22 * HOUR);
   await expect.poll(stored).not.toContain('doomed-');
 });

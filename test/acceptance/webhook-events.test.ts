@@ -1,9 +1,9 @@
-import { beforeAll, describe, expect, it, } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { eicar } from '../fixtures/index.ts';
 import { send } from '../support/client.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
 import { useStowage } from '../support/stowage.ts';
-import { aTimestamp, aUuid, HOUR, SECOND, times, } from '../support/values.ts';
+import { aTimestamp, aUuid, HOUR, SECOND, times } from '../support/values.ts';
 import { addEndpoint, type Endpoint } from '../support/webhook-endpoint.ts';
 import { startReceiver } from '../support/webhook-receiver.ts';
 
@@ -43,7 +43,11 @@ describe('a delivery', () => {
   it('gives the public URL of a public file, uploaded directly', async () => {
     const { receiver } = await addEndpoint(owner);
     const { file } = await owner.client.uploadDirect('a.txt', 'hello', { isPublic: 'true' });
-    expect((await receiver.event('file.uploaded')).data).toEqual({ ...file, isPublic: true, urlExpiresAt: null });
+    expect((await receiver.event('file.uploaded')).data).toEqual({
+      ...file,
+      isPublic: true,
+      urlExpiresAt: null,
+    });
   });
 
   it('tells of a rename and of a deletion, once each', async () => {
@@ -55,7 +59,12 @@ describe('a delivery', () => {
     expect(data).toMatchObject({ fileId, name: 'b.txt', path, sizeBytes: 5 });
     expect((await send(data.url)).status).toBe(200);
     await times(2, () => owner.client.delete(`/files/${fileId}`));
-    expect((await endpoint.receiver.event('file.deleted')).data).toEqual({ fileId, projectId, path, name: 'b.txt' });
+    expect((await endpoint.receiver.event('file.deleted')).data).toEqual({
+      fileId,
+      projectId,
+      path,
+      name: 'b.txt',
+    });
     expect(await typesAt(endpoint)).toEqual(['file.uploaded', 'file.updated', 'file.deleted']);
   });
 
@@ -63,12 +72,16 @@ describe('a delivery', () => {
     const endpoint = await addEndpoint(owner);
     const uploads = await times(40, () => owner.client.uploadDirect());
     await expect.poll(async () => (await endpoint.deliveries('?status=delivered')).length).toBe(40);
-    expect(endpoint.receiver.requests.map(({ event }) => event.data.fileId).sort()).toEqual(uploads.map(({ file }) => file.fileId).sort());
+    expect(endpoint.receiver.requests.map(({ event }) => event.data.fileId).sort()).toEqual(
+      uploads.map(({ file }) => file.fileId).sort(),
+    );
   });
 
   it('keeps the path and query of the URL', async () => {
     const receiver = await startReceiver();
-    const endpoint = await addEndpoint(owner, { url: `http://localhost:${receiver.port}/a b/é?token=x%2Fy#part` });
+    const endpoint = await addEndpoint(owner, {
+      url: `http://localhost:${receiver.port}/a b/é?token=x%2Fy#part`,
+    });
     await endpoint.sendTest();
     expect(receiver.requests[0].path).toBe('/a%20b/%C3%A9?token=x%2Fy');
   });
@@ -76,7 +89,10 @@ describe('a delivery', () => {
 
 describe('filters', () => {
   it('send upload.failed only to endpoints that name it, and never announce a refused file', async () => {
-    const [usual, named] = [await addEndpoint(owner), await addEndpoint(owner, { events: ['upload.failed'] })];
+    const [usual, named] = [
+      await addEndpoint(owner),
+      await addEndpoint(owner, { events: ['upload.failed'] }),
+    ];
     const { session } = await owner.client.upload('in/bad.txt', eicar());
     expect((await named.receiver.event('upload.failed')).data).toEqual({
       uploadId: session.id,
@@ -103,9 +119,20 @@ describe('filters', () => {
     await stowage.first.upload();
 
     const both = ['file.uploaded', 'file.deleted'];
-    const seen = await Promise.all(Object.entries(endpoints).map(async ([name, one]) => [name, await typesAt(one)]));
-    expect(Object.fromEntries(seen)).toEqual({ all: both, deletions: ['file.deleted'], api: both, notApi: [], thisProject: both, otherProject: [] });
-    const [first, second] = await Promise.all([endpoints.all, endpoints.api].map(({ receiver }) => receiver.event('file.uploaded')));
+    const seen = await Promise.all(
+      Object.entries(endpoints).map(async ([name, one]) => [name, await typesAt(one)]),
+    );
+    expect(Object.fromEntries(seen)).toEqual({
+      all: both,
+      deletions: ['file.deleted'],
+      api: both,
+      notApi: [],
+      thisProject: both,
+      otherProject: [],
+    });
+    const [first, second] = await Promise.all(
+      [endpoints.all, endpoints.api].map(({ receiver }) => receiver.event('file.uploaded')),
+    );
     expect(first.id).toBe(second.id);
   });
 });

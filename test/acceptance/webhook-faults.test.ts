@@ -1,9 +1,9 @@
-import { beforeAll, expect, it, } from 'vitest';
+import { beforeAll, expect, it } from 'vitest';
 import { send } from '../support/client.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
 import { isScaled } from '../support/stack.ts';
 import { startStowage, useStowage } from '../support/stowage.ts';
-import { HOUR, SECOND, times, } from '../support/values.ts';
+import { HOUR, SECOND, times } from '../support/values.ts';
 import { addEndpoint, type Endpoint } from '../support/webhook-endpoint.ts';
 
 const stowage = useStowage({ movableClock: true });
@@ -22,7 +22,9 @@ it('an event survives a receiver outage and a SIGKILL, and its late retry carrie
   await stowage.kill();
   await stowage.start();
   await stowage.advanceClock(3 * HOUR);
-  await expect.poll(async () => stowage.now() - Date.parse((await endpoint.attempted()).attempts[0].startedAt)).toBeLessThan(HOUR);
+  await expect
+    .poll(async () => stowage.now() - Date.parse((await endpoint.attempted()).attempts[0].startedAt))
+    .toBeLessThan(HOUR);
   await endpoint.receiver.start();
   await stowage.advanceClock(HOUR);
   const request = await endpoint.receiver.request(1);
@@ -36,12 +38,17 @@ it('an attempt whose process is killed is made again, with the same id', async (
   await owner.client.upload();
   const first = await endpoint.receiver.request(1);
   await stowage.kill();
+  const [lease] = await stowage.sql(
+    `select next_attempt_at from webhook_deliveries where webhook_id = '${endpoint.id}'`,
+  );
   endpoint.receiver.respond = 200;
   await stowage.start();
   // On PostgreSQL another process might still be at it, so the lease must lapse first.
   if (isScaled) await stowage.advanceClock(30 * SECOND);
   expect((await endpoint.receiver.request(2)).event.id).toBe(first.event.id);
-  expect((await endpoint.attempted()).delivery).toMatchObject({ status: 'delivered', attemptCount: 1 });
+  const { delivery, attempts } = await endpoint.attempted();
+  expect(delivery).toMatchObject({ status: 'delivered', attemptCount: 1 });
+  expect(Date.parse(attempts[0].startedAt) >= Number(lease.next_attempt_at)).toBe(isScaled);
 });
 
 it('a shutdown hands back an attempt that hangs, without counting it as a failure', async () => {
@@ -49,7 +56,9 @@ it('a shutdown hands back an attempt that hangs, without counting it as a failur
   await owner.client.upload();
   await endpoint.receiver.request(1);
   const code = await stowage.stop();
-  const rows = await stowage.sql(`select leased_by, status from webhook_deliveries where webhook_id = '${endpoint.id}'`);
+  const rows = await stowage.sql(
+    `select leased_by, status from webhook_deliveries where webhook_id = '${endpoint.id}'`,
+  );
   endpoint.receiver.respond = 200;
   await stowage.start();
   expect([code, rows]).toEqual([0, [{ leased_by: null, status: 'pending' }]]);
@@ -82,17 +91,26 @@ it('backlogs at slow and dead endpoints hold up no other, and a silent receiver 
   expect(attempt.durationMs).toBeGreaterThan(14_900);
 });
 
-it.runIf(isScaled)('workers share a backlog without sending anything twice, and hear from a process that is not one', async () => {
-  const api = await startStowage({ args: ['--role', 'api,edge'], env: { ...stowage.env, STOWAGE_PUBLIC_URL: undefined } });
-  const worker = await startStowage({ args: ['--role', 'worker'], env: stowage.env, movableClock: true });
-  await worker.advanceClock(stowage.now() - Date.now());
-  const endpoint = await addEndpoint(owner);
-  await addBacklog(endpoint, 600);
-  await send(`${api.url}/api/v1/workspaces/${owner.workspaceId}${endpoint.path}/test`, { method: 'POST', headers: { cookie: owner.cookie } });
-  await endpoint.receiver.event('webhook.test');
-  await expect.poll(() => endpoint.deliveries('?status=pending')).toEqual([]);
-  expect(endpoint.receiver.requests).toHaveLength(601);
-});
+it.runIf(isScaled)(
+  'workers share a backlog without sending anything twice, and hear from a process that is not one',
+  async () => {
+    const api = await startStowage({
+      args: ['--role', 'api,edge'],
+      env: { ...stowage.env, STOWAGE_PUBLIC_URL: undefined },
+    });
+    const worker = await startStowage({ args: ['--role', 'worker'], env: stowage.env, movableClock: true });
+    await worker.advanceClock(stowage.now() - Date.now());
+    const endpoint = await addEndpoint(owner);
+    await addBacklog(endpoint, 600);
+    await send(`${api.url}/api/v1/workspaces/${owner.workspaceId}${endpoint.path}/test`, {
+      method: 'POST',
+      headers: { cookie: owner.cookie },
+    });
+    await endpoint.receiver.event('webhook.test');
+    await expect.poll(() => endpoint.deliveries('?status=pending')).toEqual([]);
+    expect(endpoint.receiver.requests).toHaveLength(601);
+  },
+);
 
 it('logs no error along the way', () => {
   expect(stowage.logs().filter(({ level }) => level === 'error')).toEqual([]);

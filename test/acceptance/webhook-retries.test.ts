@@ -1,11 +1,11 @@
-import { beforeAll, describe, expect, it, } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { auditTrail } from '../support/audit-trail.ts';
 import { expectError, send } from '../support/client.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
 import { useSmtp } from '../support/smtp.ts';
 import { useStowage } from '../support/stowage.ts';
-import { aTimestamp, DAY, HOUR, MINUTE, SECOND, } from '../support/values.ts';
-import { addEndpoint, } from '../support/webhook-endpoint.ts';
+import { aTimestamp, DAY, HOUR, MINUTE, SECOND } from '../support/values.ts';
+import { addEndpoint } from '../support/webhook-endpoint.ts';
 import { startReceiver } from '../support/webhook-receiver.ts';
 
 const smtp = useSmtp();
@@ -29,7 +29,9 @@ describe('retries', () => {
       if (delivery.nextAttemptAt === null) continue;
       count = delivery.attemptCount;
       const [{ startedAt, durationMs }] = attempts;
-      ratios.push((Date.parse(delivery.nextAttemptAt) - Date.parse(startedAt) - durationMs) / waits[count - 1]);
+      ratios.push(
+        (Date.parse(delivery.nextAttemptAt) - Date.parse(startedAt) - durationMs) / waits[count - 1],
+      );
       expect(delivery.status).toBe('pending');
       expect(endpoint.verify(await endpoint.receiver.request(count)).id).toBe(delivery.eventId);
       await advanceTo(delivery.nextAttemptAt);
@@ -38,7 +40,11 @@ describe('retries', () => {
     expect(ratios.filter((ratio) => ratio < 0.8 || ratio > 1.2)).toEqual([]);
     expect(new Set(ratios).size).toBeGreaterThan(1);
 
-    expect((await endpoint.attempted(8)).delivery).toMatchObject({ status: 'failed', attemptCount: 8, nextAttemptAt: null });
+    expect((await endpoint.attempted(8)).delivery).toMatchObject({
+      status: 'failed',
+      attemptCount: 8,
+      nextAttemptAt: null,
+    });
     const { requests } = endpoint.receiver;
     const [first, last] = [requests[0], requests[7]];
     expect(requests.map(({ headers }) => headers['service-event-id'])).toEqual(Array(8).fill(first.event.id));
@@ -50,7 +56,9 @@ describe('retries', () => {
     endpoint.receiver.respond = 204;
     const later = new Date(Date.parse(first.event.createdAt) + 1).toISOString();
     expect((await owner.post(`${endpoint.path}/resend-failed`, { since: later })).body).toEqual({ count: 0 });
-    expect((await owner.post(`${endpoint.path}/resend-failed`, { since: first.event.createdAt })).body).toEqual({ count: 1 });
+    expect(
+      (await owner.post(`${endpoint.path}/resend-failed`, { since: first.event.createdAt })).body,
+    ).toEqual({ count: 1 });
     expect((await endpoint.attempted(9)).delivery.status).toBe('delivered');
     expect((await endpoint.read()).failingSince).toBeNull();
   });
@@ -77,7 +85,9 @@ describe('retries', () => {
     await stowage.advanceClock(10 * SECOND);
     await endpoint.attempted(2);
     expect((await owner.patch(endpoint.path, { url: moved.url })).body.webhook.failingSince).toBeNull();
-    expect((await owner.post(`${endpoint.path}/resend-failed`, { since: '2020-01-01' })).body).toEqual({ count: 1 });
+    expect((await owner.post(`${endpoint.path}/resend-failed`, { since: '2020-01-01' })).body).toEqual({
+      count: 1,
+    });
     expect(endpoint.verify(await moved.request(1)).type).toBe('file.uploaded');
   });
 });
@@ -88,7 +98,10 @@ describe('an attempt', () => {
     for (const status of [200, 202, 204, 299, 301, 304, 307, 308, 400, 410, 429, 500]) {
       endpoint.receiver.respond = (response) => response.writeHead(status, { location: elsewhere.url }).end();
       const { delivery, attempts } = await endpoint.sendTest();
-      expect(delivery).toMatchObject({ lastResponseStatus: status, status: status < 300 ? 'delivered' : 'failed' });
+      expect(delivery).toMatchObject({
+        lastResponseStatus: status,
+        status: status < 300 ? 'delivered' : 'failed',
+      });
       if (status === 307) expect(attempts[0].error).toMatch(/Redirects are not followed/);
     }
     expect(elsewhere.requests).toEqual([]);
@@ -102,18 +115,31 @@ describe('an attempt', () => {
       response.on('drain', more).on('close', () => (closed = true));
       more();
     });
-    expect((await endpoint.sendTest()).attempts).toMatchObject([{ succeeded: true, response: { body: 'x'.repeat(20_000), truncated: true } }]);
+    expect((await endpoint.sendTest()).attempts).toMatchObject([
+      { succeeded: true, response: { body: 'x'.repeat(20_000), truncated: true } },
+    ]);
     await expect.poll(() => closed).toBe(true);
   });
 
   it('is logged whatever bytes come back, or why none did', async () => {
     const endpoint = await addEndpoint(owner, {}, (response) =>
-      response.writeHead(500, { 'x-why': 'down', 'set-cookie': 'session=1' }).end(Buffer.from([0x61, 0, 0xff])),
+      response
+        .writeHead(500, { 'x-why': 'down', 'set-cookie': 'session=1' })
+        .end(Buffer.from([0x61, 0, 0xff])),
     );
     const [{ request, response }] = (await endpoint.sendTest()).attempts;
     const [received] = endpoint.receiver.requests;
-    expect(request).toMatchObject({ url: endpoint.receiver.url, body: received.raw, headers: { 'Service-Signature': received.signature } });
-    expect(response).toMatchObject({ status: 500, body: 'a\ufffd\ufffd', truncated: false, headers: { 'x-why': 'down' } });
+    expect(request).toMatchObject({
+      url: endpoint.receiver.url,
+      body: received.raw,
+      headers: { 'Service-Signature': received.signature },
+    });
+    expect(response).toMatchObject({
+      status: 500,
+      body: 'a\ufffd\ufffd',
+      truncated: false,
+      headers: { 'x-why': 'down' },
+    });
     expect(response.headers).not.toHaveProperty('set-cookie');
 
     const failure = async () => (await endpoint.sendTest()).attempts[0].error;
@@ -146,23 +172,42 @@ describe('an endpoint that keeps failing', () => {
     const mail = await smtp.mailTo(owner.email);
     expect(mail.subject).toBe(`The webhook to 127.0.0.1:${endpoint.receiver.port} was disabled`);
     expect(mail.links).toContain(owner.pageUrl(endpoint.path));
-    expect((await auditTrail(owner, 'webhook.disabled')).at(-1)).toMatchObject({ actor: 'Stowage', target: endpoint.id });
+    expect((await auditTrail(owner, 'webhook.disabled')).at(-1)).toMatchObject({
+      actor: 'Stowage',
+      target: endpoint.id,
+    });
 
     const sent = endpoint.receiver.requests.length;
     await owner.client.upload('second.txt');
-    await expect.poll(() => endpoint.deliveries()).toMatchObject([{ status: 'skipped' }, { status: 'failed' }]);
+    await expect
+      .poll(() => endpoint.deliveries())
+      .toMatchObject([{ status: 'skipped' }, { status: 'failed' }]);
     expect(endpoint.receiver.requests).toHaveLength(sent);
-    expectError(await owner.post(`${endpoint.path}/resend-failed`, { since: failingSince }), 409, 'INVALID_STATE', /disabled/);
+    expectError(
+      await owner.post(`${endpoint.path}/resend-failed`, { since: failingSince }),
+      409,
+      'INVALID_STATE',
+      /disabled/,
+    );
 
     endpoint.receiver.respond = 200;
-    expect((await owner.patch(endpoint.path, { enabled: true })).body.webhook).toMatchObject({ enabled: true, failingSince: null });
-    expect((await owner.post(`${endpoint.path}/resend-failed`, { since: '2020-01-01T00:00:00+02:00' })).body).toEqual({ count: 2 });
-    await expect.poll(() => endpoint.deliveries()).toMatchObject([{ status: 'delivered' }, { status: 'delivered' }]);
+    expect((await owner.patch(endpoint.path, { enabled: true })).body.webhook).toMatchObject({
+      enabled: true,
+      failingSince: null,
+    });
+    expect(
+      (await owner.post(`${endpoint.path}/resend-failed`, { since: '2020-01-01T00:00:00+02:00' })).body,
+    ).toEqual({ count: 2 });
+    await expect
+      .poll(() => endpoint.deliveries())
+      .toMatchObject([{ status: 'delivered' }, { status: 'delivered' }]);
     expect(smtp.mailsTo(owner.email)).toHaveLength(1);
   });
 
   it('stays enabled if anything succeeds in between', async () => {
-    const endpoint = await addEndpoint(owner, {}, (response, { event }) => response.writeHead(event.data.name === 'bad.txt' ? 500 : 200).end());
+    const endpoint = await addEndpoint(owner, {}, (response, { event }) =>
+      response.writeHead(event.data.name === 'bad.txt' ? 500 : 200).end(),
+    );
     await owner.client.upload('bad.txt');
     const { delivery } = await endpoint.attempted();
     const attemptsOfBad = async () => (await endpoint.detail(delivery.id)).attempts.length;

@@ -47,7 +47,11 @@ export class Endpoint {
 }
 
 /** An endpoint for the current test alone. */
-export async function addEndpoint(owner: Dashboard, fields: object = {}, respond?: WebhookReceiver['respond']) {
+export async function addEndpoint(
+  owner: Dashboard,
+  fields: object = {},
+  respond?: WebhookReceiver['respond'],
+) {
   const receiver = await startReceiver(respond);
   const { status, body } = await owner.post('/webhooks', { url: receiver.url, ...fields });
   expect(status, body.message).toBe(201);
@@ -55,4 +59,3 @@ export async function addEndpoint(owner: Dashboard, fields: object = {}, respond
   onTestFinished(async () => void (await owner.delete(endpoint.path)));
   return endpoint;
 }
-

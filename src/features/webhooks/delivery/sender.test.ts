@@ -8,7 +8,12 @@ import { Sender } from './sender.ts';
 const found = (...addresses: string[]) => addresses.map((address) => ({ address, family: 4 }));
 
 /** A loopback server, and a sender that may reach only the given ranges. No real name is ever looked up. */
-async function setUp(allowed: string[], resolve: Resolver, timeoutMs = 60_000, respond: RequestListener = (_, response) => response.setHeader('connection', 'close').end()) {
+async function setUp(
+  allowed: string[],
+  resolve: Resolver,
+  timeoutMs = 60_000,
+  respond: RequestListener = (_, response) => response.setHeader('connection', 'close').end(),
+) {
   const server = createServer(respond);
   const seen = { connections: 0 };
   server.on('connection', () => seen.connections++);
@@ -19,13 +24,18 @@ async function setUp(allowed: string[], resolve: Resolver, timeoutMs = 60_000, r
     server.close().closeAllConnections();
   });
   const { port } = server.address() as AddressInfo;
-  return { seen, post: (host = 'receiver.invalid', scheme = 'http') => sender.post({ url: `${scheme}://${host}:${port}/`, headers: {}, body: '{}' }) };
+  return {
+    seen,
+    post: (host = 'receiver.invalid', scheme = 'http') =>
+      sender.post({ url: `${scheme}://${host}:${port}/`, headers: {}, body: '{}' }),
+  };
 }
 
 it('dials no refused address, by name or by literal, with or without TLS', async () => {
   const { post, seen } = await setUp([], async () => found('127.0.0.1'));
   for (const host of ['receiver.invalid', '127.0.0.1', '[::1]', '[::ffff:127.0.0.1]', '0177.0.0.1'])
-    for (const scheme of ['http', 'https']) expect((await post(host, scheme)).error).toMatch(/loopback address.*STOWAGE_WEBHOOK_ALLOW_CIDRS/);
+    for (const scheme of ['http', 'https'])
+      expect((await post(host, scheme)).error).toMatch(/loopback address.*STOWAGE_WEBHOOK_ALLOW_CIDRS/);
   expect(seen.connections).toBe(0);
 });
 
@@ -44,7 +54,9 @@ it('does not fall back from an allowed address to a refused one', async () => {
 });
 
 it('says so when a name does not resolve', async () => {
-  const { post } = await setUp([], () => Promise.reject(Object.assign(new Error('getaddrinfo'), { code: 'ENOTFOUND' })));
+  const { post } = await setUp([], () =>
+    Promise.reject(Object.assign(new Error('getaddrinfo'), { code: 'ENOTFOUND' })),
+  );
   expect((await post()).error).toBe('The host name does not resolve.');
 });
 
@@ -54,6 +66,11 @@ it('counts the look-up toward the timeout', async () => {
 });
 
 it('takes a 2xx whose body never ends for a success', async () => {
-  const { post } = await setUp(['127.0.0.1'], async () => found('127.0.0.1'), 3000, (_, response) => response.write('so far'));
+  const { post } = await setUp(
+    ['127.0.0.1'],
+    async () => found('127.0.0.1'),
+    3000,
+    (_, response) => response.write('so far'),
+  );
   expect(await post()).toMatchObject({ error: null, response: { body: 'so far', truncated: true } });
 });
