@@ -109,7 +109,10 @@ function create(url: string | undefined, flags: WebhookFlags): Promise<void> {
 function onWebhook(
   run: (services: Services, actor: Actor, id: string, flags: WebhookFlags) => Promise<void>,
 ): (id: string, flags: WebhookFlags) => Promise<void> {
-  return (id, flags) => inWorkspace(flags, (services, actor) => run(services, actor, typedId(id), flags));
+  return (id, flags) =>
+    inWorkspace({ ...flags, owning: ['webhooks', id] }, (services, actor) =>
+      run(services, actor, typedId(id), flags),
+    );
 }
 
 export function addWebhooksCommand(program: Command): void {

@@ -2,11 +2,14 @@ import { beforeAll, expect, it } from 'vitest';
 import { eicar } from '../fixtures/index.ts';
 import { expectError } from '../support/client.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
+import { activeIntake } from '../support/intakes.ts';
+import { useSmtp } from '../support/smtp.ts';
 import { useStowage } from '../support/stowage.ts';
 import { DAY, HOUR, SECOND } from '../support/values.ts';
 import { addEndpoint, type Endpoint } from '../support/webhook-endpoint.ts';
 
-const stowage = useStowage({ movableClock: true });
+const smtp = useSmtp();
+const stowage = useStowage({ movableClock: true, env: () => smtp.env });
 let owner: Dashboard;
 beforeAll(async () => {
   owner = await newOwner(stowage);
@@ -95,6 +98,32 @@ it("a deleted project's file.deleted events stay owed, and then all its names go
     ]);
   await stowage.advanceClock(22 * HOUR);
   await expect.poll(stored).not.toContain('doomed-');
+});
+
+it("an erased submission's address, answers and file names leave the log within a day", async () => {
+  const endpoint = await addEndpoint(owner, { events: ['intake.completed', 'upload.failed'] }, echo(200));
+  const email = 'private-visitor@example.com';
+  const intake = await activeIntake(owner, {
+    accessMode: 'email_verify',
+    allowedEmails: [email],
+    questions: { note: 'optional' },
+  });
+  const visitor = await intake.verified(smtp, email);
+  const { fileId } = await visitor.upload('private-first.txt');
+  await visitor.upload('private-second.txt');
+  await visitor.upload('private-refused.txt', eicar());
+  await visitor.finalize({ note: 'private-note' });
+  await settled(endpoint);
+
+  await owner.delete(`/files/${fileId}`);
+  await stowage.advanceClock(23 * HOUR);
+  await expect.poll(stored).not.toContain('private-first');
+  for (const kept of [email, 'private-second', 'private-refused', 'private-note'])
+    expect(await stored()).toContain(kept);
+
+  expect((await owner.delete(`${intake.path}/submissions/${visitor.submissionId}`)).status).toBe(200);
+  await stowage.advanceClock(23 * HOUR);
+  await expect.poll(stored).not.toContain('private-');
 });
 
 it('a deleted endpoint gets nothing more, and its log goes', async () => {

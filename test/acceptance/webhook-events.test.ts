@@ -2,10 +2,11 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { eicar } from '../fixtures/index.ts';
 import { send } from '../support/client.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
+import { activeIntake } from '../support/intakes.ts';
 import { useStowage } from '../support/stowage.ts';
 import { aTimestamp, aUuid, HOUR, SECOND, times } from '../support/values.ts';
 import { addEndpoint, type Endpoint } from '../support/webhook-endpoint.ts';
-import { startReceiver } from '../support/webhook-receiver.ts';
+import { type ReceivedEvent, startReceiver } from '../support/webhook-receiver.ts';
 
 const stowage = useStowage();
 let owner: Dashboard;
@@ -135,6 +136,35 @@ describe('filters', () => {
     );
     expect(first.id).toBe(second.id);
   });
+});
+
+it("intake.completed goes once to each matching endpoint and to the intake's own, after its files' events", async () => {
+  const matching = await addEndpoint(owner, { sources: ['intake'] });
+  const apiOnly = await addEndpoint(owner, { sources: ['api'] });
+  const linked = await addEndpoint(owner, { sources: ['api'], events: ['file.deleted'] });
+  const intake = await activeIntake(owner, { webhookId: linked.id });
+  const visitor = await intake.visitor();
+  const { fileId } = await visitor.upload();
+  await times(2, () => visitor.finalize());
+  expect(await Promise.all([matching, apiOnly, linked].map(typesAt))).toEqual([
+    ['file.uploaded', 'intake.completed'],
+    [],
+    ['intake.completed'],
+  ]);
+
+  const { data } = linked.verify(await linked.receiver.request(1)) as ReceivedEvent;
+  expect(data).toMatchObject({
+    intakeId: intake.data.id,
+    submissionId: visitor.submissionId,
+    files: [{ fileId, fieldKey: 'documents' }],
+  });
+  expect((await send(data.files[0].url)).bytes.toString()).toBe('hello');
+
+  await intake.change({ webhookId: matching.id });
+  const another = await intake.visitor();
+  await another.upload();
+  await another.finalize();
+  expect((await typesAt(matching)).slice(2)).toEqual(['file.uploaded', 'intake.completed']);
 });
 
 it('logs no error along the way', () => {

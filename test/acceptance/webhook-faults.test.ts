@@ -92,7 +92,7 @@ it('backlogs at slow and dead endpoints hold up no other, and a silent receiver 
 });
 
 it.runIf(isScaled)(
-  'workers share a backlog without sending anything twice, and hear from a process that is not one',
+  'workers share a backlog without sending anything twice, whichever process recorded it',
   async () => {
     const api = await startStowage({
       args: ['--role', 'api,edge'],

@@ -169,8 +169,7 @@ it('a rotated secret ends at once, or overlaps for 24 hours if asked', async () 
 
 it('the command creates, lists, changes, rotates and deletes', async () => {
   const [client, receiver] = [stowage.first, await startReceiver()];
-  const command = (...args: string[]) =>
-    stowage.json(['webhooks', ...args, '--workspace', client.workspaceId]);
+  const command = (...args: string[]) => stowage.json(['webhooks', ...args]);
   const made = await stowage.run([
     'webhooks',
     'create',
@@ -182,7 +181,7 @@ it('the command creates, lists, changes, rotates and deletes', async () => {
     'file.uploaded,upload.failed',
   ]);
   expect(made.stdout).toMatch(/shown only this once: whsec_\w+/);
-  const [{ id, ...listed }] = (await command('list')).items;
+  const [{ id, ...listed }] = (await command('list', '--workspace', client.workspaceId)).items;
   expect(listed).toMatchObject({
     url: receiver.url,
     events: ['file.uploaded', 'upload.failed'],
@@ -204,7 +203,7 @@ it('the command creates, lists, changes, rotates and deletes', async () => {
     webhook: { previousSecretExpiresAt: aTimestamp },
   });
   await command('delete', id);
-  await expect(command('update', id, '--enable')).rejects.toThrow(/No such webhook|Nothing has the id/);
+  await expect(command('update', id, '--enable')).rejects.toThrow(/No such webhook/);
   await expect(command('create')).rejects.toThrow(/url: Required/);
 });
 

@@ -68,12 +68,10 @@ describe('retries', () => {
     const { file } = await owner.client.upload('a.txt', 'hello', { isPublic: true });
     await endpoint.attempted();
     await owner.patch(`/files/${file.fileId}`, { isPublic: false });
-    const { attemptCount } = (await endpoint.deliveries())[0];
-    endpoint.receiver.respond = 200;
     await stowage.advanceClock(HOUR);
-    await endpoint.attempted(attemptCount + 1);
-    const { data } = endpoint.receiver.requests.at(-1).event;
-    expect(data.urlExpiresAt).toEqual(aTimestamp);
+    const latest = () => endpoint.receiver.requests.at(-1).event.data;
+    await expect.poll(() => latest().urlExpiresAt).toEqual(aTimestamp);
+    const data = latest();
     expect((await send(data.url)).bytes.toString()).toBe('hello');
     expect((await send(file.url)).status).toBe(404);
   });

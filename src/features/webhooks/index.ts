@@ -28,7 +28,9 @@ export const webhooks: Feature = {
     queue.schedule({ name: 'prune-webhook-log', everyMs: HOUR, run: () => pruneLog(services) });
     queue.schedule({ name: 'retry-webhook-notices', everyMs: HOUR, run: () => tellOwners(services) });
     queue.work(TELL_OWNERS, () => tellOwners(services));
+  },
 
+  startOwnWork(services) {
     const dispatcher = new Dispatcher(services);
     onWake(services, (webhookId) => dispatcher.wake(webhookId));
     dispatcher.start();
