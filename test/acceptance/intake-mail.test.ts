@@ -1,11 +1,11 @@
 import { once } from 'node:events';
-import { createServer, type Socket } from 'node:net';
+import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { expectError } from '../support/client.ts';
 import { type Dashboard, newAddress, newOwner } from '../support/dashboard.ts';
-import { activeIntake, draftIntake } from '../support/intakes.ts';
+import { activeIntake, draftIntake, TestIntake } from '../support/intakes.ts';
 import { useSmtp } from '../support/smtp.ts';
-import { useStowage } from '../support/stowage.ts';
+import { startStowage, useStowage } from '../support/stowage.ts';
 
 const smtp = useSmtp();
 const stowage = useStowage({ env: () => smtp.env });
@@ -160,4 +160,40 @@ test('asking for a code does not wait for the mail server', async () => {
   socket.destroy();
   await new Promise((resolve) => silent.close(resolve));
   await smtp.start();
+});
+
+test('a mail server that never answers is waited for once, not for each address', async () => {
+  const sockets: Socket[] = [];
+  const silent = createServer((socket) => sockets.push(socket.on('error', () => {}))).listen(0, '127.0.0.1');
+  await once(silent, 'listening');
+  onTestFinished(() => {
+    for (const socket of sockets) socket.destroy();
+    silent.close();
+  });
+  const url = `smtp://127.0.0.1:${(silent.address() as AddressInfo).port}?greetingTimeout=100`;
+  const member = await newOwner(await startStowage({ env: { ...smtp.env, STOWAGE_SMTP_URL: url } }));
+  const intake = await activeIntake(member);
+  const emails = clients(20);
+  const { failed } = (await member.post(`${intake.path}/share-link`, { emails })).body;
+  expect(failed).toEqual(
+    emails.map((email) => ({ email, message: expect.stringMatching(/Greeting never received/) })),
+  );
+  expect(await intake.items('/share-logs')).toHaveLength(20);
+  expect(sockets.length).toBeLessThanOrEqual(3);
+});
+
+test("notices go to the intake's maker, and to the owner once the maker has left", async () => {
+  const maker = await owner.addMember('member');
+  const intake = new TestIntake(owner, (await activeIntake(maker, { notifyOwner: true })).data);
+  const submit = async () => {
+    const visitor = await intake.visitor();
+    await visitor.upload();
+    await visitor.finalize();
+  };
+  await submit();
+  expect((await owner.delete(`/members/${(await maker.api('GET', '/me')).body.user.id}`)).status).toBe(200);
+  await submit();
+  await expect
+    .poll(() => intake.items('/share-logs?kind=notice'))
+    .toMatchObject([owner, maker].map(({ email }) => ({ recipient: email, status: 'sent' })));
 });
