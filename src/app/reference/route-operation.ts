@@ -77,6 +77,8 @@ function errorsOf(method: string, path: string, isOpen: boolean): ErrorCode[] {
     [isWrite || path.includes('{'), 'NOT_FOUND'],
     [isWrite, 'INVALID_STATE', 'PAYLOAD_TOO_LARGE'],
     [path.startsWith('/api/v1/intake/') || (isWrite && path.startsWith('/api/v1/uploads/')), 'EXPIRED'],
+    // A visitor's sessions close with the submission.
+    [path.startsWith('/api/v1/intake/{slug}/uploads/'), 'INVALID_STATE'],
     [createsSessions(method, path), 'QUOTA_EXCEEDED', 'UPLOAD_ABUSE_DETECTED'],
   ];
   return conditions.flatMap(([applies, ...codes]) => (applies ? codes : []));
