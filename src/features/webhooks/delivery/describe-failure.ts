@@ -3,6 +3,7 @@ import { RefusedAddressError } from '../address-guard.ts';
 
 const CUT_OFF = 'The connection was closed before a reply came.';
 const UNREACHABLE = 'The host cannot be reached from this server.';
+const NOT_TLS = 'That port does not speak TLS. Check whether the URL should start with http://.';
 
 const BY_CODE: Record<string, string> = {
   ECONNREFUSED: 'The connection was refused. Check that the receiver is running on that port.',
@@ -15,8 +16,9 @@ const BY_CODE: Record<string, string> = {
   ECONNRESET: CUT_OFF,
   EPIPE: CUT_OFF,
   UND_ERR_SOCKET: CUT_OFF,
-  ERR_SSL_WRONG_VERSION_NUMBER:
-    'That port does not speak TLS. Check whether the URL should start with http://.',
+  // Which of these it is depends on the release of OpenSSL.
+  ERR_SSL_WRONG_VERSION_NUMBER: NOT_TLS,
+  ERR_SSL_PACKET_LENGTH_TOO_LONG: NOT_TLS,
 };
 
 export function describeError(error: unknown): string {
