@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Settings } from '../config/settings.ts';
 import type { BlobStore } from '../platform/blob-store/blob-store.ts';
 import { DiskBlobStore } from '../platform/blob-store/disk/index.ts';
-import type { Spool } from '../platform/blob-store/spool.ts';
+import { Spool } from '../platform/blob-store/spool.ts';
 import type { Clock } from '../platform/clock.ts';
 import type { Database } from '../platform/database/database.ts';
 import { migrate } from '../platform/database/migrate.ts';
@@ -57,6 +57,10 @@ export async function openQueue({ settings, clock, log }: Basics, db: Database):
   if (settings.databaseUrl === undefined) return new SqliteQueue({ db, clock, log });
   const { openPgBossQueue } = await import('../platform/queue/pg-boss/index.ts');
   return openPgBossQueue({ url: settings.databaseUrl, clock, log });
+}
+
+export function openSpool({ dataDir, minFreeBytes }: Settings): Spool {
+  return new Spool(join(dataDir, 'tmp'), minFreeBytes);
 }
 
 export async function openBlobStore(settings: Settings, spool: Spool): Promise<BlobStore> {

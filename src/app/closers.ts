@@ -13,6 +13,16 @@ export class Closers {
     }
   }
 
+  /** Runs `work`, and then closes whatever it opened. */
+  static async during<Result>(work: (closers: Closers) => Promise<Result>): Promise<Result> {
+    const closers = new Closers();
+    try {
+      return await work(closers);
+    } finally {
+      await closers.close();
+    }
+  }
+
   add(closer: () => void | Promise<void>): void {
     this.#closers.push(closer);
   }

@@ -1,9 +1,31 @@
-import { accessSync, chmodSync, constants, mkdirSync, readdirSync } from 'node:fs';
+import { accessSync, chmodSync, constants, existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Settings } from '../config/settings.ts';
+import { lockFile } from '../platform/database/sqlite/file-lock.ts';
 import { errorMessage, OperatorError } from '../platform/failures.ts';
 
 export function sqlitePath(dataDir: string): string {
   return join(dataDir, 'stowage.db');
+}
+
+/** With SQLite, one server at a time. Returns the function that releases the lock. */
+export function lockDataDirectory(dataDir: string): () => void {
+  return lockFile(
+    join(dataDir, 'server.lock'),
+    `Another Stowage server is already using the data directory ${dataDir}. Stop it, or set another STOWAGE_DATA_DIR.`,
+  );
+}
+
+export function hasData({ dataDir, databaseUrl }: Settings): boolean {
+  return databaseUrl !== undefined || existsSync(sqlitePath(dataDir));
+}
+
+/** Only `serve`, `init` and `restore` may start a database where there is none. */
+export function checkHasData(settings: Settings): void {
+  if (hasData(settings)) return;
+  throw new OperatorError(
+    `There is no Stowage data in ${settings.dataDir}. Set STOWAGE_DATA_DIR, or run \`stowage init\`.`,
+  );
 }
 
 /** Makes the directory, private to the user. One that already holds something keeps its mode: it may be shared. */

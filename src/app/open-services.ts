@@ -1,5 +1,3 @@
-import { join } from 'node:path';
-import { Spool } from '../platform/blob-store/spool.ts';
 import { Outbox } from '../platform/events/outbox.ts';
 import { createMailer } from '../platform/mailer/index.ts';
 import { type Metrics, noMetrics } from '../platform/metrics/metrics.ts';
@@ -12,6 +10,7 @@ import {
   openDatabase,
   openQueue,
   openScanners,
+  openSpool,
 } from './adapters.ts';
 import { Closers } from './closers.ts';
 import { prepareDataDirectory } from './data-directory.ts';
@@ -36,7 +35,7 @@ export function openServices(
     closers.add(() => db.close());
     await migrateDatabase(basics, db);
     const signer = await openSigner(db, settings.dataDir, settings.secret);
-    const spool = new Spool(join(settings.dataDir, 'tmp'), settings.minFreeBytes);
+    const spool = openSpool(settings);
     const blobs = await openBlobStore(settings, spool);
     closers.add(() => blobs.close?.());
     const queue = await openQueue(basics, db);

@@ -1,10 +1,9 @@
 import { DAY, HOUR } from '../platform/clock.ts';
-import { lockDataDirectory } from '../platform/database/sqlite/server-lock.ts';
 import { runSchedules } from '../platform/queue/run-schedules.ts';
 import type { Services } from '../platform/services.ts';
 import type { Basics } from './adapters.ts';
 import { Closers } from './closers.ts';
-import { prepareDataDirectory } from './data-directory.ts';
+import { lockDataDirectory, prepareDataDirectory } from './data-directory.ts';
 import { startHttpServer } from './http-server.ts';
 import { createMetrics } from './metrics/index.ts';
 import { openServices } from './open-services.ts';

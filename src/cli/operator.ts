@@ -1,7 +1,7 @@
 /** What the commands that work straight on the database share. */
-import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { sqlitePath } from '../app/data-directory.ts';
+import type { Basics } from '../app/adapters.ts';
+import { checkHasData } from '../app/data-directory.ts';
 import { openServices } from '../app/open-services.ts';
 import { readSettings } from '../config/settings.ts';
 import { splitList } from '../contract/origins.ts';
@@ -22,19 +22,21 @@ export interface WorkspaceFlags {
 /** A table and the id of a row in it. A command about that row needs no `--workspace`. */
 type Owned = [table: 'projects' | 'api_keys' | 'webhooks', id: string];
 
-/** Works whether or not a server is running. Only `init` may start a database where there is none. */
+/** A command logs only what is wrong. */
+export async function commandBasics(): Promise<Basics> {
+  const settings = readSettings();
+  const log = await createLogger(settings.logLevel === 'info' ? 'warn' : settings.logLevel);
+  return { settings, clock: systemClock, log };
+}
+
+/** Works whether or not a server is running. */
 export async function withServices(
   run: (services: Services) => Promise<void>,
   { mayCreate = false } = {},
 ): Promise<void> {
-  const settings = readSettings();
-  if (!mayCreate && settings.databaseUrl === undefined && !existsSync(sqlitePath(settings.dataDir))) {
-    throw new OperatorError(
-      `There is no Stowage data in ${settings.dataDir}. Set STOWAGE_DATA_DIR, or run \`stowage init\`.`,
-    );
-  }
-  const log = await createLogger(settings.logLevel === 'info' ? 'warn' : settings.logLevel);
-  const { services, close } = await openServices({ settings, clock: systemClock, log });
+  const basics = await commandBasics();
+  if (!mayCreate) checkHasData(basics.settings);
+  const { services, close } = await openServices(basics);
   try {
     await run(services);
   } finally {

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdtempSync, readdirSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
@@ -70,4 +70,33 @@ export async function querySql(env: Env, statement: string) {
   } finally {
     db.close();
   }
+}
+
+/** Settings that put a server on SQLite and local disk, whichever stack this run is on. */
+export const ON_EMBEDDED_STACK: Env = {
+  STOWAGE_SECRET: undefined,
+  STOWAGE_DATABASE_URL: undefined,
+  STOWAGE_S3_BUCKET: undefined,
+  STOWAGE_S3_ENDPOINT: undefined,
+  STOWAGE_CLAMD: undefined,
+};
+
+/** Overwrites, adds or, with no content, removes a blob behind the server's back. */
+export async function tamperWithBlob(env: Env, key: string, content?: string) {
+  if (env.STOWAGE_S3_BUCKET) {
+    const [{ withS3 }, sdk] = await Promise.all([
+      import('./services/minio.ts'),
+      import('@aws-sdk/client-s3'),
+    ]);
+    const object = { Bucket: env.STOWAGE_S3_BUCKET, Key: key };
+    await withS3(s3Of(env), (s3) =>
+      content === undefined
+        ? s3.send(new sdk.DeleteObjectCommand(object))
+        : s3.send(new sdk.PutObjectCommand({ ...object, Body: content })),
+    );
+    return;
+  }
+  const path = join(env.STOWAGE_DATA_DIR ?? '', 'blobs', key);
+  if (content === undefined) rmSync(path);
+  else writeFileSync(path, content);
 }

@@ -8,6 +8,9 @@ export interface MetricsEndpoint {
   mount(app: Routes, services: Services): void;
 }
 
-export async function createMetrics(_settings: Settings): Promise<MetricsEndpoint> {
-  return { metrics: noMetrics, mount: () => {} };
+/** Without a token there is no `/metrics`, and nothing is counted. */
+export async function createMetrics({ metricsToken }: Settings): Promise<MetricsEndpoint> {
+  if (metricsToken === undefined) return { metrics: noMetrics, mount: () => {} };
+  const { createPrometheusEndpoint } = await import('./prometheus.ts');
+  return createPrometheusEndpoint(metricsToken);
 }

@@ -10,6 +10,7 @@ export { completeUpload } from './complete-upload.ts';
 export { createSession } from './create-session.ts';
 export type { Uploader } from './declare-upload.ts';
 export { cancelSession, discardSession } from './end-session.ts';
+export { PROCESS_LARGE, PROCESS_SMALL } from './processing/jobs.ts';
 export { retryScan } from './processing/retry-scan.ts';
 export { currentSession, readSession } from './read-session.ts';
 export { lockSession } from './session-queries.ts';

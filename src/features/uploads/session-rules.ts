@@ -14,7 +14,7 @@ export function isOpen(session: SessionRow): boolean {
 }
 
 /** Open by its row, but past its time with no upload under way. */
-export function hasLapsed(session: SessionRow, now: number): boolean {
+export function hasLapsed(session: Pick<SessionRow, 'lapses_at' | 'leased_until'>, now: number): boolean {
   return session.lapses_at !== null && session.lapses_at <= now && session.leased_until <= now;
 }
 

@@ -21,27 +21,28 @@ export async function appliedMigrations(db: Executor): Promise<string[]> {
   return rows.map((row) => row.name);
 }
 
+/** Throws for a database that a newer version has written. */
+export function missingMigrations(applied: string[], migrations = MIGRATIONS): [string, Migration][] {
+  const unknown = applied.find((name) => !Object.hasOwn(migrations, name));
+  if (unknown !== undefined) {
+    throw new OperatorError(
+      `The database was written by a newer version of Stowage (it has the migration ${unknown}), and was left untouched. Upgrade Stowage.`,
+    );
+  }
+  return Object.entries(migrations).filter(([name]) => !applied.includes(name));
+}
+
 /** Applies all that is missing, or nothing. Safe when several processes start at once. */
 export async function migrate(db: Database, options: MigrateOptions): Promise<void> {
   const { migrations = MIGRATIONS } = options;
-  const missingFrom = (applied: string[]): [string, Migration][] => {
-    const unknown = applied.find((name) => !Object.hasOwn(migrations, name));
-    if (unknown !== undefined) {
-      throw new OperatorError(
-        `The database was written by a newer version of Stowage (it has the migration ${unknown}), and was left untouched. Upgrade Stowage.`,
-      );
-    }
-    return Object.entries(migrations).filter(([name]) => !applied.includes(name));
-  };
-
   const applied = await appliedMigrations(db);
-  if (missingFrom(applied).length === 0) return;
+  if (missingMigrations(applied, migrations).length === 0) return;
   const lastApplied = applied.at(-1);
   if (lastApplied !== undefined) await options.beforeUpgrade?.(lastApplied);
 
   await db.transaction(async (tx) => {
     await tx.lock('migrations');
-    for (const [name, up] of missingFrom(await appliedMigrations(tx))) {
+    for (const [name, up] of missingMigrations(await appliedMigrations(tx), migrations)) {
       await up(new SchemaEditor(tx));
       await tx.query.insertInto('migrations').values({ name, applied_at: options.now }).execute();
     }

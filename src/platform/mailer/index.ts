@@ -1,5 +1,6 @@
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Transporter } from 'nodemailer';
 import type { Settings } from '../../config/settings.ts';
 import { newId } from '../ids.ts';
 import type { Logger } from '../logger.ts';
@@ -21,15 +22,15 @@ function messageOf(
 }
 
 function smtpMailer(url: string, from: string): Mailer {
+  const withTimeouts = new URL(url);
+  for (const [name, milliseconds] of Object.entries(SMTP_TIMEOUTS)) {
+    if (!withTimeouts.searchParams.has(name)) withTimeouts.searchParams.set(name, String(milliseconds));
+  }
+  const transport = async (): Promise<Transporter> =>
+    (await import('nodemailer')).createTransport(withTimeouts.href);
   return {
-    async send(mail) {
-      const { createTransport } = await import('nodemailer');
-      const withTimeouts = new URL(url);
-      for (const [name, milliseconds] of Object.entries(SMTP_TIMEOUTS)) {
-        if (!withTimeouts.searchParams.has(name)) withTimeouts.searchParams.set(name, String(milliseconds));
-      }
-      await createTransport(withTimeouts.href).sendMail(messageOf(mail, from));
-    },
+    send: async (mail) => void (await (await transport()).sendMail(messageOf(mail, from))),
+    check: async () => void (await (await transport()).verify()),
   };
 }
 

@@ -9,4 +9,6 @@ export interface Mail {
 export interface Mailer {
   /** Resolves once the mail is handed over. Rejects with an error whose message names the cause. */
   send(mail: Mail): Promise<void>;
+  /** Connects and signs in without sending, where there is a server to do that with. */
+  check?(): Promise<void>;
 }

@@ -3,20 +3,14 @@ import { existsSync } from 'node:fs';
 import { link, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { syncDirectory } from '../blob-store/directory-sync.ts';
-import type { Database, Executor } from '../database/database.ts';
+import type { Database } from '../database/database.ts';
+import { readFact, settleFacts } from '../database/instance-facts.ts';
 import { errorCode, OperatorError } from '../failures.ts';
 import { newId } from '../ids.ts';
 import { Signer } from './signer.ts';
 
-export const FINGERPRINT_FACT = 'secret_fingerprint';
-
 export function generatedSecretPath(dataDir: string): string {
   return join(dataDir, 'secret');
-}
-
-async function storedFingerprint(db: Executor): Promise<string | undefined> {
-  const fact = db.query.selectFrom('instance_facts').select('value').where('name', '=', FINGERPRINT_FACT);
-  return (await fact.executeTakeFirst())?.value;
 }
 
 /** The signer for the given or generated secret, which must be the one that this database was first used with. */
@@ -26,7 +20,7 @@ export async function openSigner(
   givenSecret: string | undefined,
 ): Promise<Signer> {
   const path = generatedSecretPath(dataDir);
-  const isNew = (await storedFingerprint(db)) === undefined;
+  const isNew = (await readFact(db, 'secret_fingerprint')) === undefined;
   if (givenSecret === undefined && !existsSync(path)) {
     if (!isNew) {
       throw new OperatorError(
@@ -35,21 +29,19 @@ export async function openSigner(
     }
     await saveSecret(dataDir, randomBytes(32).toString('hex'));
   }
-  const signer = new Signer(givenSecret ?? (await readFile(path, 'utf8')).trim());
-  if (isNew) {
-    await db.query
-      .insertInto('instance_facts')
-      .values({ name: FINGERPRINT_FACT, value: signer.fingerprint })
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-  }
-  if ((await storedFingerprint(db)) !== signer.fingerprint) {
+  const signer = new Signer(givenSecret ?? (await readSecret(dataDir)));
+  if (isNew) await settleFacts(db, { secret_fingerprint: signer.fingerprint, instance_id: newId() });
+  if ((await readFact(db, 'secret_fingerprint')) !== signer.fingerprint) {
     const source = givenSecret === undefined ? `The secret in ${path}` : 'STOWAGE_SECRET';
     throw new OperatorError(
       `${source} is not the secret that this database was made with. Set STOWAGE_SECRET to that one.`,
     );
   }
   return signer;
+}
+
+export async function readSecret(directory: string): Promise<string> {
+  return (await readFile(generatedSecretPath(directory), 'utf8')).trim();
 }
 
 /** Writes the generated secret whole and durably. If another process got there first, its secret stays. */

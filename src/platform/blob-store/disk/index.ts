@@ -15,7 +15,7 @@ import { throwDiskFailure } from '../disk-failures.ts';
 import type { Spool } from '../spool.ts';
 
 const READ_CHUNK_BYTES = 256 * 1024;
-const SAFE_KEY = /^[\w-]+(?:\/[\w-]+)*$/;
+const SAFE_KEY = /^[\w-][\w.-]*(?:\/[\w-][\w.-]*)*$/;
 
 /** A blob is written in the spool, synced, and moved under its key, so a file under `root` is always whole. */
 export class DiskBlobStore implements BlobStore {

@@ -71,6 +71,5 @@ export async function up(schema: SchemaEditor): Promise<void> {
     summary: 'text',
     created_at: 'integer',
   });
-  await schema.createIndex('audit_entries_by_workspace', 'audit_entries', ['workspace_id', 'id']);
   await schema.createIndex('audit_entries_by_age', 'audit_entries', ['created_at']);
 }

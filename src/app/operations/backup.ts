@@ -1,0 +1,106 @@
+import { chmod, mkdir, readdir, rename } from 'node:fs/promises';
+import { join } from 'node:path';
+import { holdBlobRemoval } from '../../platform/blob-store/blob-holds.ts';
+import { DiskBlobStore } from '../../platform/blob-store/disk/index.ts';
+import { Spool } from '../../platform/blob-store/spool.ts';
+import { isoTime } from '../../platform/clock.ts';
+import type { Executor } from '../../platform/database/database.ts';
+import { readFact } from '../../platform/database/instance-facts.ts';
+import { lockFile } from '../../platform/database/sqlite/file-lock.ts';
+import { openSqlite } from '../../platform/database/sqlite/index.ts';
+import { errorMessage, OperatorError } from '../../platform/failures.ts';
+import { packageVersion } from '../../platform/package-root.ts';
+import { openSigner, readSecret, saveSecret } from '../../platform/signing/instance-secret.ts';
+import type { Basics } from '../adapters.ts';
+import { Closers } from '../closers.ts';
+import { checkHasData } from '../data-directory.ts';
+import { backupPaths, readManifest, writeManifest } from './backup-directory.ts';
+import { type BlobFaults, copyBlobs, unreferencedBlobs } from './blob-references.ts';
+import { takeSnapshot } from './snapshots.ts';
+import { openStorage, type Progress } from './storage.ts';
+
+export interface BackupReport extends BlobFaults {
+  takenAt: string;
+  blobs: number;
+  bytes: number;
+  copied: number;
+  pruned: number;
+  includesSecret: boolean;
+}
+
+/** Makes the directory ours, or refuses one that holds anything but this installation's backup. */
+async function claimDirectory(directory: string, instanceId: string): Promise<void> {
+  await mkdir(directory, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
+    throw new OperatorError(`Cannot make the backup directory: ${errorMessage(error)}.`);
+  });
+  const manifest = await readManifest(directory);
+  if (manifest?.instanceId === instanceId) return;
+  if (manifest)
+    throw new OperatorError(
+      `${directory} holds the backup of another installation. Choose another directory.`,
+    );
+  if ((await readdir(directory)).some((name) => name !== 'lost+found')) {
+    throw new OperatorError(
+      `${directory} is not empty, and is not a Stowage backup. Choose a new or empty directory.`,
+    );
+  }
+  // A mounted volume may belong to another user. Everything made inside it is private all the same.
+  await chmod(directory, 0o700).catch(() => {});
+  await writeManifest(directory, { instanceId, stowageVersion: packageVersion(), takenAt: null });
+}
+
+async function prune(snapshot: Executor, store: DiskBlobStore): Promise<number> {
+  let pruned = 0;
+  for await (const { key } of unreferencedBlobs(snapshot, store)) {
+    await store.delete(key);
+    pruned++;
+  }
+  return pruned;
+}
+
+/** Consistent while servers run. One that is interrupted leaves the last finished backup whole. */
+export function backup(
+  basics: Basics,
+  directory: string,
+  options: { prune: boolean; progress: Progress },
+): Promise<BackupReport> {
+  const { settings, clock } = basics;
+  const { progress } = options;
+  const paths = backupPaths(directory);
+  checkHasData(settings);
+  return Closers.during(async (closers) => {
+    const storage = await openStorage(basics, closers);
+    const instanceId = storage.migrations.length > 0 ? await readFact(storage.db, 'instance_id') : undefined;
+    if (instanceId === undefined)
+      throw new OperatorError('The database is empty, so there is nothing to back up.');
+    // A backup that is made with the wrong secret could not be restored.
+    await openSigner(storage.db, settings.dataDir, settings.secret);
+    await claimDirectory(directory, instanceId);
+    closers.add(lockFile(join(directory, 'backup.lock'), `Another backup is being written to ${directory}.`));
+    const spool = new Spool(paths.temporary, 0);
+    await spool.sweep(Number.POSITIVE_INFINITY);
+    const copies = new DiskBlobStore(paths.blobs, spool);
+    const includesSecret = settings.secret === undefined;
+    if (includesSecret) await saveSecret(directory, await readSecret(settings.dataDir));
+
+    closers.add(await holdBlobRemoval(storage.db, clock));
+    const takenAt = isoTime(clock.now());
+    const draft = join(paths.temporary, 'snapshot.db');
+    await takeSnapshot(storage, draft, progress);
+    const snapshot = openSqlite(draft);
+    const copy = await copyBlobs(snapshot, { from: storage.blobs, to: copies, progress }).finally(() =>
+      snapshot.close(),
+    );
+    await rename(draft, paths.snapshot);
+    await writeManifest(directory, { instanceId, stowageVersion: packageVersion(), takenAt });
+
+    if (!options.prune) return { takenAt, ...copy, pruned: 0, includesSecret };
+    const finished = openSqlite(paths.snapshot);
+    return {
+      takenAt,
+      ...copy,
+      pruned: await prune(finished, copies).finally(() => finished.close()),
+      includesSecret,
+    };
+  });
+}

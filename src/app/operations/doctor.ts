@@ -1,0 +1,142 @@
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { exactBytes } from '../../contract/byte-sizes.ts';
+import { limitsOf } from '../../contract/plans.ts';
+import { listWorkspaces } from '../../features/workspaces/index.ts';
+import { newBlobKey } from '../../platform/blob-store/blob-keys.ts';
+import { DAY } from '../../platform/clock.ts';
+import type { Database } from '../../platform/database/database.ts';
+import { appliedMigrations, missingMigrations } from '../../platform/database/migrate.ts';
+import { errorMessage } from '../../platform/failures.ts';
+import { createMailer } from '../../platform/mailer/index.ts';
+import { inspectClamd } from '../../platform/scanner/clamd/index.ts';
+import { openSigner } from '../../platform/signing/instance-secret.ts';
+import { type Basics, openBlobStore, openDatabase, openScanners, openSpool } from '../adapters.ts';
+import { Closers } from '../closers.ts';
+import { hasData, prepareDataDirectory } from '../data-directory.ts';
+
+const STALE_SIGNATURES_DAYS = 3;
+const MAX_WORKSPACES = 100_000;
+
+export interface Finding {
+  check: string;
+  status: 'ok' | 'warning' | 'failed';
+  message: string;
+}
+
+type Verdict = [Finding['status'], string];
+
+function checkDisk({ settings }: Basics): Verdict {
+  prepareDataDirectory(settings.dataDir);
+  const spool = openSpool(settings);
+  spool.checkRoom();
+  return ['ok', `${(spool.freeBytes / 1024 ** 3).toFixed(1)} GiB free in ${settings.dataDir}.`];
+}
+
+async function checkDatabase({ settings }: Basics, db: Database): Promise<Verdict> {
+  const name = db.kind === 'sqlite' ? 'SQLite' : 'PostgreSQL';
+  const applied = await appliedMigrations(db);
+  const missing = missingMigrations(applied).length;
+  if (applied.length === 0) return ['ok', `${name} answers, and is empty. The first start sets it up.`];
+  await openSigner(db, settings.dataDir, settings.secret);
+  return [
+    'ok',
+    `${name} answers, and the secret matches.${missing > 0 ? ` The next start applies ${missing} migrations.` : ''}`,
+  ];
+}
+
+async function checkStorage({ settings, clock }: Basics, closers: Closers): Promise<Verdict> {
+  const blobs = await openBlobStore(settings, openSpool(settings));
+  closers.add(() => blobs.close?.());
+  const [key, probe] = [newBlobKey(clock.now()), Buffer.from('stowage doctor')];
+  await blobs.put(key, Readable.from([probe]));
+  const read = await blobs
+    .get(key)
+    .then(buffer)
+    .finally(() => blobs.delete(key));
+  const where = settings.s3 ? `the bucket ${settings.s3.bucket}` : 'local disk';
+  return read.equals(probe)
+    ? ['ok', `Wrote, read and deleted a blob in ${where}.`]
+    : ['failed', `A blob came back changed from ${where}.`];
+}
+
+async function checkBuiltinScanner({ settings }: Basics): Promise<Verdict> {
+  for (const scanner of await openScanners({ ...settings, clamd: undefined })) await scanner.close();
+  return [
+    'ok',
+    settings.blocklistPath
+      ? `Runs, with the blocklist ${settings.blocklistPath}.`
+      : 'Runs, with no blocklist.',
+  ];
+}
+
+async function largestAllowedFile(db: Database | undefined): Promise<number> {
+  const workspaces =
+    db && (await appliedMigrations(db)).length > 0 ? await listWorkspaces(db, MAX_WORKSPACES) : [];
+  return workspaces.reduce(
+    (largest, { limits }) => Math.max(largest, limits.maxFileSize),
+    limitsOf('free').maxFileSize,
+  );
+}
+
+async function checkClamd({ settings, clock }: Basics, db: Database | undefined): Promise<Verdict> {
+  if (settings.clamd === undefined)
+    return ['warning', 'STOWAGE_CLAMD is not set. The built-in scanner is not an antivirus.'];
+  const largest = await largestAllowedFile(db);
+  const { version, signaturesDate, problem } = await inspectClamd(settings.clamd, largest);
+  const days = signaturesDate && Math.max(0, Math.floor((clock.now() - signaturesDate.getTime()) / DAY));
+  const isFresh = days !== undefined && days <= STALE_SIGNATURES_DAYS;
+  const age =
+    days === undefined
+      ? 'It has no dated, official signatures.'
+      : `Its signatures are ${days} ${days === 1 ? 'day' : 'days'} old.`;
+  const signatures = isFresh ? age : `${age} Run freshclam.`;
+  if (problem !== undefined) return ['failed', `${problem} ${signatures}`];
+  return [
+    isFresh ? 'ok' : 'warning',
+    `${version} scans the largest allowed file, ${exactBytes(largest)}. ${signatures}`,
+  ];
+}
+
+async function checkMail({ settings, log }: Basics): Promise<Verdict> {
+  const { check } = createMailer(settings, log);
+  if (check === undefined) {
+    return [
+      'warning',
+      `STOWAGE_SMTP_URL is not set, so mail ${settings.localMode ? 'goes to outbox/ in the data directory' : 'cannot be sent'}.`,
+    ];
+  }
+  await check();
+  return ['ok', `The SMTP server answers. Mail is sent from ${settings.mailFrom}.`];
+}
+
+/** Tries each configured service, whatever became of the ones before it. It migrates nothing. */
+export function doctor(basics: Basics, onFinding: (finding: Finding) => void): Promise<void> {
+  const { settings } = basics;
+  return Closers.during(async (closers) => {
+    const run = async (check: string, examine: () => Verdict | Promise<Verdict>): Promise<void> => {
+      const [status, message] = await (async () => examine())().catch(
+        (error: unknown): Verdict => ['failed', errorMessage(error)],
+      );
+      onFinding({ check, status, message });
+    };
+    let db: Database | undefined;
+
+    await run('settings', () =>
+      settings.warnings.length > 0
+        ? ['warning', settings.warnings.join(' ')]
+        : ['ok', `Links point at ${settings.publicUrl}.`],
+    );
+    await run('disk', () => checkDisk(basics));
+    await run('database', async () => {
+      if (!hasData(settings)) return ['ok', 'SQLite, not yet created. The first start sets it up.'];
+      db = await openDatabase(basics);
+      closers.add(() => db?.close());
+      return checkDatabase(basics, db);
+    });
+    await run('storage', () => checkStorage(basics, closers));
+    await run('scanner', () => checkBuiltinScanner(basics));
+    await run('clamav', () => checkClamd(basics, db));
+    await run('mail', () => checkMail(basics));
+  });
+}

@@ -1,0 +1,101 @@
+import { existsSync } from 'node:fs';
+import { chmod, copyFile, rm } from 'node:fs/promises';
+import type { Settings } from '../../config/settings.ts';
+import { DiskBlobStore } from '../../platform/blob-store/disk/index.ts';
+import type { Database, Executor } from '../../platform/database/database.ts';
+import { readFact } from '../../platform/database/instance-facts.ts';
+import { migrate } from '../../platform/database/migrate.ts';
+import { openSqlite } from '../../platform/database/sqlite/index.ts';
+import { errorMessage, OperatorError } from '../../platform/failures.ts';
+import { generatedSecretPath, readSecret, saveSecret } from '../../platform/signing/instance-secret.ts';
+import { Signer } from '../../platform/signing/signer.ts';
+import { type Basics, migrateDatabase, openSpool } from '../adapters.ts';
+import { Closers } from '../closers.ts';
+import { lockDataDirectory, prepareDataDirectory } from '../data-directory.ts';
+import { openServices } from '../open-services.ts';
+import { resumeOwedWork } from '../worker-role.ts';
+import { backupPaths, readManifest } from './backup-directory.ts';
+import { type BlobFaults, copyBlobs } from './blob-references.ts';
+import { loadSnapshot, scratchSnapshotPath } from './snapshots.ts';
+import { openStorage, type Progress } from './storage.ts';
+
+export interface RestoreReport extends BlobFaults {
+  takenAt: string;
+  rows: number;
+  blobs: number;
+  bytes: number;
+  copied: number;
+}
+
+async function checkEmpty(db: Executor): Promise<void> {
+  for (const table of ['workspaces', 'users'] as const) {
+    if (await db.query.selectFrom(table).select('id').limit(1).executeTakeFirst()) {
+      throw new OperatorError(
+        'The database is not empty. Restore into a new STOWAGE_DATA_DIR or STOWAGE_DATABASE_URL, before any server starts on it.',
+      );
+    }
+  }
+}
+
+/** The secret that the backup was made with: the configured one, or else the one that it holds. */
+async function matchingSecret(snapshot: Executor, directory: string, settings: Settings): Promise<string> {
+  const keptAt = generatedSecretPath(directory);
+  const secret = settings.secret ?? (existsSync(keptAt) ? await readSecret(directory) : undefined);
+  if (
+    secret !== undefined &&
+    new Signer(secret).fingerprint === (await readFact(snapshot, 'secret_fingerprint'))
+  )
+    return secret;
+  const whereabouts = existsSync(keptAt) ? `, which is in ${keptAt}` : '';
+  throw new OperatorError(`Set STOWAGE_SECRET to the secret that this backup was made with${whereabouts}.`);
+}
+
+/** A working copy, brought up to this version's schema. The backup itself is only ever read. */
+async function openSnapshot(
+  directory: string,
+  { settings, clock }: Basics,
+  closers: Closers,
+): Promise<Database> {
+  const [source, copy] = [backupPaths(directory).snapshot, scratchSnapshotPath(settings, closers)];
+  try {
+    await copyFile(source, copy);
+    await chmod(copy, 0o600);
+    const snapshot = openSqlite(copy);
+    closers.add(() => snapshot.close());
+    await migrate(snapshot, { now: clock.now() });
+    return snapshot;
+  } catch (error) {
+    throw error instanceof OperatorError
+      ? error
+      : new OperatorError(`Cannot read ${source}: ${errorMessage(error)}.`);
+  }
+}
+
+/** Blobs first, then all the rows in one transaction, so a restore that is interrupted can simply be run again. */
+export async function restore(basics: Basics, directory: string, progress: Progress): Promise<RestoreReport> {
+  const { settings } = basics;
+  const takenAt = (await readManifest(directory))?.takenAt;
+  if (!takenAt) throw new OperatorError(`${directory} does not hold a finished Stowage backup.`);
+  prepareDataDirectory(settings.dataDir);
+
+  return Closers.during(async (closers) => {
+    if (settings.databaseUrl === undefined) closers.add(lockDataDirectory(settings.dataDir));
+    const snapshot = await openSnapshot(directory, basics, closers);
+    const secret = await matchingSecret(snapshot, directory, settings);
+    const { db, blobs, migrations } = await openStorage(basics, closers);
+    if (migrations.length > 0) await checkEmpty(db);
+    await migrateDatabase(basics, db);
+
+    const from = new DiskBlobStore(backupPaths(directory).blobs, openSpool(settings));
+    const copy = await copyBlobs(snapshot, { from, to: blobs, progress });
+    if (settings.secret === undefined) {
+      await rm(generatedSecretPath(settings.dataDir), { force: true });
+      await saveSecret(settings.dataDir, secret);
+    }
+    const rows = await loadSnapshot(snapshot, db, { checkFirst: checkEmpty, progress });
+
+    const { services, close } = await openServices(basics);
+    await resumeOwedWork(services).finally(close);
+    return { takenAt, rows, ...copy };
+  });
+}

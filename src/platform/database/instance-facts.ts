@@ -1,0 +1,18 @@
+import type { Executor } from './database.ts';
+
+/** `instance_id` tells one installation from another that has the same secret. A restore carries it over. */
+type Fact = 'secret_fingerprint' | 'instance_id';
+
+export async function readFact(db: Executor, name: Fact): Promise<string | undefined> {
+  const fact = db.query.selectFrom('instance_facts').select('value').where('name', '=', name);
+  return (await fact.executeTakeFirst())?.value;
+}
+
+/** Of processes that start at once, the first to get here decides. */
+export async function settleFacts(db: Executor, facts: Record<Fact, string>): Promise<void> {
+  await db.query
+    .insertInto('instance_facts')
+    .values(Object.entries(facts).map(([name, value]) => ({ name, value })))
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}

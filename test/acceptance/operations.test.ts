@@ -1,0 +1,128 @@
+import { utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { eicar } from '../fixtures/index.ts';
+import { expectError, send } from '../support/client.ts';
+import { freePort } from '../support/services/free-port.ts';
+import { useSmtp } from '../support/smtp.ts';
+import { type Env, isScaled, tamperWithBlob } from '../support/stack.ts';
+import { startStowage, useStowage } from '../support/stowage.ts';
+import { MINUTE } from '../support/values.ts';
+
+const TOKEN = 'a-token-for-the-metrics';
+const smtp = useSmtp();
+const stowage = useStowage({ env: () => ({ ...smtp.env, STOWAGE_METRICS_TOKEN: TOKEN }) });
+
+async function doctor(env: Env = {}) {
+  const { code, stdout } = await stowage.run(['doctor', '--json'], { env });
+  const findings = JSON.parse(stdout).checks.map(({ check, status, message }) => [
+    check,
+    `${status}: ${message}`,
+  ]);
+  return { code, ...Object.fromEntries(findings) };
+}
+
+test('metrics count requests, bytes, scans and processing, for the holder of the token alone', async () => {
+  const { file } = await stowage.first.upload();
+  await stowage.first.upload('a.txt', eicar());
+  await send(file.url);
+  expectError(await send(`${stowage.url}/metrics`), 401, 'UNAUTHORIZED');
+  const scrape = async () =>
+    (await send(`${stowage.url}/metrics`, { headers: { authorization: `Bearer ${TOKEN}` } })).bytes
+      .toString()
+      .split('\n');
+  await expect
+    .poll(scrape)
+    .toEqual(
+      expect.arrayContaining([
+        'stowage_http_requests_total{method="PUT",route="/v1/upload/:token",status="200"} 2',
+        'stowage_http_requests_total{method="GET",route="/v1/files/:fileId",status="200"} 1',
+        `stowage_received_bytes_total ${5 + eicar().length}`,
+        'stowage_sent_bytes_total 5',
+        'stowage_scans_total{scanner="builtin",result="malware"} 1',
+        'stowage_processing_duration_seconds_count{outcome="completed"} 1',
+        'stowage_queue_depth{queue="process-small-upload"} 0',
+        'stowage_queue_oldest_job_age_seconds{queue="process-small-upload"} 0',
+      ]),
+    );
+  await stowage.first.delete(`/files/${file.fileId}`);
+});
+
+test('doctor passes what works, and leaves nothing behind', async () => {
+  await expect.poll(() => stowage.blobs()).toEqual([]);
+  expect(await doctor()).toMatchObject({
+    code: 0,
+    database: expect.stringMatching(/^ok: .*secret matches/),
+    storage: expect.stringMatching(/^ok: /),
+    mail: expect.stringMatching(/^ok: /),
+    clamav: expect.stringMatching(
+      isScaled ? /^warning: ClamAV .*52,428,800 bytes.*signatures/ : /^warning: STOWAGE_CLAMD/,
+    ),
+  });
+  expect(await stowage.blobs()).toEqual([]);
+});
+
+test('doctor names everything that is wrong in one run', async () => {
+  const closed = `127.0.0.1:${await freePort()}`;
+  const wrong = {
+    STOWAGE_SECRET: 'x'.repeat(32),
+    STOWAGE_CLAMD: `tcp://${closed}`,
+    STOWAGE_SMTP_URL: `smtp://${closed}`,
+    STOWAGE_BLOCKLIST: 'missing.txt',
+  };
+  expect(await doctor({ ...wrong, ...(isScaled && { STOWAGE_S3_BUCKET: 'no-such-bucket' }) })).toMatchObject({
+    code: 1,
+    database: expect.stringMatching(/^failed: STOWAGE_SECRET/),
+    storage: expect.stringMatching(isScaled ? /^failed: .*bucket/i : /^ok/),
+    scanner: expect.stringMatching(/^failed: .*STOWAGE_BLOCKLIST/),
+    clamav: expect.stringMatching(/^failed: /),
+    mail: expect.stringMatching(/^failed: .*ECONNREFUSED/),
+  });
+});
+
+test.runIf(isScaled)("doctor compares clamd's limits with the largest allowed file", async () => {
+  await stowage.workspace({ limits: { 'max-file-size': '70MiB' } });
+  expect(await doctor()).toMatchObject({
+    code: 1,
+    clamav: expect.stringMatching(/^failed: .*70 MiB.*StreamMaxLength/),
+  });
+});
+
+test('verify reports missing, damaged and unreferenced blobs, and prunes only old strays', async () => {
+  const own = await startStowage();
+  expectError(await send(`${own.url}/metrics`), 404, 'NOT_FOUND');
+  for (const name of ['gone.txt', 'changed.txt', 'sound.txt']) await own.first.upload(name);
+  expect(await own.json(['verify'])).toEqual({
+    ok: true,
+    blobs: 3,
+    bytes: 15,
+    missing: [],
+    damaged: [],
+    unreferenced: [],
+    pruned: 0,
+  });
+
+  const [gone, changed] = await own.sql('select id, blob_key from files order by id');
+  const strays = ['old-stray', 'young-stray'];
+  await tamperWithBlob(own.env, gone.blob_key);
+  await tamperWithBlob(own.env, changed.blob_key, 'jello');
+  for (const key of strays) await tamperWithBlob(own.env, key, 'stray');
+  // An object store dates its objects itself.
+  const longAgo = new Date(Date.now() - 61 * MINUTE);
+  if (!isScaled) utimesSync(join(own.dataDir, 'blobs', strays[0]), longAgo, longAgo);
+
+  const { code, stdout } = await own.run(['verify']);
+  expect(code).toBe(1);
+  expect(stdout.split('\n')).toEqual(
+    expect.arrayContaining([
+      `missing  ${gone.blob_key}  files ${gone.id}`,
+      `damaged  ${changed.blob_key}  files ${changed.id}`,
+      ...strays.map((key) => `unreferenced  ${key}`),
+    ]),
+  );
+  expect(await own.blobs()).toHaveLength(4);
+  await own.run(['verify', '--prune']);
+  expect((await own.blobs()).filter((key) => strays.includes(key)).sort()).toEqual(
+    isScaled ? strays : ['young-stray'],
+  );
+});
