@@ -4,10 +4,9 @@ import { holdBlobRemoval } from '../../platform/blob-store/blob-holds.ts';
 import { DiskBlobStore } from '../../platform/blob-store/disk/index.ts';
 import { Spool } from '../../platform/blob-store/spool.ts';
 import { isoTime } from '../../platform/clock.ts';
-import type { Executor } from '../../platform/database/database.ts';
 import { readFact } from '../../platform/database/instance-facts.ts';
 import { lockFile } from '../../platform/database/sqlite/file-lock.ts';
-import { openSqlite } from '../../platform/database/sqlite/index.ts';
+import { readSqlite } from '../../platform/database/sqlite/index.ts';
 import { errorMessage, OperatorError } from '../../platform/failures.ts';
 import { packageVersion } from '../../platform/package-root.ts';
 import { openSigner, readSecret, saveSecret } from '../../platform/signing/instance-secret.ts';
@@ -49,12 +48,14 @@ async function claimDirectory(directory: string, instanceId: string): Promise<vo
   await writeManifest(directory, { instanceId, stowageVersion: packageVersion(), takenAt: null });
 }
 
-async function prune(snapshot: Executor, store: DiskBlobStore): Promise<number> {
+async function prune(snapshotPath: string, store: DiskBlobStore): Promise<number> {
+  const snapshot = readSqlite(snapshotPath);
   let pruned = 0;
   for await (const { key } of unreferencedBlobs(snapshot, store)) {
     await store.delete(key);
     pruned++;
   }
+  snapshot.close();
   return pruned;
 }
 
@@ -87,19 +88,16 @@ export function backup(
     const takenAt = isoTime(clock.now());
     const draft = join(paths.temporary, 'snapshot.db');
     await takeSnapshot(storage, draft, progress);
-    const snapshot = openSqlite(draft);
-    const copy = await copyBlobs(snapshot, { from: storage.blobs, to: copies, progress }).finally(() =>
-      snapshot.close(),
+    const snapshot = readSqlite(draft);
+    const copy = await copyBlobs(snapshot, { from: storage.blobs, to: copies, progress }).finally(
+      snapshot.close,
     );
     await rename(draft, paths.snapshot);
     await writeManifest(directory, { instanceId, stowageVersion: packageVersion(), takenAt });
-
-    if (!options.prune) return { takenAt, ...copy, pruned: 0, includesSecret };
-    const finished = openSqlite(paths.snapshot);
     return {
       takenAt,
       ...copy,
-      pruned: await prune(finished, copies).finally(() => finished.close()),
+      pruned: options.prune ? await prune(paths.snapshot, copies) : 0,
       includesSecret,
     };
   });

@@ -66,7 +66,7 @@ export async function takeSnapshot(
 ): Promise<void> {
   if ('snapshot' in db) return db.snapshot(path);
 
-  const snapshot = openSqlite(path);
+  const snapshot = openSqlite(`${path}.draft`);
   try {
     const applied = Object.entries(MIGRATIONS).filter(([name]) => migrations.includes(name));
     await migrate(snapshot, { now: Date.now(), migrations: Object.fromEntries(applied) });
@@ -85,8 +85,11 @@ export async function takeSnapshot(
         await sql`close remaining`.execute(tx.query);
       }
     });
+    // One plain file with no log beside it, as a snapshot of SQLite is.
+    snapshot.snapshot(path);
   } finally {
     await snapshot.close();
+    for (const suffix of ['', '-wal', '-shm']) rmSync(`${path}.draft${suffix}`, { force: true });
   }
 }
 

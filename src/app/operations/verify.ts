@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { BlobInfo } from '../../platform/blob-store/blob-store.ts';
 import { HOUR } from '../../platform/clock.ts';
 import type { Executor } from '../../platform/database/database.ts';
-import { openSqlite } from '../../platform/database/sqlite/index.ts';
+import { readSqlite } from '../../platform/database/sqlite/index.ts';
 import { OperatorError } from '../../platform/failures.ts';
 import type { Basics } from '../adapters.ts';
 import { Closers } from '../closers.ts';
@@ -53,7 +53,7 @@ export function verify(
       throw new OperatorError('The database is empty. Check STOWAGE_DATABASE_URL.');
     const path = scratchSnapshotPath(settings, closers);
     await takeSnapshot(storage, path, progress);
-    const snapshot = openSqlite(path);
+    const snapshot = readSqlite(path);
     closers.add(() => snapshot.close());
 
     const found = await visitBlobs(snapshot, { step: 'Checking blobs', progress }, async (blob) => {

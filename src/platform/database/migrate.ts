@@ -7,7 +7,7 @@ import { SchemaEditor } from './migrations/schema-editor.ts';
 export interface MigrateOptions {
   now: number;
   /** Runs before a database that already holds data is changed, with the last migration that it has. */
-  beforeUpgrade?(lastApplied: string): void | Promise<void>;
+  beforeUpgrade?(lastApplied: string): void;
   migrations?: Readonly<Record<string, Migration>>;
 }
 
@@ -35,14 +35,16 @@ export function missingMigrations(applied: string[], migrations = MIGRATIONS): [
 /** Applies all that is missing, or nothing. Safe when several processes start at once. */
 export async function migrate(db: Database, options: MigrateOptions): Promise<void> {
   const { migrations = MIGRATIONS } = options;
-  const applied = await appliedMigrations(db);
-  if (missingMigrations(applied, migrations).length === 0) return;
-  const lastApplied = applied.at(-1);
-  if (lastApplied !== undefined) await options.beforeUpgrade?.(lastApplied);
+  if (missingMigrations(await appliedMigrations(db), migrations).length === 0) return;
 
   await db.transaction(async (tx) => {
     await tx.lock('migrations');
-    for (const [name, up] of missingMigrations(await appliedMigrations(tx), migrations)) {
+    const applied = await appliedMigrations(tx);
+    const missing = missingMigrations(applied, migrations);
+    const lastApplied = applied.at(-1);
+    // Under the lock, so that only one process takes the copy, and before any other has changed the database.
+    if (missing.length > 0 && lastApplied !== undefined) options.beforeUpgrade?.(lastApplied);
+    for (const [name, up] of missing) {
       await up(new SchemaEditor(tx));
       await tx.query.insertInto('migrations').values({ name, applied_at: options.now }).execute();
     }

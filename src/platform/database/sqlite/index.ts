@@ -1,7 +1,7 @@
 import { closeSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
 import type { CompiledQuery, QueryResult } from 'kysely';
 import { UnavailableError } from '../../failures.ts';
-import type { Database } from '../database.ts';
+import type { Database, Executor } from '../database.ts';
 import { Connection, createPrivately } from './connection.ts';
 import { kyselyHandle } from './kysely-handle.ts';
 import { Writer } from './writer.ts';
@@ -13,6 +13,16 @@ export interface SqliteDatabase extends Database {
 
 function isRead({ query, sql }: CompiledQuery): boolean {
   return query.kind === 'RawNode' ? /^\s*(?:select|explain)\b/i.test(sql) : query.kind === 'SelectQueryNode';
+}
+
+/** For a file that nothing is writing, such as a snapshot. It is left exactly as it is. */
+export function readSqlite(path: string): Executor & { close(): void } {
+  const connection = new Connection(path);
+  return {
+    kind: 'sqlite',
+    query: kyselyHandle((query) => connection.execute(query)),
+    close: () => connection.close(),
+  };
 }
 
 export function openSqlite(path: string): SqliteDatabase {

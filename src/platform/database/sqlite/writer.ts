@@ -50,6 +50,12 @@ export class Writer {
   async close(): Promise<void> {
     this.#closed = true;
     while (this.#scheduled) await new Promise(setImmediate);
+    try {
+      // The driver puts off the real close, and its checkpoint, until its statements are collected.
+      this.#connection.run('pragma wal_checkpoint(passive)');
+    } catch {
+      // On a full disk the log stays as it is, which loses nothing.
+    }
     this.#connection.close();
   }
 
