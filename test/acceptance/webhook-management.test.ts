@@ -55,7 +55,7 @@ describe('the routes', () => {
       ...urls.map((url) => ({ url })),
       ...[[], ['file.moved'], 'file.uploaded'].map((events) => ({ events })),
       ...[[], ['mail']].map((sources) => ({ sources })),
-      ...[[], ['7'], [UNKNOWN_ID], [stowage.first.projectId]].map((projectIds) => ({ projectIds })),
+      ...[[], ['7']].map((projectIds) => ({ projectIds })),
       { description: 'x'.repeat(201) },
     ];
     for (const fields of cases) {
@@ -73,6 +73,10 @@ describe('the routes', () => {
       'VALIDATION_ERROR',
       /since/,
     );
+    for (const projectIds of [[UNKNOWN_ID], [stowage.first.projectId]]) {
+      expectError(await owner.post('/webhooks', { url, projectIds }), 404, 'NOT_FOUND', /project/);
+      expectError(await owner.patch(path, { projectIds }), 404, 'NOT_FOUND', /project/);
+    }
     expectError(await owner.get(`${path}/deliveries?cursor=x`), 400, 'VALIDATION_ERROR', /cursor/);
   });
 

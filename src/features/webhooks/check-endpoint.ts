@@ -4,7 +4,7 @@ import { SECOND } from '../../platform/clock.ts';
 import type { Executor } from '../../platform/database/database.ts';
 import type { Scope } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
-import { hasProject } from '../projects/index.ts';
+import { getProject } from '../projects/index.ts';
 import { allowedAddresses, RefusedAddressError } from './address-guard.ts';
 
 const RESOLVE_WAIT_MS = 2 * SECOND;
@@ -22,8 +22,5 @@ export async function checkAddress({ settings }: Services, url: string): Promise
 }
 
 export async function checkProjects(db: Executor, scope: Scope, projectIds: string[]): Promise<void> {
-  for (const projectId of projectIds) {
-    if (!(await hasProject(db, scope, projectId)))
-      throw invalid('projectIds', `This workspace has no project ${projectId}.`);
-  }
+  for (const projectId of projectIds) await getProject(db, scope, projectId);
 }
