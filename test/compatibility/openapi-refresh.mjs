@@ -1,5 +1,10 @@
 // Adds the API's new routes and members to the snapshot, so that they are guarded too.
 import { execSync } from 'node:child_process';
+import { existsSync, writeFileSync } from 'node:fs';
+
+// To take back something that was never released, delete the snapshot first.
+const snapshot = new URL('openapi.snapshot.json', import.meta.url);
+if (!existsSync(snapshot)) writeFileSync(snapshot, '{"paths":{},"webhooks":{},"components":{"schemas":{}}}');
 
 const options = {
   cwd: new URL('../..', import.meta.url),

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { expectAccessibleEverywhere, hasBrowser, useBrowser } from '../support/browser.ts';
+import { expectAccessibleEverywhere, hasBrowser, PHONE, useBrowser } from '../support/browser.ts';
 import { useStowage } from '../support/stowage.ts';
 
 describe.skipIf(!hasBrowser)('the reference page', () => {
@@ -15,6 +15,12 @@ describe.skipIf(!hasBrowser)('the reference page', () => {
     const links = await page.$$eval('a[href^="#"]', (all) => all.map((link) => link.hash));
     const ids = await page.$$eval('[id]', (all) => all.map(({ id }) => `#${id}`));
     expect(ids).toEqual(expect.arrayContaining(links));
+    await page.setViewportSize(PHONE);
+    expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(PHONE.width);
+    // One template makes them all, and axe takes long over the whole page.
+    await page.$$eval('article:not(#createIntake, #putBytes, #onFileDeleted), tr:nth-child(n + 4)', (rest) => {
+      for (const element of rest) element.remove();
+    });
     await expectAccessibleEverywhere(page, 'reference');
   });
 });

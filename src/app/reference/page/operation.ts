@@ -18,7 +18,7 @@ export function methodBadge({ method, isEvent }: Entry): Html {
 }
 
 function sample(title: string, text: string): Html {
-  return html`<figure><figcaption>${title}</figcaption><pre>${text}</pre></figure>`;
+  return html`<figure><figcaption>${title}</figcaption><pre tabindex="0">${text}</pre></figure>`;
 }
 
 function jsonSample(

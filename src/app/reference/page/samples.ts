@@ -22,7 +22,7 @@ const BY_NAME: Record<string, unknown> = {
   projectId: '0198b7e4-20ac-7f18-8e57-c3a1d04b96e8',
   workspaceId: '0198b7e4-20ab-73d2-a6f9-48e0b5c7d213',
   path: 'projects/…/files/…/invoices/march.pdf',
-  url: 'https://files.example.com/v1/files/…',
+  url: 'https://files.example.com/…',
   uploadUrl: 'https://files.example.com/v1/upload/…',
   resumableUrl: 'https://files.example.com/v1/resumable/…',
   email: BY_FORMAT.email,

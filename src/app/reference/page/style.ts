@@ -42,7 +42,7 @@ summary { padding: 0.25rem 0; color: var(--accent); font-size: 0.85rem; cursor: 
 details > dl { padding-left: 1rem; border-left: 2px solid var(--line); }
 figure { margin: 0 0 1rem; border-radius: 10px; background: light-dark(#142426, #0a1011); color: #e9f0ef; }
 figcaption { padding: 0.45rem 1rem; border-bottom: 1px solid #2c3f41; color: #a9bbbb; font-size: 0.75rem; }
-pre { margin: 0; padding: 0.85rem 1rem; font-size: 0.78rem; white-space: pre-wrap; }
+pre { margin: 0; padding: 0.85rem 1rem; font-size: 0.78rem; overflow-x: auto; }
 table { width: 100%; max-width: 56rem; margin-top: 1rem; border-collapse: collapse; font-size: 0.875rem; }
 th, td { padding: 0.4rem 0.75rem 0.4rem 0; border-top: 1px solid var(--line); text-align: left; vertical-align: top; }
 td:first-child code { white-space: nowrap; }
