@@ -18,9 +18,12 @@ describe.skipIf(!hasBrowser)('the reference page', () => {
     await page.setViewportSize(PHONE);
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(PHONE.width);
     // One template makes them all, and axe takes long over the whole page.
-    await page.$$eval('article:not(#createIntake, #putBytes, #onFileDeleted), tr:nth-child(n + 4)', (rest) => {
-      for (const element of rest) element.remove();
-    });
+    await page.$$eval(
+      'article:not(#createIntake, #putBytes, #onFileDeleted), tr:nth-child(n + 4)',
+      (rest) => {
+        for (const element of rest) element.remove();
+      },
+    );
     await expectAccessibleEverywhere(page, 'reference');
   });
 });
