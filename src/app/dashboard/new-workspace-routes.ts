@@ -9,7 +9,6 @@ import type { PlanName } from '../../contract/plans.ts';
 import {
   actorOf,
   checkSetupToken,
-  hashPassword,
   insertMembership,
   insertUser,
   lockUsers,
@@ -28,6 +27,7 @@ import {
 import type { Transaction } from '../../platform/database/database.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
+import { hashPassword } from '../../platform/signing/passwords.ts';
 import { DEFAULT_WORKSPACE } from '../first-workspace.ts';
 
 async function insertOwnedWorkspace(

@@ -18,7 +18,6 @@ export { actorOf } from './users/account-audit.ts';
 export { setAdministrator } from './users/change-account.ts';
 export { prepareOwner } from './users/first-owner.ts';
 export { issueResetLink, overwritePassword } from './users/password-resets.ts';
-export { hashPassword } from './users/passwords.ts';
 export { checkSetupToken, setupLink } from './users/setup.ts';
 export { findUser, insertUser, listUsers, lockUsers } from './users/users.ts';
 

@@ -10,7 +10,8 @@ import { changeRole, listMembers, removeMember } from './team/members.ts';
 
 const view = { permission: 'workspace:view' } as const;
 const manage = { permission: 'member:manage' } as const;
-const params = z.object({ id: pathId });
+const oneMember = { params: z.object({ userId: pathId }) };
+const oneInvitation = { params: z.object({ invitationId: pathId }) };
 
 export function teamRoutes(routes: Routes, services: Services): void {
   const { db } = services;
@@ -31,12 +32,16 @@ export function teamRoutes(routes: Routes, services: Services): void {
     listMembers(db, member.workspaceId, query),
   );
 
-  routes.patch('/members/:id', { config: manage, schema: { params, body: roleChange } }, async (request) => ({
-    member: await changeRole(services, request.member, request.params.id, request.body.role),
-  }));
+  routes.patch(
+    '/members/:userId',
+    { config: manage, schema: { ...oneMember, body: roleChange } },
+    async (request) => ({
+      member: await changeRole(services, request.member, request.params.userId, request.body.role),
+    }),
+  );
 
-  routes.delete('/members/:id', { config: manage, schema: { params } }, async (request) => {
-    await removeMember(services, request.member, request.params.id);
+  routes.delete('/members/:userId', { config: manage, schema: oneMember }, async (request) => {
+    await removeMember(services, request.member, request.params.userId);
     return { success: true };
   });
 
@@ -50,8 +55,8 @@ export function teamRoutes(routes: Routes, services: Services): void {
     async ({ member, body }, reply) => reply.code(201).send(await invite(services, member, body)),
   );
 
-  routes.delete('/invitations/:id', { config: manage, schema: { params } }, async (request) => {
-    await revokeInvitation(services, request.member, request.params.id);
+  routes.delete('/invitations/:invitationId', { config: manage, schema: oneInvitation }, async (request) => {
+    await revokeInvitation(services, request.member, request.params.invitationId);
     return { success: true };
   });
 }

@@ -1,7 +1,9 @@
 import ipaddr from 'ipaddr.js';
 
 /** The subject of a per-address limit. One IPv6 subscriber holds a whole /64, so that counts as one address. */
-export function networkOf(address: string): string {
+export function networkOf(client: string): string {
+  // Some proxies forward the client's port too.
+  const address = /^\[(.+)\](?::\d+)?$|^([\d.]+):\d+$/.exec(client)?.slice(1).join('') ?? client;
   if (!ipaddr.isValid(address)) return 'unknown';
   const parsed = ipaddr.process(address);
   return 'parts' in parsed

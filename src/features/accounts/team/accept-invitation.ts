@@ -5,10 +5,10 @@ import type { Executor, Transaction } from '../../../platform/database/database.
 import type { InvitationRow } from '../../../platform/database/tables/accounts.ts';
 import { sha256Hex } from '../../../platform/ids.ts';
 import type { Services } from '../../../platform/services.ts';
+import { hashPassword } from '../../../platform/signing/passwords.ts';
 import { recordAudit } from '../../audit/index.ts';
 import { getWorkspace } from '../../workspaces/index.ts';
 import { actorOf } from '../users/account-audit.ts';
-import { hashPassword } from '../users/passwords.ts';
 import { findUser, insertUser } from '../users/users.ts';
 import { insertMembership, lockTeam } from './memberships.ts';
 

@@ -12,7 +12,6 @@ export function guardWorkspaceRoutes(routes: Routes, services: Services): void {
   routes.addHook('onRoute', ({ method, url, config }) => {
     if (config?.permission === undefined)
       throw new Error(`${method} ${url} must name its config.permission.`);
-    services.log.debug({ method, route: url, permission: config.permission }, 'Workspace route');
   });
 
   routes.addHook('onRequest', async (request, reply) => {

@@ -3,17 +3,11 @@ import type { User } from '../../../contract/dashboard/accounts.ts';
 import { ApiError } from '../../../contract/errors.ts';
 import { toFlag } from '../../../platform/database/codec.ts';
 import type { Services } from '../../../platform/services.ts';
+import { hashPassword } from '../../../platform/signing/passwords.ts';
 import { accountKey, knownBrowserCookie, throttled } from '../sessions/password-throttle.ts';
 import type { UserSession } from '../sessions/sessions.ts';
 import { recordForUser } from './account-audit.ts';
-import {
-  deleteSessions,
-  hashPassword,
-  isPasswordOf,
-  lockUser,
-  passwordHashOf,
-  storePassword,
-} from './passwords.ts';
+import { deleteSessions, isPasswordOf, lockUser, passwordHashOf, storePassword } from './passwords.ts';
 
 function wrongPassword(): ApiError {
   const message = 'That is not your current password.';

@@ -1,9 +1,10 @@
 import type { Transaction } from '../../../platform/database/database.ts';
 import { OperatorError } from '../../../platform/failures.ts';
 import type { Services } from '../../../platform/services.ts';
+import { hashPassword } from '../../../platform/signing/passwords.ts';
 import { commandLineActor, recordAudit } from '../../audit/index.ts';
 import { insertMembership } from '../team/memberships.ts';
-import { hashPassword, isPasswordOf } from './passwords.ts';
+import { isPasswordOf } from './passwords.ts';
 import { findUser, insertUser } from './users.ts';
 
 export type AddOwner = (tx: Transaction, workspaceId: string) => Promise<void>;

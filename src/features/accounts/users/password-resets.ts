@@ -9,9 +9,10 @@ import type { Job } from '../../../platform/queue/queue.ts';
 import { networkOf } from '../../../platform/rate-limits/network-of.ts';
 import { takeRate } from '../../../platform/rate-limits/shared-window.ts';
 import type { Services } from '../../../platform/services.ts';
+import { hashPassword } from '../../../platform/signing/passwords.ts';
 import { newLinkToken } from '../link-tokens.ts';
 import { recordForUser } from './account-audit.ts';
-import { hashPassword, lockUser, storePassword } from './passwords.ts';
+import { lockUser, storePassword } from './passwords.ts';
 import { findUser } from './users.ts';
 
 const LINK_LIFE_MS = HOUR;

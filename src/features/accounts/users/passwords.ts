@@ -1,10 +1,6 @@
 import type { Executor, Transaction } from '../../../platform/database/database.ts';
 import type { Services } from '../../../platform/services.ts';
-
-/** With better-auth's scrypt, which is slow on purpose: never call it, or `isPasswordOf`, in a transaction. */
-export async function hashPassword(password: string): Promise<string> {
-  return (await import('better-auth/crypto')).hashPassword(password);
-}
+import { verifyPassword } from '../../../platform/signing/passwords.ts';
 
 export async function passwordHashOf(db: Executor, userId: string): Promise<string | undefined> {
   const credentials = db.query
@@ -16,7 +12,7 @@ export async function passwordHashOf(db: Executor, userId: string): Promise<stri
 
 export async function isPasswordOf(db: Executor, userId: string, password: string): Promise<boolean> {
   const hash = await passwordHashOf(db, userId);
-  return hash !== undefined && (await import('better-auth/crypto')).verifyPassword({ hash, password });
+  return hash !== undefined && verifyPassword(password, hash);
 }
 
 /** Held by whatever changes a user's password, or relies on it. */

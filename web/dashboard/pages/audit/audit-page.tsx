@@ -21,12 +21,12 @@ const COLUMNS: Column<AuditEntry>[] = [
   {
     header: 'Event',
     cell: ({ summary, action }) => (
-      <>
-        <p className="font-medium">{summary}</p>
-        <p className={action.endsWith('_failed') ? 'text-xs text-danger' : 'text-xs text-muted'}>
-          {actionLabel(action)}
-        </p>
-      </>
+      <span
+        title={actionLabel(action)}
+        className={action.endsWith('_failed') ? 'font-medium text-danger' : 'font-medium'}
+      >
+        {summary}
+      </span>
     ),
   },
   { header: 'Person', className: 'md:min-w-48 md:wrap-anywhere', cell: ({ actor }) => actor },

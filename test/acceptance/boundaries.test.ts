@@ -1,0 +1,183 @@
+import { randomUUID } from 'node:crypto';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { ROLES, type Role } from '../../src/contract/roles.ts';
+import { callApi, send } from '../support/client.ts';
+import { type Dashboard, newOwner } from '../support/dashboard.ts';
+import { useSmtp } from '../support/smtp.ts';
+import { useStowage } from '../support/stowage.ts';
+import { useReceiver } from '../support/webhook-receiver.ts';
+import { furnish, type Ids, SAMPLES, type Sample } from '../support/workspace-routes.ts';
+
+const WORKSPACE = '/api/v1/workspaces/:workspaceId';
+const PLACEHOLDER = /:([a-z]\w*(?:Id|Url))\b/g;
+const TABLES =
+  'workspaces memberships invitations projects api_keys files folders upload_sessions webhooks intakes intake_submissions audit_entries'.split(
+    ' ',
+  );
+
+/** The routes under `/api` that are meant to answer without a key or a cookie. */
+const OPEN =
+  /^\/api\/v1\/(openapi\.json|intake\/:slug.*|auth\/(status|sign-in\/email|sign-out|setup|invitation|(forgot|reset)-password))$/;
+
+const smtp = useSmtp();
+const receiver = useReceiver();
+const stowage = useStowage({
+  env: () => ({
+    ...smtp.env,
+    NODE_OPTIONS: `--import=${new URL('../support/print-routes.mjs', import.meta.url)}`,
+  }),
+});
+
+let neighbour: Dashboard;
+let owner: Dashboard;
+let members: Record<Role, Dashboard>;
+let ids: Ids;
+let neighbourIds: Ids;
+
+beforeAll(async () => {
+  // The neighbour is the instance's administrator, which must not let them in either.
+  neighbour = await newOwner(stowage);
+  owner = await newOwner(stowage);
+  members = {
+    owner,
+    admin: await owner.addMember('admin'),
+    member: await owner.addMember('member'),
+    viewer: await owner.addMember('viewer'),
+  };
+  [ids, neighbourIds] = await Promise.all([furnish(owner, receiver.url), furnish(neighbour, receiver.url)]);
+});
+
+/** HEAD is left out: Fastify answers it with the hooks and the handler of the GET. */
+function mountedRoutes(): string[][] {
+  const routes = stowage.logs().flatMap(({ mounted }) => (mounted ? [mounted.split(' ')] : []));
+  return routes.filter(
+    ([method, url]) => method !== 'HEAD' || !routes.some((other) => other.join() === `GET,${url}`),
+  );
+}
+
+function attempt(sample: Sample, workspaceId: string, given: Ids, headers: Record<string, string>) {
+  const values: Ids = { ...given, receiverUrl: receiver.url };
+  const fill = (text: string) =>
+    text.replace(PLACEHOLDER, (_, name) => values[name] ?? expect.unreachable(`furnish() gives no ${name}`));
+  const [method, pattern] = sample.route.split(' ');
+  const path = fill(`${sample.path ?? pattern}${sample.query ? `?${sample.query}` : ''}`);
+  const body = sample.body === undefined ? undefined : JSON.parse(fill(JSON.stringify(sample.body)));
+  return callApi(stowage.url, method, `/workspaces/${workspaceId}${path}`, body, headers);
+}
+
+const snapshot = () =>
+  Promise.all(
+    TABLES.map(async (table) =>
+      (await stowage.sql(`select * from ${table}`)).map((row) => JSON.stringify(row)).sort(),
+    ),
+  );
+
+async function expectRefused(samples: Sample[], status: number, headers: Record<string, string>) {
+  const before = await snapshot();
+  for (const sample of samples) {
+    expect.soft((await attempt(sample, owner.workspaceId, ids, headers)).status, sample.route).toBe(status);
+  }
+  expect(await snapshot()).toEqual(before);
+}
+
+const allows = (role: Role, sample: Sample) => ROLES.indexOf(role) >= ROLES.indexOf(sample.role);
+
+describe("the server's route table", () => {
+  test('has a sample request for every workspace route, and no other', () => {
+    const mounted = mountedRoutes().filter(([, url]) => url.startsWith('/api/v1/workspaces/'));
+    const routes = mounted.map(([method, url]) => `${method} ${url.replace(WORKSPACE, '')}`);
+    expect(new Set(routes)).toEqual(new Set(SAMPLES.map(({ route }) => route)));
+  });
+
+  test('has no other API route that answers a stranger', async () => {
+    const closed = mountedRoutes().filter(
+      ([, url]) => url.startsWith('/api/') && !url.startsWith(WORKSPACE) && !OPEN.test(url),
+    );
+    expect(closed).toContainEqual(['GET', '/api/v1/me']);
+    for (const [method, url] of closed) {
+      const { status } = await send(stowage.url + url.replace(/:\w+/g, owner.workspaceId), { method });
+      expect.soft(status, `${method} ${url}`).toBe(401);
+    }
+  });
+});
+
+describe('every workspace route, changing nothing,', () => {
+  test('refuses a stranger', () => expectRefused(SAMPLES, 401, {}));
+
+  test("refuses the workspace's own API key", () =>
+    expectRefused(SAMPLES, 401, { authorization: `Bearer ${owner.client.apiKey}` }));
+
+  test("does not exist for another workspace's owner", () =>
+    expectRefused(SAMPLES, 404, { cookie: neighbour.cookie }));
+
+  test('refuses a write from another origin', () => {
+    const writes = SAMPLES.filter(({ route }) => !route.startsWith('GET'));
+    return expectRefused(writes, 403, { cookie: owner.cookie, origin: 'https://elsewhere.example' });
+  });
+
+  test.each(['viewer', 'member', 'admin'] as const)('refuses the role %s what is above it', (role) =>
+    expectRefused(
+      SAMPLES.filter((sample) => !allows(role, sample)),
+      403,
+      { cookie: members[role].cookie },
+    ),
+  );
+
+  test("treats another workspace's id, wherever it stands, exactly like one that does not exist", async () => {
+    const before = await snapshot();
+    const headers = { cookie: neighbour.cookie };
+    for (const sample of SAMPLES) {
+      const text = JSON.stringify([sample.path ?? sample.route, sample.query, sample.body]);
+      const names = [...text.matchAll(PLACEHOLDER)].map(([, name]) => name).filter((name) => name in ids);
+      // Each alone among the caller's own ids, and then all of them together.
+      for (const swapped of [...names.map((name) => [name]), ...(names.length > 1 ? [names] : [])]) {
+        const answerTo = async (idOf: (name: string) => string) => {
+          const given = { ...neighbourIds, ...Object.fromEntries(swapped.map((name) => [name, idOf(name)])) };
+          const { status, body } = await attempt(sample, neighbour.workspaceId, given, headers);
+          return { status, body: JSON.stringify(body)?.replace(/[\da-f-]{36}/g, 'id') };
+        };
+        const answer = await answerTo((name) => ids[name]);
+        const label = `${sample.route} with the ${swapped} of another workspace`;
+        expect.soft(answer, label).toEqual(await answerTo(() => randomUUID()));
+        if (answer.body !== '{"items":[],"nextCursor":null}') expect.soft(answer.status, label).toBe(404);
+      }
+    }
+    expect(await snapshot()).toEqual(before);
+  });
+});
+
+test("no reply in one workspace holds anything of another's", async () => {
+  const secrets = [...Object.values(ids), owner.workspaceId, owner.projectId, owner.email];
+  for (const sample of SAMPLES.filter(({ route }) => route.startsWith('GET'))) {
+    const { status, bytes } = await attempt(sample, neighbour.workspaceId, neighbourIds, {
+      cookie: neighbour.cookie,
+    });
+    expect
+      .soft([status, secrets.filter((secret) => bytes.includes(secret))], sample.route)
+      .toEqual([200, []]);
+  }
+});
+
+test("a selection that mixes two workspaces' files reaches only the caller's", async () => {
+  const own = (await neighbour.client.upload('own.txt')).session.fileId;
+  const fileIds = [own, ids.otherFileId];
+  const before = (await owner.get(`/files/${ids.otherFileId}`)).body;
+  const { bytes } = await send((await neighbour.post('/files/archive', { fileIds })).body.archive.url);
+  expect([bytes.includes('own.txt'), bytes.includes(before.file.name)]).toEqual([true, false]);
+  await neighbour.post('/files/bulk-update', { fileIds, isPublic: true });
+  await neighbour.post('/files/bulk-delete', { fileIds });
+  expect((await owner.get(`/files/${ids.otherFileId}`)).body).toEqual(before);
+});
+
+// This also shows that the samples are valid, so that the refusals above are not for some other fault.
+test.each(ROLES)('the role %s can use every route that is meant for it', async (role) => {
+  const fresh = await furnish(owner, receiver.url);
+  for (const sample of SAMPLES.filter((each) => allows(role, each))) {
+    const { status, body } = await attempt(sample, owner.workspaceId, fresh, {
+      cookie: members[role].cookie,
+    });
+    expect
+      .soft(sample.status ? [sample.status] : [200, 201, 202], `${sample.route}: ${body?.message}`)
+      .toContain(status);
+  }
+});

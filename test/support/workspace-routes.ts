@@ -1,0 +1,172 @@
+import { expect, vi } from 'vitest';
+import type { Role } from '../../src/contract/roles.ts';
+import { eicar, png } from '../fixtures/index.ts';
+import { type Dashboard, newAddress } from './dashboard.ts';
+import { activeIntake } from './intakes.ts';
+
+export interface Sample {
+  /** The method and the pattern, under `/api/v1/workspaces/:workspaceId`. */
+  route: string;
+  /** The lowest role that may use it. */
+  role: Role;
+  /** Here and in `query`, `:name` stands for what `furnish` gives under that name. */
+  body?: unknown;
+  query?: string;
+  /** Replaces the pattern, where its parameter must be another of that kind. */
+  path?: string;
+  /** What an allowed caller gets, if not a success. */
+  status?: number;
+}
+
+const inProject = { projectId: ':projectId' };
+const ofProject = { query: 'projectId=:projectId' };
+const intake = { ...inProject, name: 'Forms', accessMode: 'public', uploadFields: [{ label: 'Form' }] };
+const declared = { filename: 'a.txt', contentType: 'text/plain', size: 5 };
+
+/** A valid request for every workspace route, in an order in which each succeeds. A new route needs one here. */
+// biome-ignore format: a table reads best at one row a line
+export const SAMPLES: Sample[] = [
+  { route: 'GET ', role: 'viewer' },
+  { route: 'PATCH ', role: 'owner', body: { name: 'Renamed' } },
+  { route: 'GET /members', role: 'viewer' },
+  { route: 'PATCH /members/:userId', role: 'admin', body: { role: 'member' } },
+  { route: 'DELETE /members/:userId', role: 'admin' },
+  { route: 'GET /invitations', role: 'admin' },
+  { route: 'POST /invitations', role: 'admin', body: { email: 'guest@example.com', role: 'viewer' } },
+  { route: 'DELETE /invitations/:invitationId', role: 'admin' },
+  { route: 'GET /audit-log', role: 'admin' },
+  { route: 'GET /audit-log/filters', role: 'admin' },
+  { route: 'GET /audit-log/export', role: 'admin' },
+  { route: 'GET /usage', role: 'viewer' },
+  { route: 'GET /usage/projects', role: 'viewer' },
+  { route: 'GET /usage/export', role: 'viewer' },
+
+  { route: 'GET /api-keys', role: 'admin' },
+  { route: 'POST /api-keys', role: 'admin', body: { name: 'Key', permissions: ['files.read'], projectIds: [':projectId'] } },
+  { route: 'DELETE /api-keys/:apiKeyId', role: 'admin' },
+
+  { route: 'GET /intakes', role: 'viewer' },
+  { route: 'GET /intakes', role: 'viewer', ...ofProject },
+  { route: 'POST /intakes', role: 'member', body: { ...intake, webhookId: ':webhookId' } },
+  { route: 'GET /intakes/:intakeId', role: 'viewer' },
+  { route: 'PATCH /intakes/:intakeId', role: 'member', body: { ...inProject, webhookId: ':webhookId' } },
+  { route: 'POST /intakes/:intakeId/duplicate', role: 'member' },
+  { route: 'POST /intakes/:intakeId/share-link', role: 'member', body: { emails: ['guest@example.com'] } },
+  { route: 'POST /intakes/:intakeId/remind', role: 'member', body: { emails: ['late@example.com'] } },
+  { route: 'POST /intakes/:intakeId/disable', role: 'member' },
+  { route: 'POST /intakes/:intakeId/activate', role: 'member' },
+  { route: 'GET /intakes/:intakeId/logo', role: 'viewer' },
+  { route: 'GET /intakes/:intakeId/share-logs', role: 'viewer' },
+  { route: 'GET /intakes/:intakeId/recipients', role: 'viewer' },
+  { route: 'GET /intakes/:intakeId/files', role: 'viewer' },
+  { route: 'GET /intakes/:intakeId/archive', role: 'viewer' },
+  { route: 'GET /intakes/:intakeId/export', role: 'viewer' },
+  { route: 'GET /intakes/:intakeId/submissions', role: 'viewer' },
+  { route: 'GET /intakes/:intakeId/submissions/:submissionId', role: 'viewer' },
+  { route: 'GET /intakes/:intakeId/submissions/:submissionId/archive', role: 'viewer' },
+  { route: 'DELETE /intakes/:intakeId/submissions/:submissionId', role: 'member' },
+  { route: 'DELETE /intakes/:intakeId', role: 'member' },
+
+  { route: 'GET /webhooks', role: 'admin' },
+  { route: 'POST /webhooks', role: 'admin', body: { url: ':receiverUrl', projectIds: [':projectId'] } },
+  { route: 'GET /webhooks/:webhookId', role: 'admin' },
+  { route: 'PATCH /webhooks/:webhookId', role: 'admin', body: { projectIds: [':projectId'] } },
+  { route: 'POST /webhooks/:webhookId/rotate-secret', role: 'admin' },
+  { route: 'POST /webhooks/:webhookId/test', role: 'admin' },
+  { route: 'POST /webhooks/:webhookId/resend-failed', role: 'admin', body: { since: '2020-01-01' } },
+  { route: 'GET /webhooks/:webhookId/deliveries', role: 'admin' },
+  { route: 'GET /webhooks/:webhookId/deliveries/:deliveryId', role: 'admin' },
+  { route: 'POST /webhooks/:webhookId/deliveries/:deliveryId/resend', role: 'admin' },
+  { route: 'DELETE /webhooks/:webhookId', role: 'admin' },
+
+  { route: 'POST /uploads/session', role: 'member', body: { ...inProject, ...declared } },
+  { route: 'GET /uploads/session/:uploadId', role: 'member' },
+  { route: 'POST /uploads/complete', role: 'member', body: { uploadId: ':sentUploadId' } },
+  { route: 'DELETE /uploads/session/:uploadId', role: 'member' },
+  { route: 'GET /uploads/failed', role: 'viewer', ...ofProject },
+  { route: 'POST /uploads/failed/:uploadId/retry', role: 'member', path: '/uploads/failed/:failedUploadId/retry', status: 409 },
+  { route: 'DELETE /uploads/failed/:uploadId', role: 'member', path: '/uploads/failed/:failedUploadId' },
+  { route: 'DELETE /uploads/failed', role: 'member', ...ofProject },
+
+  { route: 'GET /files', role: 'viewer' },
+  { route: 'GET /files', role: 'viewer', query: 'q=picture' },
+  { route: 'GET /files', role: 'viewer', query: 'folderId=:folderId' },
+  { route: 'GET /files', role: 'viewer', query: 'projectId=:projectId&folderId=:folderId' },
+  { route: 'GET /files/:fileId', role: 'viewer' },
+  { route: 'GET /files/:fileId/access', role: 'viewer' },
+  { route: 'GET /files/:fileId/thumbnail', role: 'viewer' },
+  { route: 'POST /files/archive', role: 'viewer', body: { fileIds: [':fileId'] } },
+  { route: 'POST /files/archive', role: 'viewer', body: { folderId: ':folderId' } },
+  { route: 'POST /files/archive', role: 'viewer', body: inProject },
+  { route: 'PATCH /files/:fileId', role: 'member', body: { isPublic: true } },
+  { route: 'POST /files/bulk-update', role: 'member', body: { fileIds: [':otherFileId'], isPublic: true } },
+  { route: 'POST /files/bulk-delete', role: 'member', body: { fileIds: [':otherFileId'] } },
+  { route: 'DELETE /files/:fileId', role: 'member' },
+  { route: 'GET /folders', role: 'viewer', query: 'projectId=:projectId&parentId=:folderId' },
+  { route: 'GET /folders/status', role: 'viewer', ...ofProject },
+  { route: 'GET /folders/:folderId', role: 'viewer' },
+  { route: 'POST /folders', role: 'member', body: { ...inProject, path: 'new' } },
+  { route: 'PATCH /folders/:folderId', role: 'member', body: { name: 'renamed' } },
+  { route: 'DELETE /folders/:folderId', role: 'member' },
+
+  { route: 'GET /projects', role: 'viewer' },
+  { route: 'POST /projects', role: 'admin', body: { name: 'Another' } },
+  { route: 'GET /projects/:projectId', role: 'viewer' },
+  { route: 'PATCH /projects/:projectId', role: 'admin', body: { name: 'Renamed' } },
+  { route: 'POST /projects/:projectId/origins', role: 'admin', body: { origin: 'https://app.example.com' } },
+  { route: 'DELETE /projects/:projectId/refused-origins', role: 'admin', query: 'origin=https://other.example.com' },
+  { route: 'DELETE /projects/:projectId', role: 'admin' },
+];
+
+export type Ids = Record<string, string>;
+
+/** Makes one of everything in a new project of the owner's workspace, and waits until nothing is under way. */
+export async function furnish(owner: Dashboard, receiverUrl: string): Promise<Ids> {
+  async function create(path: string, body?: unknown) {
+    const reply = await owner.post(path, body);
+    expect(reply.status, reply.body.message).toBeLessThan(300);
+    return reply.body;
+  }
+  const { client } = owner;
+  const projectId = (await create('/projects', { name: 'Furnished' })).project.id;
+  const folderId = (await create('/folders', { projectId, path: 'album' })).folder.id;
+  const upload = async (name: string, content: Buffer | string) =>
+    (await client.upload(name, content, { projectId })).session;
+  const [picture, text, failed] = await Promise.all([
+    upload('album/picture.png', png(8, 8)),
+    upload('b.txt', 'hello'),
+    upload('c.txt', eicar()),
+  ]);
+  const sent = await create('/uploads/session', { projectId, ...declared });
+  await client.put(sent.uploadUrl, 'hello', 'text/plain', { origin: 'https://other.example.com' });
+  await client.put(sent.uploadUrl);
+
+  const logo = `data:image/png;base64,${png(8, 8).toString('base64')}`;
+  const form = await activeIntake(owner, { projectId, branding: { logo } });
+  const visitor = await form.visitor();
+  await visitor.upload();
+  await visitor.finalize();
+
+  const webhookId = (await create('/webhooks', { url: receiverUrl, projectIds: [projectId] })).webhook.id;
+  const deliveryId = (await create(`/webhooks/${webhookId}/test`)).delivery.id;
+  const delivery = async () =>
+    (await owner.get(`/webhooks/${webhookId}/deliveries/${deliveryId}`)).body.delivery;
+  await vi.waitUntil(async () => (await delivery()).status === 'delivered', 60_000);
+
+  return {
+    projectId,
+    folderId,
+    webhookId,
+    deliveryId,
+    fileId: picture.fileId,
+    otherFileId: text.fileId,
+    failedUploadId: failed.id,
+    sentUploadId: sent.uploadId,
+    uploadId: (await create('/uploads/session', { projectId, ...declared })).uploadId,
+    intakeId: form.data.id,
+    submissionId: visitor.submissionId,
+    apiKeyId: (await create('/api-keys', { name: 'Spare', permissions: ['files.read'] })).apiKey.id,
+    invitationId: (await create('/invitations', { email: newAddress(), role: 'viewer' })).invitation.id,
+    userId: await (await owner.addMember('viewer')).userId(),
+  };
+}
