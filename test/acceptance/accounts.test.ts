@@ -176,16 +176,22 @@ describe('sessions', () => {
 });
 
 describe('throttling', () => {
-  async function guess(email: string, address: (attempt: number) => string, times: number) {
-    const replies = await Promise.all(
-      Array.from({ length: times }, (_, n) => trySignIn(email, 'wrong', from(address(n)))),
-    );
-    return replies.filter(({ status }) => status === 401).length;
+  /** Four at a time. Gives how many passwords were checked; the rest must have been throttled. */
+  async function guess(email: string | (() => string), address: (attempt: number) => string, times: number) {
+    const statuses: number[] = [];
+    for (let sent = 0; sent < times; sent += 4) {
+      const tries = [0, 1, 2, 3].map((n) =>
+        trySignIn(typeof email === 'string' ? email : email(), 'wrong', from(address(sent + n))),
+      );
+      statuses.push(...(await Promise.all(tries)).map(({ status }) => status));
+    }
+    expect(new Set(statuses)).toEqual(new Set([401, 429]));
+    return statuses.filter((status) => status === 401).length;
   }
 
   test('one address gets ten guesses, which lock nobody else out, and more after ten minutes', async () => {
     const { email } = await owner.addMember('member');
-    expect(await guess(email, (n) => `2001:db8:1:2::${n}`, 14)).toBe(10);
+    expect(await guess(email, (n) => `2001:db8:1:2::${n}`, 12)).toBe(10);
     const refused = await trySignIn(email, PASSWORD, from('2001:db8:1:2::ff'));
     expectError(refused, 429, 'RATE_LIMITED', /Too many wrong passwords/);
     expect(Number(refused.headers.get('retry-after'))).toBeGreaterThan(0);
@@ -206,10 +212,7 @@ describe('throttling', () => {
   });
 
   test('one address gets fifty across accounts, known or not', async () => {
-    const replies = await Promise.all(
-      Array.from({ length: 52 }, () => trySignIn(newAddress(), 'wrong', from('203.0.113.9'))),
-    );
-    expect(replies.filter(({ status }) => status === 429)).toHaveLength(2);
+    expect(await guess(newAddress, () => '203.0.113.9', 52)).toBe(50);
   });
 });
 

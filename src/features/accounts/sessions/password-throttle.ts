@@ -4,13 +4,13 @@
  * are tied to the password's hash, so a new password starts them afresh.
  */
 import type { FastifyRequest } from 'fastify';
-import { ApiError } from '../../../contract/errors.ts';
 import { DAY, MINUTE } from '../../../platform/clock.ts';
 import { newId, sha256Hex } from '../../../platform/ids.ts';
 import { networkOf } from '../../../platform/rate-limits/network-of.ts';
 import type { RateLimit } from '../../../platform/rate-limits/rate-limit.ts';
 import { returnRate, takeRate } from '../../../platform/rate-limits/shared-window.ts';
 import type { Services } from '../../../platform/services.ts';
+import { inTurn } from './in-turn.ts';
 
 const windowMs = 10 * MINUTE;
 const PER_NETWORK = { policy: 'sign-in-address', limit: 50, windowMs };
@@ -19,7 +19,6 @@ const PER_GUESSER = { policy: 'sign-in', limit: 10, windowMs };
 
 const BROWSER_COOKIE = 'stowage.browser';
 const BROWSER_COOKIE_VALUE = /(?:^|;\s*)stowage\.browser=([\w-]+)\.([\w-]+)/;
-const MAX_WAITING = 100;
 
 /** Names an account with its present password. An address without an account gets a name all the same. */
 export function accountKey(email: string, passwordHash: string | undefined): string {
@@ -43,22 +42,6 @@ function allowancesOf({ signer }: Services, request: FastifyRequest, account: st
     [PER_GUESSER, `${account} ${network}`],
     [PER_ACCOUNT, account],
   ];
-}
-
-let lastTurn: Promise<unknown> = Promise.resolve();
-let waiting = 0;
-
-/** A check takes 32 MiB and one of the few threads that also write uploads to disk, so they run one at a time. */
-function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-  if (waiting >= MAX_WAITING) {
-    throw new ApiError('UNAVAILABLE', 'Too many people are signing in. Try again shortly.', {
-      retryAfterSeconds: 5,
-    });
-  }
-  waiting++;
-  const turn = lastTurn.then(work).finally(() => waiting--);
-  lastTurn = turn.catch(() => {});
-  return turn;
 }
 
 /** Runs `check` unless an allowance is used up. A falsy result is a wrong password, and only that counts. */
