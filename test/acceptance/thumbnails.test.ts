@@ -1,0 +1,131 @@
+import sharp from 'sharp';
+import { beforeAll, expect, test } from 'vitest';
+import { fixtureFor, jpeg, noise, png } from '../fixtures/index.ts';
+import { expectError, send } from '../support/client.ts';
+import { type Dashboard, newOwner } from '../support/dashboard.ts';
+import { Library } from '../support/library.ts';
+import { useStowage } from '../support/stowage.ts';
+
+const stowage = useStowage();
+let owner: Dashboard;
+beforeAll(async () => {
+  owner = await newOwner(stowage);
+});
+
+const access = (fileId: string, variant = 'thumb_160') =>
+  owner.client.get(`/files/${fileId}/access?variant=${variant}`);
+
+async function thumbnail(fileId: string, variant?: string) {
+  const { status, body } = await access(fileId, variant);
+  expect(status, body.message).toBe(200);
+  const reply = await send(body.access.url);
+  return { ...reply, url: body.access.url, image: await sharp(reply.bytes).metadata() };
+}
+
+test('each size is made on first request, stored once, and served like a file', async () => {
+  const library = await Library.create(owner);
+  const { fileId, url } = await library.upload('wide.png', png(800, 400));
+  expect(await library.blobKeys()).toHaveLength(1);
+  for (const size of [64, 160, 320]) {
+    const racers = await Promise.all([1, 2, 3].map(() => thumbnail(fileId, `thumb_${size}`)));
+    for (const { image } of racers)
+      expect(image).toMatchObject({ format: 'webp', width: size, height: size / 2 });
+  }
+  await expect.poll(async () => (await stowage.blobs()).sort()).toEqual((await library.blobKeys()).sort());
+  expect(await library.blobKeys()).toHaveLength(4);
+
+  const made = await thumbnail(fileId);
+  expect(Object.fromEntries(made.headers)).toMatchObject({
+    'content-type': 'image/webp',
+    'content-disposition': 'inline; filename=wide.webp',
+  });
+  expect((await send(made.url, { headers: { 'if-none-match': `${made.headers.get('etag')}` } })).status).toBe(
+    304,
+  );
+  expectError(await send(made.url.replace('variant=thumb_160&', '')), 403, 'FORBIDDEN');
+  expect((await send(url)).bytes).toEqual(png(800, 400));
+});
+
+test('a photograph comes out upright and without its metadata', async () => {
+  const leftHalfBlack = sharp({
+    create: { width: 200, height: 200, channels: 3, background: '#000' },
+  }).extend({ right: 200, background: '#fff' });
+  const photo = await leftHalfBlack
+    .withExif({ IFD0: { Copyright: 'private-note' } })
+    .withMetadata({ orientation: 6 })
+    .jpeg()
+    .toBuffer();
+  expect(photo.includes('private-note')).toBe(true);
+  const { image, bytes } = await thumbnail((await owner.client.upload('photo.jpg', photo)).file.fileId);
+  expect([image.width, image.height, image.exif, image.icc, image.xmp]).toEqual([
+    80,
+    160,
+    undefined,
+    undefined,
+    undefined,
+  ]);
+  const pixels = await sharp(bytes).greyscale().raw().toBuffer();
+  expect([pixels[79] < 20, pixels[159 * 80] > 235]).toEqual([true, true]);
+});
+
+test.each(['jpeg', 'png', 'webp', 'gif', 'avif'] as const)(
+  'a small .%s has one, and is not enlarged',
+  async (format) => {
+    const { file } = await owner.client.upload(
+      `a.${format}`,
+      await sharp(png(20, 10)).toFormat(format).toBuffer(),
+    );
+    expect((await thumbnail(file.fileId)).image).toMatchObject({ width: 20, height: 10 });
+  },
+);
+
+test.each(['txt', 'pdf', 'svg', 'heic', 'bmp'] as const)('a .%s has none', async (extension) => {
+  const { file } = await owner.client.upload(`a.${extension}`, fixtureFor(extension), { isPublic: true });
+  for (const reply of [
+    await access(file.fileId),
+    await send(`${file.url}?variant=thumb_64`),
+    await owner.get(`/files/${file.fileId}/thumbnail`),
+  ]) {
+    expectError(reply, 400, 'VALIDATION_ERROR', /no thumbnail/);
+  }
+});
+
+test('a damaged or enormous image is a 400, and its original is still served', async () => {
+  const whole = await sharp(noise(300 * 300 * 3, 1), { raw: { width: 300, height: 300, channels: 3 } })
+    .jpeg()
+    .toBuffer();
+  const enormous = await sharp({ create: { width: 8100, height: 8000, channels: 3, background: '#000' } })
+    .jpeg({ optimiseCoding: false })
+    .toBuffer();
+  for (const content of [whole.subarray(0, whole.length / 2), enormous]) {
+    const { file } = await owner.client.upload('a.jpg', content, { isPublic: true });
+    expectError(
+      await send(`${file.url}?variant=thumb_160`),
+      400,
+      'VALIDATION_ERROR',
+      /damaged, or too large/,
+    );
+    expectError(await access(file.fileId), 400, 'VALIDATION_ERROR', /damaged, or too large/);
+    expect((await send(file.url)).bytes.equals(content)).toBe(true);
+  }
+});
+
+test('the dashboard redirects to a signed thumbnail', async () => {
+  const { fileId } = (await owner.client.upload('a.jpg', jpeg)).file;
+  const { status, headers } = await owner.get(`/files/${fileId}/thumbnail?variant=thumb_64`);
+  expect([status, headers.get('content-type')]).toEqual([200, 'image/webp']);
+});
+
+test('a deletion takes the thumbnails along, even those being made', async () => {
+  const library = await Library.create(owner);
+  const before = (await stowage.blobs()).sort();
+  for (let round = 0; round < 6; round++) {
+    const { fileId, url } = await library.upload('a.png', png(900, 900), { isPublic: true });
+    const made = await thumbnail(fileId, 'thumb_64');
+    const racers = ['thumb_160', 'thumb_320'].map((variant) => send(`${url}?variant=${variant}`));
+    await library.client.delete(`/files/${fileId}`);
+    for (const { status } of await Promise.all(racers)) expect([200, 404]).toContain(status);
+    expectError(await send(made.url), 404, 'NOT_FOUND');
+  }
+  await expect.poll(async () => (await stowage.blobs()).sort()).toEqual(before);
+});
