@@ -22,8 +22,8 @@ const announced = ({ projectId }: Library, type: string) =>
     .map(({ data }) => innerPath(data))
     .sort();
 
-async function restartAs(...args: string[]) {
-  await stowage.kill();
+async function restartAs(signal: NodeJS.Signals, ...args: string[]) {
+  await stowage.stop(signal);
   stowage.options.args = args;
   await stowage.start();
 }
@@ -141,21 +141,20 @@ test('uploads that race with renames and a deletion end up in a living folder, o
 
 test('a large folder changes at once, and a job finishes it after a crash, with one event a file', async () => {
   const library = await Library.create(owner);
-  const inside = [
-    ...numbered(70, (at) => `${at}.txt`),
-    ...numbered(60, (at) => `user-${at}/in/a.txt`),
-  ].sort();
+  // More files than one batch takes, and more subfolders.
+  const inside = [...numbered(55, (at) => `${at}.txt`), 'user-0/a.txt', 'user-9/in/a.txt'].sort();
   await library.fill([...inside.map((path) => `big/${path}`), 'kept.txt']);
+  await Promise.all(numbered(52, (at) => `big/user-${10 + at}`).map((path) => create(library, path)));
   const { id } = await library.folder('big');
-  const child = await library.folder('big/user-59/in');
+  const child = await library.folder('big/user-9/in');
   const keys = await library.blobKeys();
 
-  await restartAs('--role', 'api,edge');
+  await restartAs('SIGTERM', '--role', 'api,edge');
   await owner.patch(`/folders/${id}`, { name: 'moved' });
   expect((await owner.get(`/folders/status?projectId=${library.projectId}`)).body.isSettling).toBe(true);
-  expect((await owner.get(`/folders/${child.id}`)).body.folder.path).toBe('moved/user-59/in');
-  await restartAs();
-  const late = await library.upload('moved/user-59/in/late.txt');
+  expect((await owner.get(`/folders/${child.id}`)).body.folder.path).toBe('moved/user-9/in');
+  await restartAs('SIGKILL');
+  const late = await library.upload('moved/user-9/in/late.txt');
   await library.settled();
   const moved = inside.map((path) => `moved/${path}`);
   expect(await library.paths()).toEqual([...moved, innerPath(late), 'kept.txt'].sort());
@@ -163,9 +162,9 @@ test('a large folder changes at once, and a job finishes it after a crash, with 
 
   expect((await owner.delete(`/folders/${id}`)).body).toEqual({ success: true });
   for (const gone of [id, child.id]) expectError(await owner.get(`/folders/${gone}`), 404, 'NOT_FOUND');
-  await library.upload('moved/user-59/in/new.txt');
+  await library.upload('moved/user-9/in/new.txt');
   await library.settled();
-  expect(await library.paths()).toEqual(['kept.txt', 'moved/user-59/in/new.txt']);
+  expect(await library.paths()).toEqual(['kept.txt', 'moved/user-9/in/new.txt']);
   await expect.poll(() => announced(library, 'file.deleted')).toEqual([...moved, innerPath(late)].sort());
   await library.expectBlobsLeft(keys, 1);
   expect(

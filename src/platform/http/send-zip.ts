@@ -1,4 +1,5 @@
-import type { Readable } from 'node:stream';
+import { once } from 'node:events';
+import type { PassThrough, Readable } from 'node:stream';
 import { finished, pipeline } from 'node:stream/promises';
 import { create as contentDisposition } from 'content-disposition';
 import type { FastifyReply } from 'fastify';
@@ -16,6 +17,9 @@ export type ZipEntry = { path: string; modifiedAt: number } & (
 );
 
 type Entries = Iterable<ZipEntry> | AsyncIterable<ZipEntry>;
+
+/** The last of an entry's states in yazl. */
+const WRITTEN = 3;
 
 /**
  * Streams a ZIP as a download, uncompressed and with one blob open at a time. Check the request first: the reply
@@ -58,11 +62,13 @@ async function addEntries(
   const names = new ZipNames();
   const missing: string[] = [];
   // yazl searches its list from the start for each entry, so those it has written are kept aside until the end.
-  const list = zip as ZipFile & { entries: unknown[] };
-  const written: unknown[] = [];
+  const list = zip as ZipFile & { entries: { state: number }[]; outputStream: PassThrough };
+  const written: typeof list.entries = [];
 
   for await (const entry of entries) {
     signal.throwIfAborted();
+    if (list.outputStream.writableNeedDrain) await once(list.outputStream, 'drain', { signal });
+    while (list.entries[0]?.state === WRITTEN) written.push(...list.entries.splice(0, 1));
     const options = { mtime: new Date(entry.modifiedAt) };
     if ('isFolder' in entry) {
       zip.addEmptyDirectory(names.folder(entry.path), options);
@@ -76,7 +82,6 @@ async function addEntries(
         zip.addReadStreamLazy(path, { ...options, size: entry.size, compress: false }, handOver([source]));
         await finished(source, { signal }).finally(() => source.destroy());
         services.metrics.bytesSent(entry.size);
-        for (const done of list.entries.splice(0, list.entries.length - 1)) written.push(done);
       }
     }
   }
