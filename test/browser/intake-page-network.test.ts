@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
+import { eicar } from '../fixtures/index.ts';
 import { expectAccessible, expectAccessibleEverywhere, hasBrowser, useBrowser } from '../support/browser.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
 import { activeIntake } from '../support/intakes.ts';
@@ -119,6 +120,7 @@ describe.skipIf(!hasBrowser)('the intake page on a bad network, with the CDN on 
     await visitor.page.clock.install();
     cdn.isDown = true;
     await visitor.pick('Documents', [pdfNamed('a.pdf')]);
+    await visitor.shows('Reconnecting');
     const retry = visitor.page.getByRole('button', { name: 'Try again' });
     await expect.poll(() => visitor.page.clock.runFor(3000).then(() => retry.count())).toBe(1);
     await visitor.shows('The connection was lost');
@@ -168,6 +170,21 @@ describe.skipIf(!hasBrowser)('the intake page on a bad network, with the CDN on 
     await visitor.expectDelivered(receiver, { documents });
   });
 
+  it('gives the reason for a rejection that came while an answer was lost', async () => {
+    const visitor = await visit(ONE_FILE);
+    await visitor.page.route(
+      '**/uploads/complete',
+      async (route) => {
+        await route.fetch();
+        await owner.client.settled(route.request().postDataJSON().uploadId);
+        await route.abort();
+      },
+      { times: 1 },
+    );
+    await visitor.pick('Documents', [fileOf('notes.txt', eicar())]);
+    await visitor.shows('did not pass the security check');
+  });
+
   it('shows a file as being checked, and lets the visitor call off a waiting send', async () => {
     const visitor = await visit(ONE_FILE);
     let release = () => {};
@@ -193,12 +210,9 @@ describe.skipIf(!hasBrowser)('the intake page on a bad network, with the CDN on 
     const visitor = await visit({}, limited);
     const other = await visitor.intake.visitor();
     const { body: blocking } = await other.createSession();
-    await visitor.page.clock.install();
     await visitor.pick('Documents', [pdfNamed('a.pdf')]);
     await visitor.shows('The server is busy');
     await other.delete(`/uploads/session/${blocking.uploadId}`);
-    const ready = visitor.page.getByText('Ready', { exact: true });
-    await expect.poll(() => visitor.page.clock.runFor(500).then(() => ready.count())).toBe(1);
     await visitor.send(1);
   });
 

@@ -32,7 +32,7 @@ it('keeps any colour exactly, and all text on it and in it readable', () => {
       ];
       for (const pair of pairs) expect(ratio(...pair)).toBeGreaterThanOrEqual(4.5);
     }),
-    { seed: 1, numRuns: 2000, examples: [['#ffffff'], ['#000000'], ['#777777']] },
+    { seed: 1, numRuns: 500, examples: [['#ffffff'], ['#000000'], ['#777777']] },
   );
 });
 

@@ -15,8 +15,14 @@ addEventListener('beforeunload', (event) => {
   const { rows, sending } = visit.state.get();
   if (sending || rows.some(isSending)) event.preventDefault();
 });
-addEventListener('online', () => visit.catchUp());
-document.addEventListener('visibilitychange', () => document.hidden || visit.catchUp());
+
+function comeBack(): void {
+  if (document.hidden) return;
+  visit.files.resumeStalled();
+  visit.catchUp();
+}
+addEventListener('online', comeBack);
+document.addEventListener('visibilitychange', comeBack);
 
 createRoot(document.getElementById('root') as HTMLElement).render(<Page visit={visit} />);
 void visit.load();

@@ -5,6 +5,7 @@ import { ClosedScreen, UnknownScreen, UnreachableScreen } from './screens/closed
 import { FormScreen } from './screens/form-screen.tsx';
 import { GateScreen } from './screens/gate-screen.tsx';
 import { ReceiptScreen } from './screens/receipt-screen.tsx';
+import { isSending } from './visit/file-rows.ts';
 import type { Visit } from './visit/visit.ts';
 import type { VisitState } from './visit/visit-state.ts';
 
@@ -30,10 +31,19 @@ function Screen({ visit, state }: { visit: Visit; state: VisitState }): ReactNod
   return <FormScreen intake={intake} state={state} actions={visit} />;
 }
 
+/** A phone that locks its screen stops uploading. The browser may refuse, as it does on a low battery. */
+function useAwakeScreen(isNeeded: boolean): void {
+  useEffect(() => {
+    const lock = isNeeded ? navigator.wakeLock?.request().catch(() => undefined) : undefined;
+    return () => void lock?.then((held) => held?.release());
+  }, [isNeeded]);
+}
+
 export function Page({ visit }: { visit: Visit }): ReactNode {
   const state = useSyncExternalStore(visit.state.subscribe, visit.state.get);
   const { screen, intake } = state;
   const previous = useRef(screen);
+  useAwakeScreen(state.rows.some(isSending));
 
   useEffect(() => {
     if (intake) document.title = intake.name;

@@ -39,7 +39,7 @@ function describe({ state, size, loaded, message }: FileRow): ReactNode {
     case 'queued':
       return 'Waiting its turn';
     case 'uploading':
-      return message ?? sent;
+      return message ?? (loaded < size ? sent : 'Finishing…');
     case 'paused':
       return `Paused at ${sent}`;
     case 'checking':

@@ -43,6 +43,10 @@ function Summary({ intake, state: { rows, email }, actions }: FormScreenProps): 
         <>
           <p className="font-medium">
             {filled} of {required.length} required items added
+            {/* A row of ticks looks like the end, and it is not. */}
+            {filled === required.length && (
+              <span className="block font-normal text-muted">To finish, press Send files below.</span>
+            )}
           </p>
           <Progress label="Required items" value={filled} max={required.length} tone="success" />
         </>

@@ -18,7 +18,9 @@ interface Place {
 function readPlace(name: string): Place {
   try {
     const place: Place = JSON.parse(readPreference(name) ?? '{}');
-    return Date.now() - (place.savedAt ?? 0) < KEPT_MS ? place : {};
+    if (Date.now() - (place.savedAt ?? Date.now()) < KEPT_MS) return place;
+    writePreference(name, '{}');
+    return {};
   } catch {
     return {};
   }

@@ -1,6 +1,7 @@
 /** One row's dealings with the server. */
 import { type CreatedSession, type FileDeclaration, uploadFile } from '../../../sdk/src/browser.ts';
 import type { VisitorSubmission } from '../../../src/contract/intakes/visitor.ts';
+import type { SessionReply } from '../../../src/contract/schemas/uploads.ts';
 import { explainWait, statusOf } from './explanations.ts';
 import { type FileRow, mayBeUploadOf, RESUMABLE_BYTES } from './file-rows.ts';
 import type { IntakeApi } from './intake-api.ts';
@@ -46,6 +47,18 @@ async function discardUnheard(desk: Desk, row: FileRow): Promise<void> {
   if (unheard) await discardFile(desk, unheard.fileId);
 }
 
+/** A repeat is refused if the file has failed its check meanwhile. The next poll tells the visitor why. */
+async function complete(api: IntakeApi, uploadId: string): Promise<void> {
+  try {
+    await api.call('POST', '/uploads/complete', { uploadId });
+  } catch (error) {
+    if (statusOf(error) !== 409) throw error;
+    const { session } = await api.call<SessionReply>('GET', `/uploads/session/${uploadId}`);
+    if (session.status !== 'FAILED') throw error;
+  }
+}
+
+/** Files whose last create may have reached the server, although no answer came. */
 const askedBefore = new WeakSet<File>();
 
 export async function sendFile(desk: Desk, row: FileRow, file: File, signal: AbortSignal): Promise<void> {
@@ -76,7 +89,7 @@ export async function sendFile(desk: Desk, row: FileRow, file: File, signal: Abo
     session: saved?.stamp === stamp ? saved.session : undefined,
     resumableThreshold: RESUMABLE_BYTES,
     createSession,
-    complete: ({ uploadId }) => api.call('POST', '/uploads/complete', { uploadId }),
+    complete: ({ uploadId }) => complete(api, uploadId),
     onProgress: ({ loaded }) => desk.update(row.key, { loaded, message: undefined }),
     onRetry: (notice) => desk.update(row.key, { message: explainWait(notice) }),
   });

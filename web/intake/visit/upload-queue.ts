@@ -50,6 +50,10 @@ export class UploadQueue implements FileActions {
     }
   }
 
+  resumeStalled(): void {
+    for (const { key, state } of this.desk.rows()) if (state === 'stalled') this.resume(key);
+  }
+
   abortAll(): void {
     for (const { control } of this.#running.values()) control.abort();
   }
