@@ -105,13 +105,16 @@ describe.skipIf(!hasBrowser)('the intake page on a bad network, with the CDN on 
     await visitor.press('Send files');
     await visitor.shows('Waiting for 1 file');
     await visitor.page.context().setOffline(true);
+    // Offline or not, Chromium sends a request again by itself when a reused connection is cut.
+    cdn.isDown = true;
     cdn.server.closeAllConnections();
     await visitor.shows('You are offline');
     await expectAccessible(visitor.page);
     await partStored(visitor);
+    cdn.isDown = false;
     await visitor.page.context().setOffline(false);
     await visitor.sent(1);
-    expect(cdn.offsets().at(-1)).toBeGreaterThan(0);
+    expect(cdn.offsets()).toEqual([0, expect.toSatisfy((offset) => offset > 0)]);
     await visitor.expectDelivered(receiver, { documents: [large] });
   });
 
