@@ -1,5 +1,4 @@
 // Builds dist/. Name the parts to build only those: node scripts/build.mjs server
-import { existsSync } from 'node:fs';
 import { chmod, copyFile, readFile, rm } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import * as esbuild from 'esbuild';
@@ -33,17 +32,14 @@ async function buildServer() {
 }
 
 async function buildPages(app) {
-  const configFile = `web/${app}/vite.config.ts`;
-  if (!existsSync(configFile)) return;
   const vite = await import('vite');
-  await vite.build({ configFile, logLevel: 'warn' });
+  await vite.build({ configFile: `web/${app}/vite.config.ts`, logLevel: 'warn' });
 }
 
 const parts = {
   server: buildServer,
   dashboard: () => buildPages('dashboard'),
   intake: () => buildPages('intake'),
-  reference: () => buildPages('reference'),
 };
 
 const chosen = process.argv.slice(2);
