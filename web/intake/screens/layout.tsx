@@ -10,7 +10,7 @@ export const CARD_CLASS = 'rounded-2xl border bg-surface p-4 shadow-card @lg:p-6
 export const TOUCH_FIELD_CLASS = '[&_input]:h-12 [&_input]:text-base [&_textarea]:text-base';
 
 export function formatMoment(moment: string): string {
-  return new Date(moment).toLocaleString('en', { dateStyle: 'long', timeStyle: 'short' });
+  return new Date(moment).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short' });
 }
 
 function Logo({ url }: { url: string }): ReactNode {
