@@ -230,6 +230,11 @@ describe.skipIf(!hasBrowser)('the Files page', () => {
     await expectItems(page, ['annual v1.2.txt', 'b.txt']);
     await page.goto(folderUrl);
     await page.getByText('This folder is gone').waitFor();
+
+    await page.getByRole('link', { name: 'Team', exact: true }).click();
+    await page.getByRole('heading', { name: 'Team', level: 1 }).waitFor();
+    await page.getByRole('link', { name: 'Files', exact: true }).click();
+    await expectItems(page, ['b.txt', 'annual v1.2.txt']);
   });
 
   test('searches, filters and sorts, and Back undoes a search', async () => {

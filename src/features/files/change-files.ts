@@ -39,9 +39,10 @@ function editorFor(tx: Transaction, { name, folderPath, isPublic }: FileChange, 
       file = { ...file, ...places.get(file.project_id) };
       parsePath(joinPath(file.folder_path, file.name), 'folderPath');
     } else if (name !== undefined) {
-      // The file's own copy of the path lags while its folder is being moved.
+      // Its folder may be moving, and a new name can put the file behind the job that would update its path.
       const folder = file.folder_id === null ? undefined : await locateFolder(tx, file.folder_id);
-      parsePath(joinPath(folder?.path, file.name), 'name');
+      if (folder) file = { ...file, folder_path: folder.path };
+      parsePath(joinPath(file.folder_path, file.name), 'name');
     }
     return file;
   };

@@ -41,6 +41,8 @@ export async function up(schema: SchemaEditor): Promise<void> {
       'category',
       'is_public',
       'uploaded_via',
+      // Always null, but without it SQLite does not see that the index is enough.
+      'deleted_at',
     ],
     { where: 'deleted_at is null' },
   );
