@@ -147,7 +147,7 @@ describe.skipIf(!hasBrowser)('the Files page', () => {
     await drop(page.getByRole('heading', { level: 1 }), 'trip');
     await expectItems(page, ['inbox', 'trip']);
     await drop(item(page, 'inbox'), 'loose.txt');
-    await page.getByText('3 files uploaded').waitFor();
+    await page.getByText('3 files uploaded', { exact: true }).waitFor();
     expect(await library.paths()).toEqual([
       'inbox/loose.txt',
       'inbox/old.txt',
