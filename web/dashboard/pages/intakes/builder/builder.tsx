@@ -1,0 +1,91 @@
+import { useNavigate } from '@tanstack/react-router';
+import { Eye } from 'lucide-react';
+import { type ReactNode, useRef, useState } from 'react';
+import type { Intake } from '../../../../../src/contract/intakes/intake.ts';
+import { Button, Card, Form, IconButton, Sheet, TextArea, TextField, toast } from '../../../../ui/index.ts';
+import { MAX_TEXT_LENGTH } from '../../../../../src/contract/intakes/rules.ts';
+import { useWorkspaceMutation } from '../../../api/index.ts';
+import type { IntakeReply } from '../use-intake.ts';
+import { AccessCard } from './access-card.tsx';
+import { BrandingCard } from './branding-card.tsx';
+import { draftOf, type SectionProps } from './draft.ts';
+import { changesOf, requestOf } from './draft-request.ts';
+import { FieldsCard } from './fields-card.tsx';
+import { LeaveGuard } from './leave-guard.tsx';
+import { NoticesCard } from './notices-card.tsx';
+import { PreviewPane } from './preview-pane.tsx';
+import { QuestionsCard } from './questions-card.tsx';
+import { StorageCard } from './storage-card.tsx';
+
+export function Builder({ saved, projectId }: { saved?: Intake; projectId: string }): ReactNode {
+  const navigate = useNavigate();
+  const [before] = useState(() => draftOf(saved, projectId));
+  const [draft, setDraft] = useState(before);
+  const [previewing, setPreviewing] = useState(false);
+  const activating = useRef(false);
+  const section: SectionProps = { draft, saved, change: (changes) => setDraft((old) => ({ ...old, ...changes })) };
+  const isEdited = JSON.stringify(draft) !== JSON.stringify(before);
+  const isDraft = !saved || saved.status === 'draft';
+
+  const save = useWorkspaceMutation(
+    async (api, activate: boolean) => {
+      const { intake } = await (saved
+        ? api.patch<IntakeReply>(`/intakes/${saved.id}`, changesOf(draft, before, Date.now()))
+        : api.post<IntakeReply>('/intakes', requestOf(draft, before, Date.now())));
+      // It is saved by now, so a refusal must not leave a form that would create it again.
+      if (activate) await api.post(`/intakes/${intake.id}/activate`).catch(toast.error);
+      return intake;
+    },
+    {
+      success: 'Intake saved',
+      onSuccess: ({ workspaceId, id }) =>
+        navigate({ to: '/w/$workspaceId/intakes/$intakeId', params: { workspaceId, intakeId: id }, replace: true, ignoreBlocker: true }),
+    },
+  );
+  const submitButton = (label: string, activate: boolean): ReactNode => (
+    <Button
+      type="submit"
+      variant={activate || !isDraft ? 'primary' : 'secondary'}
+      loading={save.isPending && save.variables === activate}
+      onClick={() => {
+        activating.current = activate;
+      }}
+    >
+      {label}
+    </Button>
+  );
+
+  return (
+    <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,1fr)_24rem]">
+      <Form
+        className="min-w-0 space-y-6 [&_*]:scroll-mb-24"
+        error={save.error}
+        onSubmit={() => save.isPending || save.mutate(activating.current)}
+      >
+        <Card>
+          <div className="space-y-5">
+            <TextField required label="Title" name="name" maxLength={100} placeholder="Documents for your application" value={draft.name} onChange={(name) => section.change({ name })} />
+            <TextArea optional label="Welcome text" name="branding.welcomeText" rows={2} maxLength={MAX_TEXT_LENGTH} value={draft.welcomeText} onChange={(welcomeText) => section.change({ welcomeText })} />
+          </div>
+        </Card>
+        <FieldsCard {...section} />
+        <QuestionsCard {...section} />
+        <AccessCard {...section} />
+        <BrandingCard {...section} />
+        <StorageCard {...section} />
+        <NoticesCard {...section} />
+        <div className="sticky bottom-3 z-10 flex items-center justify-end gap-2 rounded-xl border bg-surface p-2.5 shadow-float">
+          <IconButton icon={Eye} label="Preview" variant="secondary" className="mr-auto xl:hidden" onClick={() => setPreviewing(true)} />
+          <p role="status" className="mr-auto pl-2 text-muted max-sm:sr-only">{isEdited && 'Unsaved changes'}</p>
+          {submitButton(isDraft ? 'Save draft' : 'Save changes', false)}
+          {isDraft && submitButton('Save and activate', true)}
+        </div>
+      </Form>
+      <aside aria-label="Live preview" className="sticky top-6 h-[calc(100dvh-3rem)] max-h-[52rem] max-xl:hidden">
+        <PreviewPane draft={draft} />
+      </aside>
+      {previewing && <Sheet title="Preview" onClose={() => setPreviewing(false)}><PreviewPane draft={draft} /></Sheet>}
+      <LeaveGuard isEdited={isEdited} />
+    </div>
+  );
+}

@@ -1,0 +1,55 @@
+import type { IntakeChangeInput } from '../../../../../src/contract/intakes/intake.ts';
+import { type Draft, MEGABYTE } from './draft.ts';
+
+const DAY_MS = 86_400_000;
+
+/** A preset counts from `now`, the moment of saving. */
+export function expiryOf({ expiry, expiryDate }: Draft, now: number): string | null {
+  const time = { day: now + DAY_MS, week: now + 7 * DAY_MS, date: Date.parse(expiryDate), none: Number.NaN }[expiry];
+  return Number.isNaN(time) ? null : new Date(time).toISOString();
+}
+
+export function toBytes(megabytes: string): number | null {
+  return megabytes === '' ? null : Math.round(Number(megabytes) * MEGABYTE);
+}
+
+function toNumber(typed: string): number | null {
+  return typed === '' ? null : Number(typed);
+}
+
+/** `before` is the draft as the builder opened with it. */
+export function requestOf(draft: Draft, before: Draft, now: number): IntakeChangeInput {
+  // A draft may have an email gate with no address yet, but an empty list is refused.
+  const sendsList = draft.accessMode === 'email_verify' && draft.allowedEmails.length + before.allowedEmails.length > 0;
+  return {
+    name: draft.name,
+    projectId: draft.projectId,
+    folderPath: draft.folderPath,
+    uploadFields: draft.fields.map(({ id, key, ...field }) => (key ? { id, ...field } : field)),
+    questions: draft.questions,
+    accessMode: draft.accessMode,
+    password: (draft.accessMode === 'password' && draft.password) || undefined,
+    allowedEmails: sendsList ? draft.allowedEmails : undefined,
+    expiresAt: expiryOf(draft, now),
+    branding: {
+      logo: draft.logo === before.logo ? undefined : draft.logo,
+      color: draft.color || null,
+      welcomeText: draft.welcomeText,
+      thankYouText: draft.thankYouText,
+    },
+    maxFileSize: toBytes(draft.maxFileMegabytes),
+    maxSubmissions: toNumber(draft.maxSubmissions),
+    retentionDays: toNumber(draft.retentionDays),
+    unsubmittedDays: Number(draft.unsubmittedDays),
+    unsubmittedBytes: toBytes(draft.unsubmittedMegabytes) ?? undefined,
+    webhookId: draft.webhookId || null,
+    notifyOwner: draft.notifyOwner,
+  };
+}
+
+/** Only what was edited, so that a colleague's change to another setting is not undone. */
+export function changesOf(draft: Draft, before: Draft, now: number): IntakeChangeInput {
+  const old: Record<string, unknown> = requestOf(before, before, now);
+  const settings = Object.entries(requestOf(draft, before, now));
+  return Object.fromEntries(settings.filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(old[name])));
+}

@@ -1,0 +1,85 @@
+import type { Intake } from '../../../../../src/contract/intakes/intake.ts';
+import type { Questions, UploadField } from '../../../../../src/contract/intakes/parts.ts';
+import { type AccessMode, DEFAULT_UNSUBMITTED_BYTES, DEFAULT_UNSUBMITTED_DAYS } from '../../../../../src/contract/intakes/rules.ts';
+
+export const MEGABYTE = 1024 ** 2;
+
+/** A field that has not been saved has no `key`, and an `id` that only this page knows. */
+export type DraftField = Omit<UploadField, 'key'> & { key?: string };
+export type Expiry = 'day' | 'week' | 'date' | 'none';
+
+/** What the builder's controls hold. Numbers are as typed, and empty for none. */
+export interface Draft {
+  name: string;
+  projectId: string;
+  folderPath: string;
+  fields: DraftField[];
+  questions: Questions;
+  accessMode: AccessMode;
+  password: string;
+  allowedEmails: string[];
+  expiry: Expiry;
+  expiryDate: string;
+  /** The saved logo's address, or a `data:` URL of a new one. */
+  logo: string | null;
+  color: string;
+  welcomeText: string;
+  thankYouText: string;
+  maxFileMegabytes: string;
+  maxSubmissions: string;
+  retentionDays: string;
+  unsubmittedDays: string;
+  unsubmittedMegabytes: string;
+  webhookId: string;
+  notifyOwner: boolean;
+}
+
+export interface SectionProps {
+  draft: Draft;
+  change: (changes: Partial<Draft>) => void;
+  saved?: Intake;
+}
+
+let fieldsMade = 0;
+
+export function newField(): DraftField {
+  fieldsMade += 1;
+  return { id: `new-${fieldsMade}`, label: '', description: '', required: true, maxFiles: 1, allowedCategories: [] };
+}
+
+/** The value of a `datetime-local` input. */
+export function toLocalTime(moment: string | number): string {
+  const date = new Date(moment);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+function toMegabytes(bytes: number): string {
+  return String(Number((bytes / MEGABYTE).toFixed(6)));
+}
+
+/** The draft of a saved intake, or else of a new one in `projectId`. */
+export function draftOf(saved: Intake | undefined, projectId: string): Draft {
+  return {
+    name: saved?.name ?? '',
+    projectId: saved?.projectId ?? projectId,
+    folderPath: saved?.folderPath ?? '',
+    fields: saved?.uploadFields.map((field) => ({ ...field, description: field.description ?? '' })) ?? [newField()],
+    questions: saved?.questions ?? { name: 'off', reference: 'off', note: 'off' },
+    accessMode: saved?.accessMode ?? 'public',
+    password: '',
+    allowedEmails: saved?.allowedEmails ?? [],
+    expiry: saved?.expiresAt ? 'date' : 'none',
+    expiryDate: saved?.expiresAt ? toLocalTime(saved.expiresAt) : '',
+    logo: saved?.branding.logoUrl ?? null,
+    color: saved?.branding.color ?? '',
+    welcomeText: saved?.branding.welcomeText ?? '',
+    thankYouText: saved?.branding.thankYouText ?? '',
+    maxFileMegabytes: saved?.maxFileSize ? toMegabytes(saved.maxFileSize) : '',
+    maxSubmissions: String(saved?.maxSubmissions ?? ''),
+    retentionDays: String(saved?.retentionDays ?? ''),
+    unsubmittedDays: String(saved?.unsubmittedDays ?? DEFAULT_UNSUBMITTED_DAYS),
+    unsubmittedMegabytes: toMegabytes(saved?.unsubmittedBytes ?? DEFAULT_UNSUBMITTED_BYTES),
+    webhookId: saved?.webhookId ?? '',
+    notifyOwner: saved?.notifyOwner ?? false,
+  };
+}

@@ -1,0 +1,52 @@
+import { type ReactNode, useState } from 'react';
+import type { IntakeMetadata } from '../../../../../src/contract/intakes/visitor.ts';
+import { IntakePreview, type PreviewScreen } from '../../../../intake/preview.tsx';
+import { Select } from '../../../../ui/index.ts';
+import { isColor } from './branding-card.tsx';
+import type { Draft } from './draft.ts';
+import { expiryOf, toBytes } from './draft-request.ts';
+import { usePlanFileSize } from './use-plan-file-size.ts';
+
+const SCREENS = [
+  { value: 'gate', label: 'Gate' },
+  { value: 'form', label: 'Upload form' },
+  { value: 'receipt', label: 'Receipt' },
+  { value: 'closed', label: 'Closed link' },
+] as const;
+
+function metadataOf(draft: Draft, screen: PreviewScreen, planFileSize: number): IntakeMetadata {
+  return {
+    name: draft.name.trim() || 'Untitled intake',
+    status: screen === 'closed' ? 'disabled' : 'active',
+    accessMode: draft.accessMode,
+    uploadFields: draft.fields.map((field, at) => ({ ...field, key: field.key ?? field.id, label: field.label.trim() || `Field ${at + 1}` })),
+    maxFileSize: Math.min(toBytes(draft.maxFileMegabytes) || planFileSize, planFileSize),
+    branding: {
+      logoUrl: draft.logo,
+      color: isColor(draft.color) ? draft.color : null,
+      welcomeText: draft.welcomeText.trim() || null,
+      thankYouText: draft.thankYouText.trim() || null,
+    },
+    questions: draft.questions,
+    expiresAt: expiryOf(draft, Date.now()),
+  };
+}
+
+export function PreviewPane({ draft }: { draft: Draft }): ReactNode {
+  const [chosen, setChosen] = useState<PreviewScreen>('form');
+  const planFileSize = usePlanFileSize();
+  const hasGate = draft.accessMode === 'password' || draft.accessMode === 'email_verify';
+  const screen = chosen === 'gate' && !hasGate ? 'form' : chosen;
+  return (
+    <div className="flex h-full flex-col overflow-hidden rounded-xl border bg-surface shadow-card">
+      <div className="flex items-center justify-between gap-3 border-b py-2 pr-2 pl-4">
+        <h2 className="font-semibold">What visitors see</h2>
+        <Select hideLabel label="Screen" value={screen} options={SCREENS.filter(({ value }) => value !== 'gate' || hasGate)} onChange={setChosen} />
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and nothing in it takes the focus */}
+      <section tabIndex={0} aria-label="The visitor’s page" className="relative min-h-0 flex-1 overflow-y-auto bg-canvas -outline-offset-2">
+        <IntakePreview intake={metadataOf(draft, screen, planFileSize)} screen={screen} />
+      </section>
+    </div>
+  );
+}

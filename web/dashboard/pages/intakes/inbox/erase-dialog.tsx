@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import type { Submission } from '../../../../../src/contract/intakes/inbox.ts';
+import { ConfirmDialog, plural } from '../../../../ui/index.ts';
+import { useWorkspaceMutation } from '../../../api/index.ts';
+import { receivedFiles, senderOf } from './submission-facts.ts';
+
+interface EraseDialogProps {
+  submission: Submission;
+  onClose: () => void;
+  onErased?: () => void;
+}
+
+export function EraseDialog({ submission, onClose, onErased }: EraseDialogProps): ReactNode {
+  const erase = useWorkspaceMutation(
+    (api) => api.delete(`/intakes/${submission.intakeId}/submissions/${submission.id}`),
+    { success: 'Submission erased', onSuccess: onErased },
+  );
+  return (
+    <ConfirmDialog
+      title="Erase this submission?"
+      description={`This deletes ${plural(receivedFiles(submission).length, 'file')} from ${senderOf(submission)}, with the submission’s address and answers. It cannot be undone.`}
+      confirmLabel="Erase submission"
+      onConfirm={() => erase.mutateAsync()}
+      onClose={onClose}
+    />
+  );
+}

@@ -1,0 +1,54 @@
+import { Link } from '@tanstack/react-router';
+import { Download, File } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Intake } from '../../../../../src/contract/intakes/intake.ts';
+import type { SubmissionFile } from '../../../../../src/contract/intakes/visitor.ts';
+import { Badge, formatBytes, IconButton } from '../../../../ui/index.ts';
+import { useFileActions } from '../../files/use-file-actions.ts';
+
+function FileRow({ intake, file }: { intake: Intake; file: SubmissionFile }): ReactNode {
+  const { download } = useFileActions();
+  const { workspaceId, projectId } = intake;
+  const { fileId, name, status } = file;
+  return (
+    <li className="flex items-center gap-3 px-3 py-2">
+      <File className="text-muted" aria-hidden="true" />
+      <div className="min-w-0 flex-1 wrap-anywhere">
+        {status === 'COMPLETED' ? (
+          <Link to="/w/$workspaceId/files" params={{ workspaceId }} search={{ projectId, fileId }} className="font-medium hover:underline">{name}</Link>
+        ) : (
+          name
+        )}
+        <p className="text-[0.8125rem] text-muted">{file.failureReason ?? formatBytes(file.sizeBytes)}</p>
+      </div>
+      {status === 'COMPLETED' ? (
+        <IconButton icon={Download} label={`Download ${name}`} onClick={() => download({ id: fileId })} />
+      ) : (
+        <Badge tone={status === 'FAILED' ? 'danger' : 'info'}>{status === 'FAILED' ? 'Failed' : 'Under way'}</Badge>
+      )}
+    </li>
+  );
+}
+
+/** By field, in the intake's order, and then those of fields that have since been removed. */
+export function SubmissionFiles({ intake, files }: { intake: Intake; files: SubmissionFile[] }): ReactNode {
+  const labels = new Map(intake.uploadFields.map(({ id, label }) => [id, label]));
+  for (const { fieldId, fieldLabel } of files) {
+    if (!labels.has(fieldId)) labels.set(fieldId, `${fieldLabel} (removed field)`);
+  }
+  return [...labels].map(([id, label]) => {
+    const inField = files.filter(({ fieldId }) => fieldId === id);
+    return (
+      <section key={id}>
+        <h3 className="mb-1.5 font-medium wrap-anywhere">{label}</h3>
+        {inField.length === 0 ? (
+          <p className="rounded-lg border border-dashed px-3 py-2 text-muted">No file</p>
+        ) : (
+          <ul className="divide-y rounded-lg border">
+            {inField.map((file) => <FileRow key={file.uploadId} intake={intake} file={file} />)}
+          </ul>
+        )}
+      </section>
+    );
+  });
+}
