@@ -12,7 +12,11 @@ const INTAKE_TONES: Record<IntakeStatus, BadgeTone> = {
 };
 
 export function IntakeBadge({ status }: { status: IntakeStatus }): ReactNode {
-  return <Badge dot tone={INTAKE_TONES[status]}>{capitalize(status)}</Badge>;
+  return (
+    <Badge dot tone={INTAKE_TONES[status]}>
+      {capitalize(status)}
+    </Badge>
+  );
 }
 
 const PROGRESS: Record<Recipient['status'], [BadgeTone, string]> = {

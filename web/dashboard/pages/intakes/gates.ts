@@ -4,6 +4,10 @@ import type { AccessMode } from '../../../../src/contract/intakes/rules.ts';
 export const GATES: Record<AccessMode, { label: string; description: string; icon: LucideIcon }> = {
   public: { label: 'Anyone with the link', description: 'Nothing to type first.', icon: Globe },
   password: { label: 'Password', description: 'You pass it on separately.', icon: KeyRound },
-  email_verify: { label: 'Listed addresses', description: 'Each is verified by a mailed code.', icon: MailCheck },
+  email_verify: {
+    label: 'Listed addresses',
+    description: 'Each is verified by a mailed code.',
+    icon: MailCheck,
+  },
   one_time: { label: 'One-time link', description: 'Closes after one submission.', icon: Ticket },
 };

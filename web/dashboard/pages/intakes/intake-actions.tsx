@@ -12,11 +12,20 @@ export function IntakeActions({ intake }: { intake: Intake }): ReactNode {
   const activate = useStatusChange(intake, 'activate');
   // One button in one place, so that the focus stays on it when activating turns it into Share.
   const next = canActivate(intake)
-    ? { icon: CirclePlay, children: 'Activate', loading: activate.isPending, onClick: () => activate.mutate() }
+    ? {
+        icon: CirclePlay,
+        children: 'Activate',
+        loading: activate.isPending,
+        onClick: () => activate.mutate(),
+      }
     : intake.status === 'active' && { icon: Send, children: 'Share', onClick: () => setSharing(true) };
   return (
     <>
-      <Link to="/w/$workspaceId/intakes/$intakeId/edit" params={{ workspaceId: intake.workspaceId, intakeId: intake.id }} className={buttonClass()}>
+      <Link
+        to="/w/$workspaceId/intakes/$intakeId/edit"
+        params={{ workspaceId: intake.workspaceId, intakeId: intake.id }}
+        className={buttonClass()}
+      >
         <Pencil aria-hidden="true" /> Edit
       </Link>
       {next && <Button variant="primary" {...next} />}

@@ -22,17 +22,34 @@ export function IntakeMenu({ intake, inList }: { intake: Intake; inList?: boolea
   });
   const remove = useWorkspaceMutation((api) => api.delete(`/intakes/${intake.id}`), {
     success: 'Intake deleted',
-    onSuccess: () => inList || navigate({ to: '/w/$workspaceId/intakes', params: { workspaceId }, replace: true }),
+    onSuccess: () =>
+      inList || navigate({ to: '/w/$workspaceId/intakes', params: { workspaceId }, replace: true }),
   });
   return (
     <>
       <Menu label={inList ? `Actions for ${intake.name}` : 'More actions'}>
-        {inList && <MenuItem icon={Pencil} onSelect={() => edit(intake.id)}>Edit</MenuItem>}
-        <MenuItem icon={CopyPlus} onSelect={() => duplicate.mutate()}>Duplicate</MenuItem>
-        {inList && canActivate(intake) && <MenuItem icon={CirclePlay} onSelect={() => activate.mutate()}>Activate</MenuItem>}
-        {intake.status === 'active' && <MenuItem icon={CirclePause} onSelect={() => disable.mutate()}>Disable</MenuItem>}
+        {inList && (
+          <MenuItem icon={Pencil} onSelect={() => edit(intake.id)}>
+            Edit
+          </MenuItem>
+        )}
+        <MenuItem icon={CopyPlus} onSelect={() => duplicate.mutate()}>
+          Duplicate
+        </MenuItem>
+        {inList && canActivate(intake) && (
+          <MenuItem icon={CirclePlay} onSelect={() => activate.mutate()}>
+            Activate
+          </MenuItem>
+        )}
+        {intake.status === 'active' && (
+          <MenuItem icon={CirclePause} onSelect={() => disable.mutate()}>
+            Disable
+          </MenuItem>
+        )}
         <MenuSeparator />
-        <MenuItem danger icon={Trash2} onSelect={() => setDeleting(true)}>Delete</MenuItem>
+        <MenuItem danger icon={Trash2} onSelect={() => setDeleting(true)}>
+          Delete
+        </MenuItem>
       </Menu>
       {deleting && (
         <ConfirmDialog

@@ -49,15 +49,29 @@ function Inbox({ intake }: { intake: Intake }): ReactNode {
     {
       value: 'inbox',
       label: 'Inbox',
-      content: <SubmissionsCard intake={intake} status={search.status} onFilter={(status) => show({ status })} onOpen={open} />,
+      content: (
+        <SubmissionsCard
+          intake={intake}
+          status={search.status}
+          onFilter={(status) => show({ status })}
+          onOpen={open}
+        />
+      ),
     },
     { value: 'recipients', label: 'Recipients', content: <RecipientsCard intake={intake} onOpen={open} /> },
     { value: 'mail', label: 'Mail log', content: <MailLog intake={intake} /> },
   ].filter(({ value }) => value !== 'recipients' || intake.accessMode === 'email_verify');
   return (
     <>
-      <Tabs label="Activity" tabs={tabs} value={tabs.find(({ value }) => value === search.tab)?.value ?? 'inbox'} onChange={(tab) => show({ tab })} />
-      {search.submission && <SubmissionSheet intake={intake} submissionId={search.submission} onClose={() => open()} />}
+      <Tabs
+        label="Activity"
+        tabs={tabs}
+        value={tabs.find(({ value }) => value === search.tab)?.value ?? 'inbox'}
+        onChange={(tab) => show({ tab })}
+      />
+      {search.submission && (
+        <SubmissionSheet intake={intake} submissionId={search.submission} onClose={() => open()} />
+      )}
     </>
   );
 }

@@ -25,8 +25,11 @@ export function IntakeSummary({ intake }: { intake: Intake }): ReactNode {
   const closed = whyClosed(intake);
   const facts = {
     Gate: GATES[intake.accessMode].label,
-    Submissions: formatCount(intake.submissionCount) + (maxSubmissions ? ` of ${formatCount(maxSubmissions)}` : ''),
-    Expiry: expiresAt ? new Date(expiresAt).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short' }) : 'None',
+    Submissions:
+      formatCount(intake.submissionCount) + (maxSubmissions ? ` of ${formatCount(maxSubmissions)}` : ''),
+    Expiry: expiresAt
+      ? new Date(expiresAt).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short' })
+      : 'None',
     Kept: describeRetention(intake.retentionDays),
     'Saved in': (
       <Link to="/w/$workspaceId/files" params={{ workspaceId }} search={{ projectId }} className="link">
@@ -40,7 +43,9 @@ export function IntakeSummary({ intake }: { intake: Intake }): ReactNode {
       <Card>
         <div className="flex flex-wrap items-end gap-2">
           <CopyField label="Link" value={intake.url} className="min-w-0 flex-1 basis-72" />
-          <Button icon={QrCode} onClick={() => setShowsCode(true)}>QR code</Button>
+          <Button icon={QrCode} onClick={() => setShowsCode(true)}>
+            QR code
+          </Button>
           {intake.status !== 'draft' && (
             <a href={intake.url} target="_blank" rel="noreferrer" className={buttonClass()}>
               <ExternalLink aria-hidden="true" /> Open page

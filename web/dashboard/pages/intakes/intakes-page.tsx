@@ -2,7 +2,20 @@ import { Link, useNavigate } from '@tanstack/react-router';
 import { Inbox, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Intake } from '../../../../src/contract/intakes/intake.ts';
-import { buttonClass, Card, type Column, CopyButton, DataTable, EmptyState, formatCount, LoadMore, PageHeader, plural, QueryBoundary, Time } from '../../../ui/index.ts';
+import {
+  buttonClass,
+  Card,
+  type Column,
+  CopyButton,
+  DataTable,
+  EmptyState,
+  formatCount,
+  LoadMore,
+  PageHeader,
+  plural,
+  QueryBoundary,
+  Time,
+} from '../../../ui/index.ts';
 import { useProjects, useWorkspace, useWorkspaceList } from '../../api/index.ts';
 import { IntakeBadge } from './badges.tsx';
 import { GATES } from './gates.ts';
@@ -25,9 +38,20 @@ export function IntakesPage(): ReactNode {
       header: 'Name',
       cell: (intake) => (
         <>
-          <Link to={INTAKE} params={{ workspaceId, intakeId: intake.id }} className="font-medium hover:underline">{intake.name}</Link>
+          <Link
+            to={INTAKE}
+            params={{ workspaceId, intakeId: intake.id }}
+            className="font-medium hover:underline"
+          >
+            {intake.name}
+          </Link>
           <p className="text-[0.8125rem] text-muted">
-            {[projects?.find(({ id }) => id === intake.projectId)?.name, plural(intake.uploadFields.length, 'field')].filter(Boolean).join(' · ')}
+            {[
+              projects?.find(({ id }) => id === intake.projectId)?.name,
+              plural(intake.uploadFields.length, 'field'),
+            ]
+              .filter(Boolean)
+              .join(' · ')}
           </p>
         </>
       ),
@@ -35,18 +59,31 @@ export function IntakesPage(): ReactNode {
     { header: 'Status', cell: ({ status }) => <IntakeBadge status={status} /> },
     { header: 'Gate', cell: ({ accessMode }) => GATES[accessMode].label },
     { header: 'Submissions', align: 'right', cell: ({ submissionCount }) => formatCount(submissionCount) },
-    { header: 'Latest', hideOnPhone: true, cell: (intake) => <Time value={intake.lastSubmissionAt} fallback="None yet" /> },
-    { header: 'Expiry', hideOnPhone: true, cell: (intake) => <Time value={intake.expiresAt} fallback="None" /> },
+    {
+      header: 'Latest',
+      hideOnPhone: true,
+      cell: (intake) => <Time value={intake.lastSubmissionAt} fallback="None yet" />,
+    },
+    {
+      header: 'Expiry',
+      hideOnPhone: true,
+      cell: (intake) => <Time value={intake.expiresAt} fallback="None" />,
+    },
   ];
   return (
     <>
-      <PageHeader title="Intakes" description="Pages on which people without an account send you files." actions={list.data?.length !== 0 && create} />
+      <PageHeader
+        title="Intakes"
+        description="Pages on which people without an account send you files."
+        actions={list.data?.length !== 0 && create}
+      />
       <Card flush>
         <QueryBoundary
           query={list}
           empty={
             <EmptyState icon={Inbox} title="No intakes yet" action={create}>
-              An intake lists the files that you need, such as a passport and three payslips. You send its link, and they arrive here, checked and scanned.
+              An intake lists the files that you need, such as a passport and three payslips. You send its
+              link, and they arrive here, checked and scanned.
             </EmptyState>
           }
         >
@@ -59,7 +96,9 @@ export function IntakesPage(): ReactNode {
               onRowClick={({ id }) => navigate({ to: INTAKE, params: { workspaceId, intakeId: id } })}
               actions={(intake) => (
                 <>
-                  {intake.status === 'active' && <CopyButton value={intake.url} label={`Copy the link of ${intake.name}`} />}
+                  {intake.status === 'active' && (
+                    <CopyButton value={intake.url} label={`Copy the link of ${intake.name}`} />
+                  )}
                   {can('intake:manage') && <IntakeMenu inList intake={intake} />}
                 </>
               )}

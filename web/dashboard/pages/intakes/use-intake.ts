@@ -16,7 +16,10 @@ export function useIntake(intakeId: string): UseQueryResult<IntakeReply> {
   });
 }
 
-export function useStatusChange(intake: Intake, action: 'activate' | 'disable'): UseMutationResult<unknown, Error, void> {
+export function useStatusChange(
+  intake: Intake,
+  action: 'activate' | 'disable',
+): UseMutationResult<unknown, Error, void> {
   return useWorkspaceMutation((api) => api.post(`/intakes/${intake.id}/${action}`), {
     success: action === 'activate' ? 'The link is open' : 'The link is closed',
     toastError: true,

@@ -1,5 +1,9 @@
 import type { ReactNode } from 'react';
-import { isAddress, normalizeAddress, parseAddressList } from '../../../../../src/contract/intakes/addresses.ts';
+import {
+  isAddress,
+  normalizeAddress,
+  parseAddressList,
+} from '../../../../../src/contract/intakes/addresses.ts';
 import { ACCESS_MODES, MAX_ALLOWED_EMAILS } from '../../../../../src/contract/intakes/rules.ts';
 import { Banner, Card, ListInput, RadioCards, TextField } from '../../../../ui/index.ts';
 import { useMe } from '../../../api/index.ts';
@@ -29,7 +33,13 @@ export function AccessCard({ draft, change, saved }: SectionProps): ReactNode {
   return (
     <Card title="Access">
       <div className="space-y-5">
-        <RadioCards label="Gate" name="accessMode" options={GATE_OPTIONS} value={draft.accessMode} onChange={(accessMode) => change({ accessMode })} />
+        <RadioCards
+          label="Gate"
+          name="accessMode"
+          options={GATE_OPTIONS}
+          value={draft.accessMode}
+          onChange={(accessMode) => change({ accessMode })}
+        />
         {draft.accessMode === 'password' && (
           <TextField
             label="Password for visitors"
@@ -39,7 +49,11 @@ export function AccessCard({ draft, change, saved }: SectionProps): ReactNode {
             spellCheck={false}
             maxLength={200}
             required={!saved?.hasPassword}
-            hint={saved?.hasPassword ? 'Leave it empty to keep the current one.' : 'Note it down: it is not shown again.'}
+            hint={
+              saved?.hasPassword
+                ? 'Leave it empty to keep the current one.'
+                : 'Note it down: it is not shown again.'
+            }
             value={draft.password}
             onChange={(password) => change({ password })}
           />
@@ -57,7 +71,9 @@ export function AccessCard({ draft, change, saved }: SectionProps): ReactNode {
           />
         )}
         {draft.accessMode === 'email_verify' && !instance.smtp && (
-          <Banner tone="warning" title="Mail is not set up">This server has no SMTP server, so visitors will not receive their codes.</Banner>
+          <Banner tone="warning" title="Mail is not set up">
+            This server has no SMTP server, so visitors will not receive their codes.
+          </Banner>
         )}
         <RadioCards
           label="Expiry"
@@ -68,7 +84,16 @@ export function AccessCard({ draft, change, saved }: SectionProps): ReactNode {
           onChange={(expiry) => change({ expiry })}
         />
         {draft.expiry === 'date' && (
-          <TextField required type="datetime-local" label="Closes at" name="expiresAt" max="9999-12-30T23:59" hint="In your time zone." value={draft.expiryDate} onChange={(expiryDate) => change({ expiryDate })} />
+          <TextField
+            required
+            type="datetime-local"
+            label="Closes at"
+            name="expiresAt"
+            max="9999-12-30T23:59"
+            hint="In your time zone."
+            value={draft.expiryDate}
+            onChange={(expiryDate) => change({ expiryDate })}
+          />
         )}
       </div>
     </Card>

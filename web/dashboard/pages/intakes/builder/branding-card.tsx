@@ -34,7 +34,16 @@ export function BrandingCard({ draft, change }: SectionProps): ReactNode {
             </div>
           )}
         </Field>
-        <TextArea optional label="Thank-you text" name="branding.thankYouText" hint="Shown on the receipt." rows={2} maxLength={MAX_TEXT_LENGTH} value={draft.thankYouText} onChange={(thankYouText) => change({ thankYouText })} />
+        <TextArea
+          optional
+          label="Thank-you text"
+          name="branding.thankYouText"
+          hint="Shown on the receipt."
+          rows={2}
+          maxLength={MAX_TEXT_LENGTH}
+          value={draft.thankYouText}
+          onChange={(thankYouText) => change({ thankYouText })}
+        />
       </div>
     </Card>
   );

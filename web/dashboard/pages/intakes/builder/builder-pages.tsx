@@ -13,7 +13,9 @@ function ForManagers({ children }: { children: ReactNode }): ReactNode {
   if (useWorkspace().can('intake:manage')) return children;
   return (
     <Card flush>
-      <EmptyState icon={Lock} title="Viewers cannot change intakes">Ask an admin of this workspace for the member role.</EmptyState>
+      <EmptyState icon={Lock} title="Viewers cannot change intakes">
+        Ask an admin of this workspace for the member role.
+      </EmptyState>
     </Card>
   );
 }
@@ -26,7 +28,13 @@ function NoProject(): ReactNode {
       <EmptyState
         icon={FolderPlus}
         title="A project comes first"
-        action={can('project:manage') && <Button variant="primary" onClick={() => setAdding(true)}>New project</Button>}
+        action={
+          can('project:manage') && (
+            <Button variant="primary" onClick={() => setAdding(true)}>
+              New project
+            </Button>
+          )
+        }
       >
         An intake saves its files in a project, which an admin creates.
       </EmptyState>
@@ -53,10 +61,18 @@ export function EditIntakePage(): ReactNode {
   const query = useIntake(useParams({ from: '/signed-in/w/$workspaceId/intakes/$intakeId/edit' }).intakeId);
   const intake = query.data?.intake;
   // The builder copies the intake once, so it must not start from an old one in the cache.
-  const fresh = { error: query.error, refetch: query.refetch, data: query.isFetchedAfterMount ? intake : undefined };
+  const fresh = {
+    error: query.error,
+    refetch: query.refetch,
+    data: query.isFetchedAfterMount ? intake : undefined,
+  };
   return (
     <>
-      <PageHeader title="Edit intake" badge={intake && <IntakeBadge status={intake.status} />} back={<BackLink intake={intake} />} />
+      <PageHeader
+        title="Edit intake"
+        badge={intake && <IntakeBadge status={intake.status} />}
+        back={<BackLink intake={intake} />}
+      />
       <ForManagers>
         <QueryBoundary query={fresh}>
           {(saved) => <Builder key={saved.id} saved={saved} projectId={saved.projectId} />}

@@ -2,8 +2,8 @@ import { useNavigate } from '@tanstack/react-router';
 import { Eye } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import type { Intake } from '../../../../../src/contract/intakes/intake.ts';
-import { Button, Card, Form, IconButton, Sheet, TextArea, TextField, toast } from '../../../../ui/index.ts';
 import { MAX_TEXT_LENGTH } from '../../../../../src/contract/intakes/rules.ts';
+import { Button, Card, Form, IconButton, Sheet, TextArea, TextField, toast } from '../../../../ui/index.ts';
 import { useWorkspaceMutation } from '../../../api/index.ts';
 import type { IntakeReply } from '../use-intake.ts';
 import { AccessCard } from './access-card.tsx';
@@ -23,7 +23,11 @@ export function Builder({ saved, projectId }: { saved?: Intake; projectId: strin
   const [draft, setDraft] = useState(before);
   const [previewing, setPreviewing] = useState(false);
   const activating = useRef(false);
-  const section: SectionProps = { draft, saved, change: (changes) => setDraft((old) => ({ ...old, ...changes })) };
+  const section: SectionProps = {
+    draft,
+    saved,
+    change: (changes) => setDraft((old) => ({ ...old, ...changes })),
+  };
   const isEdited = JSON.stringify(draft) !== JSON.stringify(before);
   const isDraft = !saved || saved.status === 'draft';
 
@@ -39,7 +43,12 @@ export function Builder({ saved, projectId }: { saved?: Intake; projectId: strin
     {
       success: 'Intake saved',
       onSuccess: ({ workspaceId, id }) =>
-        navigate({ to: '/w/$workspaceId/intakes/$intakeId', params: { workspaceId, intakeId: id }, replace: true, ignoreBlocker: true }),
+        navigate({
+          to: '/w/$workspaceId/intakes/$intakeId',
+          params: { workspaceId, intakeId: id },
+          replace: true,
+          ignoreBlocker: true,
+        }),
     },
   );
   const submitButton = (label: string, activate: boolean): ReactNode => (
@@ -64,8 +73,24 @@ export function Builder({ saved, projectId }: { saved?: Intake; projectId: strin
       >
         <Card>
           <div className="space-y-5">
-            <TextField required label="Title" name="name" maxLength={100} placeholder="Documents for your application" value={draft.name} onChange={(name) => section.change({ name })} />
-            <TextArea optional label="Welcome text" name="branding.welcomeText" rows={2} maxLength={MAX_TEXT_LENGTH} value={draft.welcomeText} onChange={(welcomeText) => section.change({ welcomeText })} />
+            <TextField
+              required
+              label="Title"
+              name="name"
+              maxLength={100}
+              placeholder="Documents for your application"
+              value={draft.name}
+              onChange={(name) => section.change({ name })}
+            />
+            <TextArea
+              optional
+              label="Welcome text"
+              name="branding.welcomeText"
+              rows={2}
+              maxLength={MAX_TEXT_LENGTH}
+              value={draft.welcomeText}
+              onChange={(welcomeText) => section.change({ welcomeText })}
+            />
           </div>
         </Card>
         <FieldsCard {...section} />
@@ -75,16 +100,31 @@ export function Builder({ saved, projectId }: { saved?: Intake; projectId: strin
         <StorageCard {...section} />
         <NoticesCard {...section} />
         <div className="sticky bottom-3 z-10 flex items-center justify-end gap-2 rounded-xl border bg-surface p-2.5 shadow-float">
-          <IconButton icon={Eye} label="Preview" variant="secondary" className="mr-auto xl:hidden" onClick={() => setPreviewing(true)} />
-          <p role="status" className="mr-auto pl-2 text-muted max-sm:sr-only">{isEdited && 'Unsaved changes'}</p>
+          <IconButton
+            icon={Eye}
+            label="Preview"
+            variant="secondary"
+            className="mr-auto xl:hidden"
+            onClick={() => setPreviewing(true)}
+          />
+          <p role="status" className="mr-auto pl-2 text-muted max-sm:sr-only">
+            {isEdited && 'Unsaved changes'}
+          </p>
           {submitButton(isDraft ? 'Save draft' : 'Save changes', false)}
           {isDraft && submitButton('Save and activate', true)}
         </div>
       </Form>
-      <aside aria-label="Live preview" className="sticky top-6 h-[calc(100dvh-3rem)] max-h-[52rem] max-xl:hidden">
+      <aside
+        aria-label="Live preview"
+        className="sticky top-6 h-[calc(100dvh-3rem)] max-h-[52rem] max-xl:hidden"
+      >
         <PreviewPane draft={draft} />
       </aside>
-      {previewing && <Sheet title="Preview" onClose={() => setPreviewing(false)}><PreviewPane draft={draft} /></Sheet>}
+      {previewing && (
+        <Sheet title="Preview" onClose={() => setPreviewing(false)}>
+          <PreviewPane draft={draft} />
+        </Sheet>
+      )}
       <LeaveGuard isEdited={isEdited} />
     </div>
   );

@@ -5,7 +5,9 @@ const DAY_MS = 86_400_000;
 
 /** A preset counts from `now`, the moment of saving. */
 export function expiryOf({ expiry, expiryDate }: Draft, now: number): string | null {
-  const time = { day: now + DAY_MS, week: now + 7 * DAY_MS, date: Date.parse(expiryDate), none: Number.NaN }[expiry];
+  const time = { day: now + DAY_MS, week: now + 7 * DAY_MS, date: Date.parse(expiryDate), none: Number.NaN }[
+    expiry
+  ];
   return Number.isNaN(time) ? null : new Date(time).toISOString();
 }
 
@@ -20,7 +22,8 @@ function toNumber(typed: string): number | null {
 /** `before` is the draft as the builder opened with it. */
 export function requestOf(draft: Draft, before: Draft, now: number): IntakeChangeInput {
   // A draft may have an email gate with no address yet, but an empty list is refused.
-  const sendsList = draft.accessMode === 'email_verify' && draft.allowedEmails.length + before.allowedEmails.length > 0;
+  const sendsList =
+    draft.accessMode === 'email_verify' && draft.allowedEmails.length + before.allowedEmails.length > 0;
   return {
     name: draft.name,
     projectId: draft.projectId,
@@ -51,5 +54,7 @@ export function requestOf(draft: Draft, before: Draft, now: number): IntakeChang
 export function changesOf(draft: Draft, before: Draft, now: number): IntakeChangeInput {
   const old: Record<string, unknown> = requestOf(before, before, now);
   const settings = Object.entries(requestOf(draft, before, now));
-  return Object.fromEntries(settings.filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(old[name])));
+  return Object.fromEntries(
+    settings.filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(old[name])),
+  );
 }

@@ -1,6 +1,10 @@
 import type { Intake } from '../../../../../src/contract/intakes/intake.ts';
 import type { Questions, UploadField } from '../../../../../src/contract/intakes/parts.ts';
-import { type AccessMode, DEFAULT_UNSUBMITTED_BYTES, DEFAULT_UNSUBMITTED_DAYS } from '../../../../../src/contract/intakes/rules.ts';
+import {
+  type AccessMode,
+  DEFAULT_UNSUBMITTED_BYTES,
+  DEFAULT_UNSUBMITTED_DAYS,
+} from '../../../../../src/contract/intakes/rules.ts';
 
 export const MEGABYTE = 1024 ** 2;
 
@@ -44,7 +48,14 @@ let fieldsMade = 0;
 
 export function newField(): DraftField {
   fieldsMade += 1;
-  return { id: `new-${fieldsMade}`, label: '', description: '', required: true, maxFiles: 1, allowedCategories: [] };
+  return {
+    id: `new-${fieldsMade}`,
+    label: '',
+    description: '',
+    required: true,
+    maxFiles: 1,
+    allowedCategories: [],
+  };
 }
 
 /** The value of a `datetime-local` input. */
@@ -63,7 +74,9 @@ export function draftOf(saved: Intake | undefined, projectId: string): Draft {
     name: saved?.name ?? '',
     projectId: saved?.projectId ?? projectId,
     folderPath: saved?.folderPath ?? '',
-    fields: saved?.uploadFields.map((field) => ({ ...field, description: field.description ?? '' })) ?? [newField()],
+    fields: saved?.uploadFields.map((field) => ({ ...field, description: field.description ?? '' })) ?? [
+      newField(),
+    ],
     questions: saved?.questions ?? { name: 'off', reference: 'off', note: 'off' },
     accessMode: saved?.accessMode ?? 'public',
     password: '',

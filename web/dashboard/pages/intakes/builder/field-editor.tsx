@@ -1,11 +1,32 @@
 import { ArrowDown, ArrowUp, ChevronRight, GripVertical, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describeCategories, FIELD_CATEGORIES, MAX_FILES_PER_FIELD, MAX_TEXT_LENGTH } from '../../../../../src/contract/intakes/rules.ts';
-import { CheckboxGroup, capitalize, cx, IconButton, plural, Select, Switch, TextArea, TextField } from '../../../../ui/index.ts';
+import {
+  describeCategories,
+  FIELD_CATEGORIES,
+  MAX_FILES_PER_FIELD,
+  MAX_TEXT_LENGTH,
+} from '../../../../../src/contract/intakes/rules.ts';
+import {
+  CheckboxGroup,
+  capitalize,
+  cx,
+  IconButton,
+  plural,
+  Select,
+  Switch,
+  TextArea,
+  TextField,
+} from '../../../../ui/index.ts';
 import type { DraftField } from './draft.ts';
 
-const CATEGORIES = FIELD_CATEGORIES.map((value) => ({ value, label: capitalize(describeCategories({ allowedCategories: [value] })) }));
-const COUNTS = Array.from({ length: MAX_FILES_PER_FIELD }, (_, at) => ({ value: String(at + 1), label: plural(at + 1, 'file') }));
+const CATEGORIES = FIELD_CATEGORIES.map((value) => ({
+  value,
+  label: capitalize(describeCategories({ allowedCategories: [value] })),
+}));
+const COUNTS = Array.from({ length: MAX_FILES_PER_FIELD }, (_, at) => ({
+  value: String(at + 1),
+  label: plural(at + 1, 'file'),
+}));
 
 interface FieldEditorProps {
   field: DraftField;
@@ -61,25 +82,65 @@ export function FieldEditor(props: FieldEditorProps): ReactNode {
         {count > 1 && (
           // `disabled` would drop the focus when a field reaches an end.
           <div className="mt-0.5 flex *:aria-disabled:opacity-40">
-            <IconButton icon={ArrowUp} label={`Move ${called} up`} aria-disabled={at === 0} onClick={() => onMove(at - 1)} />
-            <IconButton icon={ArrowDown} label={`Move ${called} down`} aria-disabled={at === count - 1} onClick={() => onMove(at + 1)} />
+            <IconButton
+              icon={ArrowUp}
+              label={`Move ${called} up`}
+              aria-disabled={at === 0}
+              onClick={() => onMove(at - 1)}
+            />
+            <IconButton
+              icon={ArrowDown}
+              label={`Move ${called} down`}
+              aria-disabled={at === count - 1}
+              onClick={() => onMove(at + 1)}
+            />
             <IconButton icon={Trash2} label={`Remove ${called}`} onClick={onRemove} />
           </div>
         )}
       </div>
-      <button type="button" aria-expanded={isOpen} className="relative flex w-full items-center gap-1.5 rounded-lg px-3 pt-1 pb-2 text-left text-[0.8125rem] text-muted hover:text-ink" onClick={onToggle}>
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        className="relative flex w-full items-center gap-1.5 rounded-lg px-3 pt-1 pb-2 text-left text-[0.8125rem] text-muted hover:text-ink"
+        onClick={onToggle}
+      >
         <ChevronRight className={cx('transition-transform', isOpen && 'rotate-90')} aria-hidden="true" />
         <span className="sr-only">Settings of {called}: </span>
         {summaryOf(field)}
       </button>
       {isOpen && (
         <div className="space-y-4 rounded-b-lg border-t bg-canvas p-3 sm:p-4">
-          <TextArea optional label="Instructions" name={`uploadFields.${at}.description`} rows={2} maxLength={MAX_TEXT_LENGTH} value={field.description ?? ''} onChange={(description) => onChange({ description })} />
+          <TextArea
+            optional
+            label="Instructions"
+            name={`uploadFields.${at}.description`}
+            rows={2}
+            maxLength={MAX_TEXT_LENGTH}
+            value={field.description ?? ''}
+            onChange={(description) => onChange({ description })}
+          />
           <div className="grid items-center gap-x-8 gap-y-4 sm:grid-cols-2">
-            <Select label="At most" value={String(field.maxFiles)} options={COUNTS} onChange={(most) => onChange({ maxFiles: Number(most) })} />
-            <Switch label="Required" description="Needed in order to submit." checked={field.required} onChange={(required) => onChange({ required })} />
+            <Select
+              label="At most"
+              value={String(field.maxFiles)}
+              options={COUNTS}
+              onChange={(most) => onChange({ maxFiles: Number(most) })}
+            />
+            <Switch
+              label="Required"
+              description="Needed in order to submit."
+              checked={field.required}
+              onChange={(required) => onChange({ required })}
+            />
           </div>
-          <CheckboxGroup label="File types" hint="With none ticked, every supported type is taken." columns={2} options={CATEGORIES} value={field.allowedCategories} onChange={(allowedCategories) => onChange({ allowedCategories })} />
+          <CheckboxGroup
+            label="File types"
+            hint="With none ticked, every supported type is taken."
+            columns={2}
+            options={CATEGORIES}
+            value={field.allowedCategories}
+            onChange={(allowedCategories) => onChange({ allowedCategories })}
+          />
         </div>
       )}
     </>

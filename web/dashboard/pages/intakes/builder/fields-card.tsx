@@ -35,12 +35,19 @@ export function FieldsCard({ draft: { fields }, change, saved }: SectionProps): 
   }
 
   return (
-    <Card title="Files to collect" description="One field for each thing you need, in the order visitors see them.">
+    <Card
+      title="Files to collect"
+      description="One field for each thing you need, in the order visitors see them."
+    >
       <ol ref={list} tabIndex={-1} aria-label="Fields" className="space-y-2 outline-none">
         {fields.map((field, at) => (
           <li
             key={field.id}
-            className={cx('rounded-lg border border-line-strong bg-surface', dragged?.id === field.id && 'opacity-50', dragged && overId === field.id && 'outline-2 outline-accent')}
+            className={cx(
+              'rounded-lg border border-line-strong bg-surface',
+              dragged?.id === field.id && 'opacity-50',
+              dragged && overId === field.id && 'outline-2 outline-accent',
+            )}
             onDragOver={(event) => {
               if (!dragged) return;
               event.preventDefault();
@@ -59,7 +66,11 @@ export function FieldsCard({ draft: { fields }, change, saved }: SectionProps): 
               isOpen={openId === field.id}
               isJustAdded={addedId === field.id}
               onToggle={() => setOpenId(openId === field.id ? undefined : field.id)}
-              onChange={(changes) => change({ fields: fields.map((other) => (other === field ? { ...field, ...changes } : other)) })}
+              onChange={(changes) =>
+                change({
+                  fields: fields.map((other) => (other === field ? { ...field, ...changes } : other)),
+                })
+              }
               onMove={(to) => move(field, to)}
               onDrag={(isDragging) => setDragged(isDragging ? field : undefined)}
               onRemove={() => remove(field)}
@@ -67,8 +78,14 @@ export function FieldsCard({ draft: { fields }, change, saved }: SectionProps): 
           </li>
         ))}
       </ol>
-      {fields.length < MAX_FIELDS && <Button icon={Plus} className="mt-3" onClick={add}>Add field</Button>}
-      <p role="status" className="sr-only">{news}</p>
+      {fields.length < MAX_FIELDS && (
+        <Button icon={Plus} className="mt-3" onClick={add}>
+          Add field
+        </Button>
+      )}
+      <p role="status" className="sr-only">
+        {news}
+      </p>
     </Card>
   );
 }

@@ -19,7 +19,9 @@ export function LeaveGuard({ isEdited }: { isEdited: boolean }): ReactNode {
       footer={
         <>
           <Button onClick={blocker.reset}>Keep editing</Button>
-          <Button variant="danger" onClick={blocker.proceed}>Discard changes</Button>
+          <Button variant="danger" onClick={blocker.proceed}>
+            Discard changes
+          </Button>
         </>
       }
     />

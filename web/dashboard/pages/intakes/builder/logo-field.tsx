@@ -5,7 +5,13 @@ import { Button, FieldGroup, formatBytes } from '../../../../ui/index.ts';
 
 const RULE = `PNG, JPEG, WebP or GIF, up to ${formatBytes(MAX_LOGO_BYTES)}.`;
 
-export function LogoField({ value, onChange }: { value: string | null; onChange: (logo: string | null) => void }): ReactNode {
+export function LogoField({
+  value,
+  onChange,
+}: {
+  value: string | null;
+  onChange: (logo: string | null) => void;
+}): ReactNode {
   const picker = useRef<HTMLInputElement>(null);
   const [problem, setProblem] = useState<string>();
 
@@ -24,9 +30,21 @@ export function LogoField({ value, onChange }: { value: string | null; onChange:
   return (
     <FieldGroup label="Logo" name="branding.logo" hint={RULE} error={problem}>
       <div className="flex flex-wrap items-center gap-2">
-        {value && <img src={value} alt="Current logo" className="h-9 max-w-32 rounded-md border object-contain p-0.5" />}
-        <Button icon={ImageUp} onClick={() => picker.current?.click()}>{value ? 'Replace logo' : 'Choose a logo'}</Button>
-        {value && <Button variant="ghost" onClick={() => onChange(null)}>Remove logo</Button>}
+        {value && (
+          <img
+            src={value}
+            alt="Current logo"
+            className="h-9 max-w-32 rounded-md border object-contain p-0.5"
+          />
+        )}
+        <Button icon={ImageUp} onClick={() => picker.current?.click()}>
+          {value ? 'Replace logo' : 'Choose a logo'}
+        </Button>
+        {value && (
+          <Button variant="ghost" onClick={() => onChange(null)}>
+            Remove logo
+          </Button>
+        )}
       </div>
       <input
         hidden

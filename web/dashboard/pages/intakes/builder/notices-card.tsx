@@ -8,16 +8,26 @@ export function NoticesCard({ draft, change, saved }: SectionProps): ReactNode {
   const { instance } = useMe();
   const seesWebhooks = useWorkspace().can('webhook:manage');
   const webhooks = useWholeList<Webhook>('/webhooks', { enabled: seesWebhooks });
-  const options = [{ value: '', label: 'None' }, ...(webhooks.data ?? []).map(({ id, url }) => ({ value: id, label: url }))];
+  const options = [
+    { value: '', label: 'None' },
+    ...(webhooks.data ?? []).map(({ id, url }) => ({ value: id, label: url })),
+  ];
   if (!options.some(({ value }) => value === draft.webhookId)) {
-    options.push({ value: draft.webhookId, label: webhooks.data ? 'A deleted endpoint' : 'The linked endpoint' });
+    options.push({
+      value: draft.webhookId,
+      label: webhooks.data ? 'A deleted endpoint' : 'The linked endpoint',
+    });
   }
   return (
     <Card title="When a submission arrives">
       <div className="space-y-5">
         <Switch
           label={saved ? 'Email whoever made this intake' : 'Email me'}
-          description={instance.smtp ? 'A short notice with a link to the inbox.' : 'Mail is not set up on this server yet.'}
+          description={
+            instance.smtp
+              ? 'A short notice with a link to the inbox.'
+              : 'Mail is not set up on this server yet.'
+          }
           checked={draft.notifyOwner}
           onChange={(notifyOwner) => change({ notifyOwner })}
         />
@@ -25,7 +35,11 @@ export function NoticesCard({ draft, change, saved }: SectionProps): ReactNode {
           <Select
             label="Linked webhook"
             name="webhookId"
-            hint={<>It gets <code className="inline-code">intake.completed</code>, whatever its filters say.</>}
+            hint={
+              <>
+                It gets <code className="inline-code">intake.completed</code>, whatever its filters say.
+              </>
+            }
             error={webhooks.error?.message}
             options={options}
             value={draft.webhookId}

@@ -19,7 +19,11 @@ function metadataOf(draft: Draft, screen: PreviewScreen, planFileSize: number): 
     name: draft.name.trim() || 'Untitled intake',
     status: screen === 'closed' ? 'disabled' : 'active',
     accessMode: draft.accessMode,
-    uploadFields: draft.fields.map((field, at) => ({ ...field, key: field.key ?? field.id, label: field.label.trim() || `Field ${at + 1}` })),
+    uploadFields: draft.fields.map((field, at) => ({
+      ...field,
+      key: field.key ?? field.id,
+      label: field.label.trim() || `Field ${at + 1}`,
+    })),
     maxFileSize: Math.min(toBytes(draft.maxFileMegabytes) || planFileSize, planFileSize),
     branding: {
       logoUrl: draft.logo,
@@ -41,10 +45,20 @@ export function PreviewPane({ draft }: { draft: Draft }): ReactNode {
     <div className="flex h-full flex-col overflow-hidden rounded-xl border bg-surface shadow-card">
       <div className="flex items-center justify-between gap-3 border-b py-2 pr-2 pl-4">
         <h2 className="font-semibold">What visitors see</h2>
-        <Select hideLabel label="Screen" value={screen} options={SCREENS.filter(({ value }) => value !== 'gate' || hasGate)} onChange={setChosen} />
+        <Select
+          hideLabel
+          label="Screen"
+          value={screen}
+          options={SCREENS.filter(({ value }) => value !== 'gate' || hasGate)}
+          onChange={setChosen}
+        />
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and nothing in it takes the focus */}
-      <section tabIndex={0} aria-label="The visitor’s page" className="relative min-h-0 flex-1 overflow-y-auto bg-canvas -outline-offset-2">
+      <section
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and nothing in it takes the focus
+        tabIndex={0}
+        aria-label="The visitor’s page"
+        className="relative min-h-0 flex-1 overflow-y-auto bg-canvas -outline-offset-2"
+      >
         <IntakePreview intake={metadataOf(draft, screen, planFileSize)} screen={screen} />
       </section>
     </div>

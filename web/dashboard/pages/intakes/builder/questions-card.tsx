@@ -14,7 +14,13 @@ export function QuestionsCard({ draft: { questions }, change }: SectionProps): R
     <Card title="Questions" description="The answers tell you whose files these are.">
       <div className="grid gap-4 sm:grid-cols-3">
         {QUESTIONS.map((question) => (
-          <Select key={question} label={capitalize(question)} options={MODES} value={questions[question]} onChange={(mode) => change({ questions: { ...questions, [question]: mode } })} />
+          <Select
+            key={question}
+            label={capitalize(question)}
+            options={MODES}
+            value={questions[question]}
+            onChange={(mode) => change({ questions: { ...questions, [question]: mode } })}
+          />
         ))}
       </div>
     </Card>

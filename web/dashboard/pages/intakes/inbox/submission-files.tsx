@@ -3,28 +3,46 @@ import { Download, File } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Intake } from '../../../../../src/contract/intakes/intake.ts';
 import type { SubmissionFile } from '../../../../../src/contract/intakes/visitor.ts';
-import { Badge, formatBytes, IconButton } from '../../../../ui/index.ts';
-import { useFileActions } from '../../files/use-file-actions.ts';
+import type { Access } from '../../../../../src/contract/schemas/files.ts';
+import { Badge, formatBytes, IconButton, toast } from '../../../../ui/index.ts';
+import { useWorkspace } from '../../../api/index.ts';
 
 function FileRow({ intake, file }: { intake: Intake; file: SubmissionFile }): ReactNode {
-  const { download } = useFileActions();
+  const { api } = useWorkspace();
   const { workspaceId, projectId } = intake;
   const { fileId, name, status } = file;
+  async function download(): Promise<void> {
+    const { access } = await api.get<{ access: Access }>(`/files/${fileId}/access`, { download: true });
+    Object.assign(document.createElement('a'), { href: access.url, download: '' }).click();
+  }
   return (
     <li className="flex items-center gap-3 px-3 py-2">
       <File className="text-muted" aria-hidden="true" />
       <div className="min-w-0 flex-1 wrap-anywhere">
         {status === 'COMPLETED' ? (
-          <Link to="/w/$workspaceId/files" params={{ workspaceId }} search={{ projectId, fileId }} className="font-medium hover:underline">{name}</Link>
+          <Link
+            to="/w/$workspaceId/files"
+            params={{ workspaceId }}
+            search={{ projectId, fileId }}
+            className="font-medium hover:underline"
+          >
+            {name}
+          </Link>
         ) : (
           name
         )}
         <p className="text-[0.8125rem] text-muted">{file.failureReason ?? formatBytes(file.sizeBytes)}</p>
       </div>
       {status === 'COMPLETED' ? (
-        <IconButton icon={Download} label={`Download ${name}`} onClick={() => download({ id: fileId })} />
+        <IconButton
+          icon={Download}
+          label={`Download ${name}`}
+          onClick={() => download().catch(toast.error)}
+        />
       ) : (
-        <Badge tone={status === 'FAILED' ? 'danger' : 'info'}>{status === 'FAILED' ? 'Failed' : 'Under way'}</Badge>
+        <Badge tone={status === 'FAILED' ? 'danger' : 'info'}>
+          {status === 'FAILED' ? 'Failed' : 'Under way'}
+        </Badge>
       )}
     </li>
   );
@@ -45,7 +63,9 @@ export function SubmissionFiles({ intake, files }: { intake: Intake; files: Subm
           <p className="rounded-lg border border-dashed px-3 py-2 text-muted">No file</p>
         ) : (
           <ul className="divide-y rounded-lg border">
-            {inField.map((file) => <FileRow key={file.uploadId} intake={intake} file={file} />)}
+            {inField.map((file) => (
+              <FileRow key={file.uploadId} intake={intake} file={file} />
+            ))}
           </ul>
         )}
       </section>

@@ -3,7 +3,16 @@ import { type ReactNode, useState } from 'react';
 import type { Submission } from '../../../../../src/contract/intakes/inbox.ts';
 import type { Intake } from '../../../../../src/contract/intakes/intake.ts';
 import { QUESTIONS } from '../../../../../src/contract/intakes/rules.ts';
-import { Button, buttonClass, capitalize, DetailList, formatDate, formatDateTime, QueryBoundary, Sheet } from '../../../../ui/index.ts';
+import {
+  Button,
+  buttonClass,
+  capitalize,
+  DetailList,
+  formatDate,
+  formatDateTime,
+  QueryBoundary,
+  Sheet,
+} from '../../../../ui/index.ts';
 import { useWorkspace, useWorkspaceQuery } from '../../../api/index.ts';
 import { ProgressBadge } from '../badges.tsx';
 import { REFRESH_MS } from '../use-intake.ts';
@@ -41,7 +50,11 @@ export function SubmissionSheet({ intake, submissionId, onClose }: SubmissionShe
   const submission = query.data?.submission;
   const footer = submission && (
     <>
-      {can('intake:manage') && <Button icon={Trash2} onClick={() => setErasing(true)}>Erase</Button>}
+      {can('intake:manage') && (
+        <Button icon={Trash2} onClick={() => setErasing(true)}>
+          Erase
+        </Button>
+      )}
       {receivedFiles(submission).length > 0 && (
         <a download href={api.url(`${path}/archive`)} className={buttonClass('primary')}>
           <Download aria-hidden="true" /> Download ZIP
@@ -56,7 +69,9 @@ export function SubmissionSheet({ intake, submissionId, onClose }: SubmissionShe
           <div className="space-y-5">
             <DetailList items={detailsOf(submission)} />
             <SubmissionFiles intake={intake} files={submission.files} />
-            {erasing && <EraseDialog submission={submission} onClose={() => setErasing(false)} onErased={onClose} />}
+            {erasing && (
+              <EraseDialog submission={submission} onClose={() => setErasing(false)} onErased={onClose} />
+            )}
           </div>
         )}
       </QueryBoundary>

@@ -2,7 +2,20 @@ import { Download, Inbox, Sheet, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Submission } from '../../../../../src/contract/intakes/inbox.ts';
 import type { Intake } from '../../../../../src/contract/intakes/intake.ts';
-import { buttonClass, Card, type Column, DataTable, EmptyState, formatBytes, IconButton, LoadMore, plural, QueryBoundary, Select, Time } from '../../../../ui/index.ts';
+import {
+  buttonClass,
+  Card,
+  type Column,
+  DataTable,
+  EmptyState,
+  formatBytes,
+  IconButton,
+  LoadMore,
+  plural,
+  QueryBoundary,
+  Select,
+  Time,
+} from '../../../../ui/index.ts';
 import { useWorkspace, useWorkspaceList } from '../../../api/index.ts';
 import { ProgressBadge } from '../badges.tsx';
 import { REFRESH_MS } from '../use-intake.ts';
@@ -28,20 +41,37 @@ function describeFiles(submission: Submission): string {
   return files.length === 0 ? 'None' : `${plural(files.length, 'file')}, ${formatBytes(bytes)}`;
 }
 
-export function SubmissionsCard({ intake, status: asked, onFilter, onOpen }: SubmissionsCardProps): ReactNode {
+export function SubmissionsCard({
+  intake,
+  status: asked,
+  onFilter,
+  onOpen,
+}: SubmissionsCardProps): ReactNode {
   const { api, can } = useWorkspace();
   const [doomed, setDoomed] = useState<Submission>();
   const path = `/intakes/${intake.id}`;
   const status = FILTERS.find(({ value }) => value === asked)?.value ?? '';
-  const list = useWorkspaceList<Submission>(`${path}/submissions`, { status }, { refetchInterval: REFRESH_MS, keepPrevious: true });
+  const list = useWorkspaceList<Submission>(
+    `${path}/submissions`,
+    { status },
+    { refetchInterval: REFRESH_MS, keepPrevious: true },
+  );
   const columns: Column<Submission>[] = [
     {
       header: 'From',
       cell: (row) => (
         <>
-          <button type="button" className="text-left font-medium hover:underline" onClick={() => onOpen(row.id)}>{senderOf(row)}</button>
+          <button
+            type="button"
+            className="text-left font-medium hover:underline"
+            onClick={() => onOpen(row.id)}
+          >
+            {senderOf(row)}
+          </button>
           <p className="text-[0.8125rem] text-muted">
-            {[row.answers.name, row.answers.reference].filter((text) => text && text !== senderOf(row)).join(' · ')}
+            {[row.answers.name, row.answers.reference]
+              .filter((text) => text && text !== senderOf(row))
+              .join(' · ')}
           </p>
         </>
       ),
@@ -52,7 +82,13 @@ export function SubmissionsCard({ intake, status: asked, onFilter, onOpen }: Sub
   ];
   const tools = (
     <>
-      <Select hideLabel label="Show" value={status} options={FILTERS} onChange={(next) => onFilter(next || undefined)} />
+      <Select
+        hideLabel
+        label="Show"
+        value={status}
+        options={FILTERS}
+        onChange={(next) => onFilter(next || undefined)}
+      />
       <a download href={api.url(`${path}/export`)} className={buttonClass()}>
         <Sheet aria-hidden="true" /> Export CSV
       </a>
@@ -64,12 +100,18 @@ export function SubmissionsCard({ intake, status: asked, onFilter, onOpen }: Sub
     </>
   );
   return (
-    <Card flush title="Submissions" actions={(status !== '' || Boolean(list.data?.length) || list.isPlaceholderData) && tools}>
+    <Card
+      flush
+      title="Submissions"
+      actions={(status !== '' || Boolean(list.data?.length) || list.isPlaceholderData) && tools}
+    >
       <QueryBoundary
         query={list}
         empty={
           <EmptyState icon={Inbox} title={status ? 'No such submissions' : 'No submissions yet'}>
-            {status ? 'None has this status.' : 'A submission appears here as soon as a visitor starts to send a file.'}
+            {status
+              ? 'None has this status.'
+              : 'A submission appears here as soon as a visitor starts to send a file.'}
           </EmptyState>
         }
       >
@@ -80,7 +122,17 @@ export function SubmissionsCard({ intake, status: asked, onFilter, onOpen }: Sub
             rowKey={({ id }) => id}
             columns={columns}
             onRowClick={({ id }) => onOpen(id)}
-            actions={can('intake:manage') ? (row) => <IconButton icon={Trash2} label={`Erase the submission from ${senderOf(row)}`} onClick={() => setDoomed(row)} /> : undefined}
+            actions={
+              can('intake:manage')
+                ? (row) => (
+                    <IconButton
+                      icon={Trash2}
+                      label={`Erase the submission from ${senderOf(row)}`}
+                      onClick={() => setDoomed(row)}
+                    />
+                  )
+                : undefined
+            }
           />
         )}
       </QueryBoundary>

@@ -27,19 +27,33 @@ function drawPng(text: string): string | undefined {
 
 export function QrDialog({ intake, onClose }: { intake: Intake; onClose: () => void }): ReactNode {
   const images = useMemo(
-    () => ({ svg: `data:image/svg+xml,${encodeURIComponent(renderSVG(intake.url, OPTIONS))}`, png: drawPng(intake.url) }),
+    () => ({
+      svg: `data:image/svg+xml,${encodeURIComponent(renderSVG(intake.url, OPTIONS))}`,
+      png: drawPng(intake.url),
+    }),
     [intake.url],
   );
   const downloads = Object.entries(images).map(
     ([format, href]) =>
       href && (
-        <a key={format} href={href} download={`${keyFromLabel(intake.name)}-qr.${format}`} className={buttonClass()}>
+        <a
+          key={format}
+          href={href}
+          download={`${keyFromLabel(intake.name)}-qr.${format}`}
+          className={buttonClass()}
+        >
           <Download aria-hidden="true" /> Download {format.toUpperCase()}
         </a>
       ),
   );
   return (
-    <Dialog size="sm" title="QR code" description="A phone’s camera opens the intake from it." onClose={onClose} footer={downloads}>
+    <Dialog
+      size="sm"
+      title="QR code"
+      description="A phone’s camera opens the intake from it."
+      onClose={onClose}
+      footer={downloads}
+    >
       <img src={images.svg} alt={`QR code of ${intake.url}`} className="mx-auto size-64 rounded-xl border" />
     </Dialog>
   );

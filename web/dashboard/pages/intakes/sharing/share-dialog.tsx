@@ -40,7 +40,8 @@ export function ShareDialog({ intake, kind, to, onClose }: ShareDialogProps): Re
       const { allowedEmails } = (await api.get<IntakeReply>(path)).intake;
       await api.patch(path, { allowedEmails: [...allowedEmails, ...unlisted] });
     }
-    const mail = (emails: string[]): Promise<ShareResult> => api.post(`${path}/${route}`, { emails, message: message.trim() || undefined });
+    const mail = (emails: string[]): Promise<ShareResult> =>
+      api.post(`${path}/${route}`, { emails, message: message.trim() || undefined });
     return mailInBatches(addresses, mail, setDone);
   });
 
@@ -62,7 +63,9 @@ export function ShareDialog({ intake, kind, to, onClose }: ShareDialogProps): Re
       onClose={onClose}
     >
       {!instance.smtp && (
-        <Banner tone="warning" title="Mail is not set up">This server has no SMTP server to send through. Copy the link and send it yourself.</Banner>
+        <Banner tone="warning" title="Mail is not set up">
+          This server has no SMTP server to send through. Copy the link and send it yourself.
+        </Banner>
       )}
       <TextArea
         label="Addresses"
@@ -72,15 +75,25 @@ export function ShareDialog({ intake, kind, to, onClose }: ShareDialogProps): Re
         autoCapitalize="none"
         value={pasted}
         onChange={setPasted}
-        hint={addresses.length > 0 ? `${countAddresses(addresses)} found` : 'Type them, or paste from a spreadsheet or a mail program.'}
+        hint={
+          addresses.length > 0
+            ? `${countAddresses(addresses)} found`
+            : 'Type them, or paste from a spreadsheet or a mail program.'
+        }
       />
       {invalid.length > 0 && (
-        <Banner tone="warning" title="Left out, as these are not addresses"><span className="line-clamp-4">{invalid.join(', ')}</span></Banner>
+        <Banner tone="warning" title="Left out, as these are not addresses">
+          <span className="line-clamp-4">{invalid.join(', ')}</span>
+        </Banner>
       )}
       {unlisted.length > 0 && (
         <Checkbox
           label={`Add ${countAddresses(unlisted)} to the intake’s list`}
-          description={hasRoom ? 'Only listed addresses can pass the gate, so others are skipped.' : `The list holds at most ${MAX_ALLOWED_EMAILS}, so these will be skipped.`}
+          description={
+            hasRoom
+              ? 'Only listed addresses can pass the gate, so others are skipped.'
+              : `The list holds at most ${MAX_ALLOWED_EMAILS}, so these will be skipped.`
+          }
           checked={admitting && hasRoom}
           disabled={!hasRoom}
           onChange={setAdmitting}

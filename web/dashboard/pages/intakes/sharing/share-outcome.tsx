@@ -10,7 +10,9 @@ function Causes({ entries }: { entries: { email: string; reason: string }[] }): 
   return (
     <ul className="space-y-1">
       {entries.map(({ email, reason }) => (
-        <li key={email}><span className="font-medium">{email}</span>: {reason}</li>
+        <li key={email}>
+          <span className="font-medium">{email}</span>: {reason}
+        </li>
       ))}
     </ul>
   );
@@ -22,23 +24,43 @@ interface ShareOutcomeProps {
   onClose: () => void;
 }
 
-export function ShareOutcome({ result: { sent, skipped, failed }, onRetry, onClose }: ShareOutcomeProps): ReactNode {
+export function ShareOutcome({
+  result: { sent, skipped, failed },
+  onRetry,
+  onClose,
+}: ShareOutcomeProps): ReactNode {
   const footer = (
     <>
-      {failed.length > 0 && <Button onClick={() => onRetry(failed.map(({ email }) => email))}>Retry failed</Button>}
-      <Button variant="primary" onClick={onClose}>Done</Button>
+      {failed.length > 0 && (
+        <Button onClick={() => onRetry(failed.map(({ email }) => email))}>Retry failed</Button>
+      )}
+      <Button variant="primary" onClick={onClose}>
+        Done
+      </Button>
     </>
   );
   return (
-    <Dialog title={sent.length > 0 ? `Sent to ${countAddresses(sent)}` : 'Nothing was sent'} onClose={onClose} footer={footer}>
+    <Dialog
+      title={sent.length > 0 ? `Sent to ${countAddresses(sent)}` : 'Nothing was sent'}
+      onClose={onClose}
+      footer={footer}
+    >
       <div className="space-y-3">
         {failed.length > 0 && (
           <Banner tone="danger" title={`${failed.length} failed`}>
             <Causes entries={failed.map(({ email, message }) => ({ email, reason: message }))} />
           </Banner>
         )}
-        {skipped.length > 0 && <Banner tone="warning" title={`${skipped.length} skipped`}><Causes entries={skipped} /></Banner>}
-        {sent.length > 0 && <Banner tone="success" title={`${sent.length} sent`}>{sent.join(', ')}</Banner>}
+        {skipped.length > 0 && (
+          <Banner tone="warning" title={`${skipped.length} skipped`}>
+            <Causes entries={skipped} />
+          </Banner>
+        )}
+        {sent.length > 0 && (
+          <Banner tone="success" title={`${sent.length} sent`}>
+            {sent.join(', ')}
+          </Banner>
+        )}
       </div>
     </Dialog>
   );
