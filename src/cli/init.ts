@@ -7,10 +7,10 @@ import { prepareOwner } from '../features/accounts/index.ts';
 import { OperatorError } from '../platform/failures.ts';
 import { validate } from '../platform/http/validation.ts';
 import { readPassword } from './accounts/read-password.ts';
-import { printLine } from './client/terminal.ts';
 import { withServices } from './operator.ts';
 import { planOption } from './plan-option.ts';
 import { printResult } from './tables.ts';
+import { printLine } from './terminal.ts';
 import { describeWorkspace } from './welcome.ts';
 
 interface InitFlags {

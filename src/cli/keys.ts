@@ -2,7 +2,6 @@ import type { Command } from 'commander';
 import { type ApiKey, KEY_PERMISSIONS, newApiKey } from '../contract/schemas/keys.ts';
 import { createApiKey, listApiKeys, revokeApiKey } from '../features/api-keys/index.ts';
 import { validate } from '../platform/http/validation.ts';
-import { printLine } from './client/terminal.ts';
 import {
   allPages,
   inWorkspace,
@@ -12,6 +11,7 @@ import {
   workspaceCommand,
 } from './operator.ts';
 import { printResult } from './tables.ts';
+import { printLine } from './terminal.ts';
 
 interface KeyFlags extends WorkspaceFlags {
   name?: string;

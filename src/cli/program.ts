@@ -5,13 +5,13 @@ import { OperatorError, UnavailableError } from '../platform/failures.ts';
 import { packageVersion } from '../platform/package-root.ts';
 import { addAccountCommands } from './accounts/index.ts';
 import { addClientCommands } from './client/index.ts';
-import { printNote } from './client/terminal.ts';
 import { addInitCommand } from './init.ts';
 import { addKeysCommand } from './keys.ts';
 import { addLimitsCommand } from './limits.ts';
 import { addOperationCommands } from './operations/index.ts';
 import { addProjectsCommand } from './projects.ts';
 import { addServeCommand } from './serve.ts';
+import { printNote } from './terminal.ts';
 import { addWebhooksCommand } from './webhooks.ts';
 
 /** Runs the command line. Tests of rules over hours or months pass a clock that they can move. */

@@ -1,4 +1,4 @@
-import { printable, printJson, printLine } from './client/terminal.ts';
+import { printable, printJson, printLine } from './terminal.ts';
 
 export function printTable(rows: string[][]): void {
   const cells = rows.map((row) => row.map(printable));

@@ -17,7 +17,6 @@ import {
 import type { Actor } from '../platform/http/routes.ts';
 import { validate } from '../platform/http/validation.ts';
 import type { Services } from '../platform/services.ts';
-import { printLine } from './client/terminal.ts';
 import {
   allPages,
   inWorkspace,
@@ -27,6 +26,7 @@ import {
   workspaceCommand,
 } from './operator.ts';
 import { printResult } from './tables.ts';
+import { printLine } from './terminal.ts';
 
 interface WebhookFlags extends WorkspaceFlags {
   url?: string;

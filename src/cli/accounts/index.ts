@@ -12,9 +12,9 @@ import {
 import { OperatorError } from '../../platform/failures.ts';
 import { validate } from '../../platform/http/validation.ts';
 import type { Services } from '../../platform/services.ts';
-import { printLine, printNote } from '../client/terminal.ts';
 import { inWorkspace, type WorkspaceFlags, withServices, workspaceCommand } from '../operator.ts';
 import { printResult } from '../tables.ts';
+import { printLine, printNote } from '../terminal.ts';
 import { readPassword } from './read-password.ts';
 
 interface AccountFlags extends WorkspaceFlags {

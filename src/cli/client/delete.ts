@@ -1,4 +1,4 @@
-import { printJson, printLine, printNote } from './terminal.ts';
+import { printJson, printLine, printNote } from '../terminal.ts';
 import { describeFailure, type Failure, withClient } from './with-client.ts';
 
 interface Outcome {

@@ -5,7 +5,7 @@ import { dirname, join, sep, win32 } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { FileRecord } from '../../../sdk/src/index.ts';
 import { errorMessage, OperatorError } from '../../platform/failures.ts';
-import { printable, printJson, printLine } from './terminal.ts';
+import { printable, printJson, printLine } from '../terminal.ts';
 import { type Client, withClient } from './with-client.ts';
 
 const MAX_CUTS_WITHOUT_PROGRESS = 3;

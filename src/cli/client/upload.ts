@@ -1,6 +1,6 @@
 import { OperatorError } from '../../platform/failures.ts';
+import { printJson, printLine, printNote } from '../terminal.ts';
 import { type FindFlags, type Found, findFiles } from './find-files.ts';
-import { printJson, printLine, printNote } from './terminal.ts';
 import { type Outcome, type SendFlags, uploadOne } from './upload-one.ts';
 import { type Client, withClient } from './with-client.ts';
 

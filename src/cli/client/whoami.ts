@@ -1,4 +1,4 @@
-import { printJson, printLine } from './terminal.ts';
+import { printJson, printLine } from '../terminal.ts';
 import { withClient } from './with-client.ts';
 
 export function whoami(flags: { json?: boolean }): Promise<void> {

@@ -1,8 +1,8 @@
 import { Stowage, StowageError } from '../../../sdk/src/index.ts';
 import { readClientSettings } from '../../config/client-settings.ts';
 import { errorCode, errorMessage, OperatorError } from '../../platform/failures.ts';
-import { ProgressBars } from './progress-bars.ts';
-import { printable, printNote } from './terminal.ts';
+import { ProgressBars } from '../progress-bars.ts';
+import { printable, printNote } from '../terminal.ts';
 
 const INTERRUPTED = 130;
 /** About a minute and a half of outage. */

@@ -1,6 +1,6 @@
 import type { BlobFaults } from '../../app/operations/blob-references.ts';
 import { exactBytes } from '../../contract/byte-sizes.ts';
-import { printJson, printLine } from '../client/terminal.ts';
+import { printJson, printLine } from '../terminal.ts';
 
 export function describeBlobs({ blobs, bytes }: { blobs: number; bytes: number }): string {
   return `${blobs.toLocaleString('en-US')} ${blobs === 1 ? 'blob' : 'blobs'} (${exactBytes(bytes)})`;

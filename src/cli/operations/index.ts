@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Finding } from '../../app/operations/doctor.ts';
-import { printJson, printLine } from '../client/terminal.ts';
 import { commandBasics } from '../operator.ts';
+import { printJson, printLine } from '../terminal.ts';
 import { describeBlobs, printBlobReport } from './blob-report.ts';
 import { withProgress } from './progress.ts';
 

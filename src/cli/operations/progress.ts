@@ -1,6 +1,6 @@
 import type { Progress } from '../../app/operations/storage.ts';
-import { type Bar, ProgressBars } from '../client/progress-bars.ts';
-import { printNote } from '../client/terminal.ts';
+import { type Bar, ProgressBars } from '../progress-bars.ts';
+import { printNote } from '../terminal.ts';
 
 const LINE_EVERY_MS = 5000;
 

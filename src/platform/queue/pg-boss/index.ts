@@ -8,13 +8,13 @@ import { type Clock, SECOND } from '../../clock.ts';
 import { createPool } from '../../database/postgres/pool.ts';
 import { errorMessage, OperatorError } from '../../failures.ts';
 import type { Logger } from '../../logger.ts';
+import { type SingleFlight, singleFlight } from '../../single-flight.ts';
 import type { JobHandler, Queue, Schedule } from '../queue.ts';
 import { startTicker } from '../ticker.ts';
 import { JobRunner } from './job-runner.ts';
 import { JobStore, LEASE_SECONDS, SUPERVISE_SECONDS } from './job-store.ts';
 import { createListener } from './listener.ts';
 import { queueNameOf, ScheduleFeeder } from './schedule-feeder.ts';
-import { type SingleFlight, singleFlight } from './single-flight.ts';
 
 const CHANNEL = 'stowage_jobs';
 const POOL_SIZE = 4;

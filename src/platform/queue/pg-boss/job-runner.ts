@@ -1,8 +1,8 @@
 import { errorMessage, UnavailableError } from '../../failures.ts';
 import type { Logger } from '../../logger.ts';
+import { type SingleFlight, singleFlight } from '../../single-flight.ts';
 import type { JobHandler } from '../queue.ts';
 import type { ClaimedJob, JobStore } from './job-store.ts';
-import { type SingleFlight, singleFlight } from './single-flight.ts';
 
 export interface RunnerOptions {
   name: string;
