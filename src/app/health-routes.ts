@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import { ApiError } from '../contract/errors.ts';
 import type { Routes } from '../platform/http/routes.ts';
 import type { Services } from '../platform/services.ts';
+import { sharedCalls } from '../platform/shared-calls.ts';
 
 const CHECK_TIMEOUT_MS = 3000;
 
@@ -31,15 +32,12 @@ async function runChecks({ db, blobs, scanners, log }: Services): Promise<Checks
 /** `/healthz` says that the process runs; `/readyz`, that the services which its roles use answer. */
 export function healthRoutes(app: Routes, services: Services): void {
   // Anyone may ask, so callers share a round of checks instead of each starting one.
-  let round: Promise<Checks> | undefined;
+  const sharedChecks = sharedCalls(runChecks);
 
   app.get('/healthz', async () => ({ status: 'ok' }));
 
   app.get('/readyz', async () => {
-    round ??= runChecks(services).finally(() => {
-      round = undefined;
-    });
-    const checks = await round;
+    const checks = await sharedChecks(services);
     const down = Object.keys(checks).filter((name) => checks[name] === 'down');
     if (down.length === 0) return { status: 'ready', checks };
     throw new ApiError(

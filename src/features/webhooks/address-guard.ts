@@ -2,22 +2,13 @@ import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { isIP } from 'node:net';
 import { type AddressPolicy, refusedKind } from './address-rules.ts';
-
-export type Resolver = (hostname: string) => Promise<LookupAddress[]>;
+import { fairResolver, type Resolver } from './fair-resolver.ts';
 
 export class RefusedAddressError extends Error {
   override name = 'RefusedAddressError';
 }
 
-const resolving = new Map<string, Promise<LookupAddress[]>>();
-
-/** Node runs only two look-ups at once. Sharing one for each name keeps a name that hangs from taking both. */
-function resolveBySystem(hostname: string): Promise<LookupAddress[]> {
-  const answer =
-    resolving.get(hostname) ?? lookup(hostname, { all: true }).finally(() => resolving.delete(hostname));
-  resolving.set(hostname, answer);
-  return answer;
-}
+const resolveBySystem = fairResolver((hostname) => lookup(hostname, { all: true }));
 
 /** The addresses of a host that webhooks may reach. Whoever dials must use these, and not resolve it again. */
 export async function allowedAddresses(
