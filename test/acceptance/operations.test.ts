@@ -8,10 +8,16 @@ import { useSmtp } from '../support/smtp.ts';
 import { type Env, isScaled, tamperWithBlob } from '../support/stack.ts';
 import { startStowage, useStowage } from '../support/stowage.ts';
 import { MINUTE } from '../support/values.ts';
+import { startReceiver } from '../support/webhook-receiver.ts';
 
 const TOKEN = 'a-token-for-the-metrics';
 const smtp = useSmtp();
 const stowage = useStowage({ env: () => ({ ...smtp.env, STOWAGE_METRICS_TOKEN: TOKEN }) });
+
+const scrape = async () =>
+  (await send(`${stowage.url}/metrics`, { headers: { authorization: `Bearer ${TOKEN}` } })).bytes
+    .toString()
+    .split('\n');
 
 async function doctor(env: Env = {}) {
   const { code, stdout } = await stowage.run(['doctor', '--json'], { env });
@@ -27,10 +33,6 @@ test('metrics count requests, bytes, scans and processing, for the holder of the
   await stowage.first.upload('a.txt', eicar());
   await send(file.url);
   expectError(await send(`${stowage.url}/metrics`), 401, 'UNAUTHORIZED');
-  const scrape = async () =>
-    (await send(`${stowage.url}/metrics`, { headers: { authorization: `Bearer ${TOKEN}` } })).bytes
-      .toString()
-      .split('\n');
   await expect
     .poll(scrape)
     .toEqual(
@@ -46,6 +48,20 @@ test('metrics count requests, bytes, scans and processing, for the holder of the
       ]),
     );
   await stowage.first.delete(`/files/${file.fileId}`);
+});
+
+test('metrics give what is owed to enabled webhook endpoints', async () => {
+  const receiver = await startReceiver(500);
+  const { webhook } = await receiver.register(stowage, stowage.first);
+  expect(await scrape()).toContain('stowage_webhook_backlog 0');
+  const { file } = await stowage.first.upload();
+  await stowage.first.delete(`/files/${file.fileId}`);
+  expect(await scrape()).toContain('stowage_webhook_backlog 2');
+
+  await stowage.json(['webhooks', 'update', webhook.id, '--disable']);
+  expect(await scrape()).toEqual(
+    expect.arrayContaining(['stowage_webhook_backlog 0', 'stowage_webhook_oldest_due_age_seconds 0']),
+  );
 });
 
 test('doctor passes what works, and leaves nothing behind', async () => {

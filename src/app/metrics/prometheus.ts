@@ -1,6 +1,7 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import { ApiError } from '../../contract/errors.ts';
 import { PROCESS_LARGE, PROCESS_SMALL } from '../../features/uploads/index.ts';
+import { webhookBacklog } from '../../features/webhooks/index.ts';
 import { bearerToken } from '../../platform/http/bearer-token.ts';
 import { isSameSecret } from '../../platform/signing/signer.ts';
 import type { MetricsEndpoint } from './index.ts';
@@ -39,6 +40,12 @@ export function createPrometheusEndpoint(token: string): MetricsEndpoint {
   const age = new Gauge(
     metric('queue_oldest_job_age_seconds', 'How long the oldest of them has been due.', 'queue'),
   );
+  const owed = new Gauge(
+    metric('webhook_backlog', 'Deliveries owed to enabled endpoints, retries included.'),
+  );
+  const owedAge = new Gauge(
+    metric('webhook_oldest_due_age_seconds', 'How long the longest-waiting delivery has been due.'),
+  );
   const diskFree = new Gauge(metric('disk_free_bytes', 'Free space under the data directory.'));
 
   return {
@@ -53,7 +60,8 @@ export function createPrometheusEndpoint(token: string): MetricsEndpoint {
       scanned: (scanner, result) => scans.inc({ scanner, result }),
     },
 
-    mount(app, { queue, spool, log }) {
+    mount(app, services) {
+      const { queue, spool, log } = services;
       const queueNames = new Set([PROCESS_SMALL.name, PROCESS_LARGE.name]);
       const measureQueues = async (): Promise<void> => {
         const depths = await queue.depths();
@@ -63,6 +71,9 @@ export function createPrometheusEndpoint(token: string): MetricsEndpoint {
           depth.set({ queue: name }, found?.waiting ?? 0);
           age.set({ queue: name }, (found?.oldestAgeMs ?? 0) / 1000);
         }
+        const backlog = await webhookBacklog(services);
+        owed.set(backlog.owed);
+        owedAge.set(backlog.oldestAgeMs / 1000);
       };
 
       app.get('/metrics', async (request, reply) => {
@@ -75,6 +86,9 @@ export function createPrometheusEndpoint(token: string): MetricsEndpoint {
           log.warn({ err }, 'Could not measure the queues');
           depth.reset();
           age.reset();
+          // Resetting a gauge that has no labels would report a zero.
+          owed.remove();
+          owedAge.remove();
         });
         return reply.type(registry.contentType).send(await registry.metrics());
       });

@@ -10,6 +10,7 @@ import { purgeProject } from './purge-project.ts';
 import { recordEvent } from './record-event.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
+export { webhookBacklog } from './delivery/backlog.ts';
 export { eraseFromWebhookLog } from './log/erase-subjects.ts';
 export { createWebhook, deleteWebhook, rotateSecret, updateWebhook } from './manage-webhooks.ts';
 export { hasWebhook, listWebhooks } from './webhook-queries.ts';
