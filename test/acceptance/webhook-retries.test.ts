@@ -174,6 +174,9 @@ describe('an endpoint that keeps failing', () => {
       actor: 'Stowage',
       target: endpoint.id,
     });
+    expect((await owner.get('/audit-log?actor=Stowage')).body.items).toMatchObject([
+      { action: 'webhook.disabled' },
+    ]);
 
     const sent = endpoint.receiver.requests.length;
     await owner.client.upload('second.txt');

@@ -7,8 +7,12 @@ const time = z.iso
 
 export const auditFilter = z.object({
   action: z.string().max(100).optional(),
-  /** A mail address, or `command line`. */
-  actor: z.string().max(254).toLowerCase().optional(),
+  /** A mail address in any case, `command line`, or `Stowage` for what the server did by itself. */
+  actor: z
+    .string()
+    .max(254)
+    .overwrite((actor) => (actor === 'Stowage' ? actor : actor.toLowerCase()))
+    .optional(),
   from: time.optional(),
   /** Not included. */
   to: time.optional(),
