@@ -1,13 +1,7 @@
 import type { Command } from 'commander';
 import { normalizeOrigin } from '../contract/origins.ts';
-import { newProject, type Project, projectChange } from '../contract/schemas/projects.ts';
-import {
-  allProjects,
-  createProject,
-  deleteProject,
-  getProject,
-  updateProject,
-} from '../features/projects/index.ts';
+import { newProject, type Project, type ProjectChange, projectChange } from '../contract/schemas/projects.ts';
+import { allProjects, createProject, deleteProject, updateProject } from '../features/projects/index.ts';
 import { validate } from '../platform/http/validation.ts';
 import { inWorkspace, listOption, typedId, type WorkspaceFlags, workspaceCommand } from './operator.ts';
 import { printResult } from './tables.ts';
@@ -35,6 +29,12 @@ function rowsOf(projects: Project[]): string[][] {
 function fieldsOf({ name, retentionDays }: ProjectFlags, origins: string[] | undefined): object {
   const days = retentionDays?.trim().toLowerCase();
   return { name, uploadCorsOrigins: origins, retentionDays: days === 'none' ? null : days && Number(days) };
+}
+
+function changeOf(flags: ProjectFlags, current: Project): ProjectChange {
+  const removed = flags.removeOrigin?.map(normalizeOrigin) ?? [];
+  const kept = (flags.origin ?? current.uploadCorsOrigins).filter((origin) => !removed.includes(origin));
+  return validate(projectChange, fieldsOf(flags, [...kept, ...(flags.addOrigin ?? [])]));
 }
 
 function withFields(command: Command): Command {
@@ -71,13 +71,9 @@ export function addProjectsCommand(program: Command): void {
     .addOption(listOption('--remove-origin <url>', 'stop allowing this origin'))
     .action((id: string, flags: ProjectFlags) =>
       inWorkspace({ ...flags, owning: ['projects', id] }, async (services, actor) => {
-        const current = await getProject(services.db, actor, typedId(id));
-        const removed = flags.removeOrigin?.map(normalizeOrigin) ?? [];
-        const kept = (flags.origin ?? current.uploadCorsOrigins).filter(
-          (origin) => !removed.includes(origin),
+        const project = await updateProject(services, actor, typedId(id), (current) =>
+          changeOf(flags, current),
         );
-        const change = validate(projectChange, fieldsOf(flags, [...kept, ...(flags.addOrigin ?? [])]));
-        const project = await updateProject(services, actor, current.id, change);
         printResult(flags, { project }, rowsOf([project]));
       }),
     );

@@ -133,3 +133,14 @@ test('init works before any server has run, several times at once, and each make
     expect((await new Client(fresh.url, ids).upload()).session.workspaceId).toBe(ids.workspaceId);
   expect((await fresh.run(['keys', 'list'])).stderr).toContain('--workspace');
 });
+
+test('origins that are added at the same moment are all kept', async () => {
+  const { workspaceId } = stowage.first;
+  const { project } = await stowage.json(['projects', 'create', 'Busy', '--workspace', workspaceId]);
+  const origins = ['a', 'b', 'c', 'd'].map((name) => `https://${name}.example.com`);
+  await Promise.all(
+    origins.map((origin) => stowage.json(['projects', 'update', project.id, '--add-origin', origin])),
+  );
+  const { items } = await stowage.json(['projects', 'list', '--workspace', workspaceId]);
+  expect(items.at(-1).uploadCorsOrigins.sort()).toEqual(origins);
+});
