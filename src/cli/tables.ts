@@ -1,6 +1,6 @@
 import { printable, printJson, printLine } from './terminal.ts';
 
-export function printTable(rows: string[][]): void {
+function printTable(rows: string[][]): void {
   const cells = rows.map((row) => row.map(printable));
   const widths = (cells[0] ?? []).map((_, column) =>
     Math.max(...cells.map((row) => row[column]?.length ?? 0)),

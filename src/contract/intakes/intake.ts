@@ -28,7 +28,7 @@ import {
   MAX_TEXT_LENGTH,
 } from './rules.ts';
 
-export const workspaceParams = z.object({ workspaceId: pathId });
+const workspaceParams = z.object({ workspaceId: pathId });
 export const intakeParams = workspaceParams.extend({ intakeId: pathId });
 export const intakeQuery = pageQuery.extend({ projectId: id.optional() });
 

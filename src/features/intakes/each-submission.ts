@@ -3,6 +3,7 @@ import type { Executor, Transaction } from '../../platform/database/database.ts'
 import type { Tables } from '../../platform/database/tables/index.ts';
 import type { SubmissionRow } from '../../platform/database/tables/intakes.ts';
 import type { Services } from '../../platform/services.ts';
+import { takeIntakeLock } from './intake-queries.ts';
 
 /** A submission may have hundreds of files, so few go in one transaction. */
 const SUBMISSIONS_AT_ONCE = 10;
@@ -28,7 +29,7 @@ export async function removeEachSubmission(
       .execute();
   while ((await next(db)).length > 0) {
     await db.transaction(async (tx) => {
-      await tx.lock(`intake:${intakeId}`);
+      await takeIntakeLock(tx, intakeId);
       for (const submission of await next(tx)) await remove(tx, submission);
     });
   }

@@ -42,13 +42,17 @@ export async function getPublishedIntake(db: Executor, slug: string): Promise<In
 }
 
 /** Every change to an intake or its submissions takes this lock first, which makes all of its limits exact. */
+export function takeIntakeLock(tx: Transaction, id: string): Promise<void> {
+  return tx.lock(`intake:${id}`);
+}
+
 export async function lockIntake(tx: Transaction, id: string): Promise<IntakeRow | undefined> {
-  await tx.lock(`intake:${id}`);
+  await takeIntakeLock(tx, id);
   return findIntake(tx, id);
 }
 
 export async function lockOwnIntake(tx: Transaction, scope: Scope, id: string): Promise<IntakeRow> {
-  await tx.lock(`intake:${id}`);
+  await takeIntakeLock(tx, id);
   return getIntake(tx, scope, id);
 }
 

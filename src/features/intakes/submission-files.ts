@@ -6,6 +6,7 @@ import type { Executor } from '../../platform/database/database.ts';
 import type { Tables } from '../../platform/database/tables/index.ts';
 import type { IntakeRow, IntakeUploadRow, SubmissionRow } from '../../platform/database/tables/intakes.ts';
 import { type StoredFile, storedFiles } from '../files/index.ts';
+import { hasLapsed } from '../uploads/index.ts';
 
 export type FieldOfFile = Pick<SubmissionFile, 'fieldId' | 'fieldKey' | 'fieldLabel'>;
 
@@ -63,7 +64,7 @@ export async function filesOfSubmissions(
     const status = row.stored_id !== null ? 'COMPLETED' : row.status === 'COMPLETED' ? null : row.status;
     if (status === null || status === 'CANCELLED') continue;
     if (finalized.has(row.submission_id) && !row.submitted) continue;
-    const lapsed = row.lapses_at !== null && Math.max(row.lapses_at, row.leased_until ?? 0) <= now;
+    const lapsed = hasLapsed({ lapses_at: row.lapses_at, leased_until: row.leased_until ?? 0 }, now);
     shown.get(row.submission_id)?.push({
       uploadId: row.upload_id,
       fileId: row.file_id,

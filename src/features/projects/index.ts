@@ -8,7 +8,7 @@ export {
   insertProject,
   PURGE_PROJECT,
 } from './change-projects.ts';
-export { allProjects, getProject, hasProject, listProjects } from './project-queries.ts';
+export { allProjects, getProject, hasProject } from './project-queries.ts';
 export { noteRefusedOrigin } from './refused-origins.ts';
 export { updateProject } from './update-project.ts';
 

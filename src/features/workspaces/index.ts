@@ -1,3 +1,3 @@
 export { renameWorkspace } from './rename-workspace.ts';
-export { type LimitsChange, setLimits } from './set-limits.ts';
+export { setLimits } from './set-limits.ts';
 export { getWorkspace, insertWorkspace, listWorkspaces, type Workspace } from './workspaces.ts';

@@ -1,3 +1,4 @@
+import { escapeHtml } from '../escape-html.ts';
 import type { Mail } from './mailer.ts';
 
 /** Every member is plain text, and may hold what users wrote. */
@@ -10,10 +11,6 @@ export interface MailContent {
   code?: string;
   button?: { label: string; url: string };
   footnote?: string;
-}
-
-export function escapeHtml(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 function block(tag: string, style: string, text: string | undefined): string {

@@ -1,3 +1,5 @@
+import { escapeHtml } from '../../../platform/escape-html.ts';
+
 /** Markup that is safe to insert. Anything else that goes into `html` is escaped. */
 export class Html {
   constructor(readonly text: string) {}
@@ -9,7 +11,7 @@ function render(part: Part): string {
   if (part instanceof Html) return part.text;
   if (Array.isArray(part)) return part.map(render).join('');
   if (part === false || part === undefined) return '';
-  return String(part).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return escapeHtml(String(part));
 }
 
 export function html(literals: TemplateStringsArray, ...parts: Part[]): Html {

@@ -25,7 +25,7 @@ function isAmongDue(db: Executor, { webhookId, now, limit }: Due): RawBuilder<Sq
   return db.kind === 'sqlite' ? sql`id in (${due})` : sql`id = any(array(${due} for update skip locked))`;
 }
 
-export const selectWebhook = prepared((db, { id }: { id: string }) =>
+const selectWebhook = prepared((db, { id }: { id: string }) =>
   db.query.selectFrom('webhooks').selectAll().where('id', '=', id).where('deleted_at', 'is', null),
 );
 
