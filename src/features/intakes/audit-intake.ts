@@ -16,6 +16,6 @@ export function auditIntake(
   return recordAudit(services, db, actor, {
     action,
     targetId: intake.id,
-    summary: `${deed} the intake "${intake.name}".`,
+    summary: `${deed} the intake "${intake.name}"`,
   });
 }
