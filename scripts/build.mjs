@@ -13,6 +13,7 @@ async function buildServer() {
   await esbuild.build({
     entryPoints: {
       program: 'src/cli/program.ts',
+      'hash-thread': 'src/platform/blob-store/digest/hash-thread.ts',
       'scan-thread': 'src/platform/scanner/builtin/scan-thread.ts',
     },
     outdir: 'dist/server',

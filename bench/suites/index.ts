@@ -14,5 +14,5 @@ if (unknown !== undefined) {
   process.exit(1);
 }
 // So that the servers and their files are removed by the exit handlers.
-process.on('SIGINT', () => process.exit(130));
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
 for (const name of chosen) await SUITES[name]();

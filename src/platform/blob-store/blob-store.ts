@@ -17,6 +17,8 @@ export interface SpooledFile {
   readonly path: string;
   readonly size: number;
   sync(): Promise<void>;
+  /** Renames it, within its file system. */
+  moveTo(path: string): Promise<void>;
   /** Closes the file and removes it if it is still there. Safe to repeat. */
   discard(): Promise<void>;
 }

@@ -13,7 +13,7 @@ export async function withLocalCopy<Result>(
     return use({ path: blobs.localPath(key), size: blob.size });
   }
   const source = await blobs.get(key);
-  const copy = await spool.write(source, { syncEarly: false }).finally(() => source.destroy());
+  const copy = await spool.write(source, { durable: false }).finally(() => source.destroy());
   try {
     return await use(copy);
   } finally {

@@ -3,22 +3,25 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UnavailableError } from '../failures.ts';
 import { newId } from '../ids.ts';
+import { Batch } from './batch.ts';
 import type { SpooledFile } from './blob-store.ts';
+import { Digest } from './digest/digest.ts';
 import { throwDiskFailure } from './disk-failures.ts';
+import { BLOCK_BYTES, SLAB_BYTES, withSlab } from './slabs.ts';
 import { TemporaryFile } from './temporary-file.ts';
 
-const LARGEST_BATCH = 1024 * 1024;
-const SMALLEST_BATCH = 32 * 1024;
+const SMALLEST_BATCH = 96 * 1024;
 /** Shared by all writers, so that a thousand slow uploads hold no more memory than a few fast ones. */
 const BATCH_BUDGET = 8 * 1024 * 1024;
-const MAX_BUFFERS_IN_BATCH = 128;
-const EARLY_SYNC_BYTES = 8 * 1024 * 1024;
 const FREE_SPACE_MAX_AGE_MS = 250;
 
 export interface SpoolOptions {
-  /** Whether the file is going to be synced, so that the disk should start on it early. */
-  syncEarly: boolean;
+  /** Whether the file is going to be synced. One that is not had better stay in the page cache. */
+  durable: boolean;
+  hashed?: boolean;
 }
+
+export type HashedFile = SpooledFile & { sha256: string };
 
 /** The directory of temporary files. It shares a file system with the disk store, which moves them in. */
 export class Spool {
@@ -34,6 +37,8 @@ export class Spool {
   }
 
   /** The caller must discard the file. If the source throws, nothing is left and its error is rethrown. */
+  write(source: AsyncIterable<Buffer>, options: SpoolOptions & { hashed: true }): Promise<HashedFile>;
+  write(source: AsyncIterable<Buffer>, options: SpoolOptions): Promise<SpooledFile>;
   async write(source: AsyncIterable<Buffer>, options: SpoolOptions): Promise<SpooledFile> {
     const file = await TemporaryFile.create(join(this.#directory, newId()));
     this.#writers++;
@@ -79,37 +84,59 @@ export class Spool {
     }
   }
 
-  /** One batch is on its way to the disk while the next one fills. */
-  async #fill(
-    file: TemporaryFile,
-    source: AsyncIterable<Buffer>,
-    { syncEarly }: SpoolOptions,
-  ): Promise<void> {
-    let batch: Buffer[] = [];
-    let batchBytes = 0;
-    let syncedBytes = 0;
+  /** One batch is being written and hashed while the next one fills. */
+  async #fill(file: TemporaryFile, source: AsyncIterable<Buffer>, options: SpoolOptions): Promise<void> {
+    const digest = options.hashed ? new Digest() : undefined;
+    const batch = new Batch();
     let writing: Promise<void> | undefined;
     try {
       for await (const chunk of source) {
-        batch.push(chunk);
-        batchBytes += chunk.length;
-        const fullBatch = Math.max(SMALLEST_BATCH, Math.min(LARGEST_BATCH, BATCH_BUDGET / this.#writers));
-        if (batchBytes < fullBatch && batch.length < MAX_BUFFERS_IN_BATCH) continue;
-        await writing;
-        if (syncEarly && file.size - syncedBytes >= EARLY_SYNC_BYTES) {
-          this.checkRoom();
-          syncedBytes = file.size;
-          file.startSync();
+        batch.add(chunk);
+        while (batch.bytes >= this.#batchBytes) {
+          const chunks = batch.take(this.#batchBytes);
+          await writing;
+          if (options.durable) this.checkRoom();
+          writing = writeBatch(file, chunks, options, digest);
+          // Its failure is raised by the next await of it.
+          writing.catch(() => {});
         }
-        writing = file.append(batch, batchBytes);
-        // Its failure is raised by the next await of it.
-        writing.catch(() => {});
-        batch = [];
-        batchBytes = 0;
       }
-    } finally {
       await writing;
+      if (batch.bytes > 0) await file.append(batch.chunks, batch.bytes);
+    } catch (error) {
+      await Promise.allSettled([writing]);
+      await Promise.allSettled([digest?.finish()]);
+      throw error;
     }
-    if (batchBytes > 0) await file.append(batch, batchBytes);
+    file.sha256 = await digest?.finish(batch.chunks);
   }
+
+  get #batchBytes(): number {
+    const share = Math.max(SMALLEST_BATCH, Math.min(SLAB_BYTES, BATCH_BUDGET / this.#writers));
+    return share - (share % BLOCK_BYTES);
+  }
+}
+
+function writeBatch(
+  file: TemporaryFile,
+  chunks: Buffer[],
+  { durable }: SpoolOptions,
+  digest?: Digest,
+): Promise<void> {
+  return withSlab(async (slab) => {
+    let length = 0;
+    for (const chunk of chunks) {
+      // Into shared memory, `copy` goes a word or even a byte at a time; `fill` is a plain memcpy.
+      slab.fill(chunk, length, length + chunk.length);
+      length += chunk.length;
+    }
+    const bytes = slab.subarray(0, length);
+    const readers = [
+      durable ? file.appendDirectly(bytes) : file.append([bytes], bytes.length),
+      digest?.add(bytes),
+    ];
+    // Neither may still be reading the slab when it is lent again.
+    await Promise.allSettled(readers);
+    await Promise.all(readers);
+  });
 }

@@ -1,21 +1,24 @@
-import { close, fdatasync, open, unlink, writev } from 'node:fs';
+import { closeSync, constants, fdatasync, open, rename, unlink, writev } from 'node:fs';
 import { promisify } from 'node:util';
+import { errorCode } from '../failures.ts';
 import type { SpooledFile } from './blob-store.ts';
 import { throwDiskFailure } from './disk-failures.ts';
 
 const openFile = promisify(open);
 const writeBuffers = promisify(writev);
 const syncData = promisify(fdatasync);
-const closeFile = promisify(close);
+const renameFile = promisify(rename);
 const removeFile = promisify(unlink);
 
 /** A file that is written once from start to end. It uses bare descriptors, which cost less than handles. */
 export class TemporaryFile implements SpooledFile {
   readonly path: string;
   size = 0;
+  sha256: string | undefined;
   readonly #descriptor: number;
-  #earlySync: Promise<void> | undefined;
-  #earlySyncFailure: unknown;
+  /** A second descriptor, which bypasses the page cache. Null where that is not possible. */
+  #direct: number | null | undefined;
+  #wasMoved = false;
   #discarding: Promise<void> | undefined;
 
   private constructor(path: string, descriptor: number) {
@@ -35,28 +38,57 @@ export class TemporaryFile implements SpooledFile {
       await this.append([Buffer.concat(buffers).subarray(bytesWritten)], length - bytesWritten);
   }
 
-  /** Starts the disk on what is written so far, so that the final sync has little left to do. */
-  startSync(): void {
-    this.#earlySync ??= syncData(this.#descriptor)
-      .catch((error: unknown) => {
-        // The kernel reports a failed write-back only once, so the final sync must hear of it from us.
-        this.#earlySyncFailure = error;
-      })
-      .finally(() => {
-        this.#earlySync = undefined;
-      });
+  /**
+   * Writes whole blocks of a slab straight to the disk. That spares the copy into the page cache, which costs more
+   * than receiving the bytes, and leaves the final sync little to do. A file system that refuses gets a plain write.
+   */
+  async appendDirectly(slab: Buffer): Promise<void> {
+    if (this.#direct === undefined) this.#direct = await this.#openDirect();
+    let written = 0;
+    if (this.#direct !== null) {
+      try {
+        written = (await writeBuffers(this.#direct, [slab], this.size)).bytesWritten;
+      } catch (error) {
+        if (errorCode(error) !== 'EINVAL') throwDiskFailure(error);
+      }
+      this.size += written;
+      if (written < slab.length) this.#closeDirect();
+    }
+    if (written < slab.length) await this.append([slab.subarray(written)], slab.length - written);
   }
 
   async sync(): Promise<void> {
-    await Promise.all([this.#earlySync, syncData(this.#descriptor).catch(throwDiskFailure)]);
-    if (this.#earlySyncFailure !== undefined) throwDiskFailure(this.#earlySyncFailure);
+    await syncData(this.#descriptor).catch(throwDiskFailure);
+  }
+
+  async moveTo(path: string): Promise<void> {
+    await renameFile(this.path, path);
+    this.#wasMoved = true;
   }
 
   discard(): Promise<void> {
     this.#discarding ??= (async () => {
-      await this.#earlySync;
-      await Promise.allSettled([closeFile(this.#descriptor), removeFile(this.path)]);
+      this.#closeDirect();
+      closeQuietly(this.#descriptor);
+      if (!this.#wasMoved) await removeFile(this.path).catch(() => {});
     })();
     return this.#discarding;
   }
+
+  async #openDirect(): Promise<number | null> {
+    if (constants.O_DIRECT === undefined) return null;
+    return openFile(this.path, constants.O_WRONLY | constants.O_DIRECT).catch(() => null);
+  }
+
+  #closeDirect(): void {
+    if (typeof this.#direct === 'number') closeQuietly(this.#direct);
+    this.#direct = null;
+  }
+}
+
+/** What was to be kept has been synced, so a failure here loses nothing. */
+function closeQuietly(descriptor: number): void {
+  try {
+    closeSync(descriptor);
+  } catch {}
 }

@@ -1,17 +1,13 @@
-import { createHash } from 'node:crypto';
 import { type ContentSample, SAMPLE_BYTES } from '../../../platform/content-check/content-sample.ts';
 
-/** Learns, in the one pass that stores a file, all that is needed of its bytes: size, digest and both ends. */
+/** Counts a file's bytes as they pass, and keeps both its ends for the content check. */
 export class ByteMeter {
   size = 0;
-  readonly #hash = createHash('sha256');
-  #sha256: string | undefined;
   readonly #head: Buffer[] = [];
   readonly #tail: Buffer[] = [];
   #tailBytes = 0;
 
   add(chunk: Buffer): void {
-    this.#hash.update(chunk);
     if (this.size < SAMPLE_BYTES) keep(this.#head, chunk);
     this.size += chunk.length;
     keep(this.#tail, chunk);
@@ -19,12 +15,6 @@ export class ByteMeter {
     while (this.#tailBytes - (this.#tail[0]?.length ?? 0) >= SAMPLE_BYTES) {
       this.#tailBytes -= this.#tail.shift()?.length ?? 0;
     }
-  }
-
-  /** Ends the measuring. */
-  get sha256(): string {
-    this.#sha256 ??= this.#hash.digest('hex');
-    return this.#sha256;
   }
 
   get sample(): ContentSample {

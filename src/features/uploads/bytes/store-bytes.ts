@@ -2,6 +2,7 @@ import { exactBytes } from '../../../contract/byte-sizes.ts';
 import { type ApiError, invalid } from '../../../contract/errors.ts';
 import { newBlobKey } from '../../../platform/blob-store/blob-keys.ts';
 import { commitBlobs, removeBlobsLater } from '../../../platform/blob-store/blob-removal.ts';
+import { storeStream } from '../../../platform/blob-store/store-stream.ts';
 import { checkContent } from '../../../platform/content-check/index.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import type { Services } from '../../../platform/services.ts';
@@ -30,12 +31,14 @@ async function* verified(
     yield chunk;
   }
   if (meter.size < session.size_bytes) throw wrongLength(session, exactBytes(meter.size));
-  if (session.expected_sha256 !== null && session.expected_sha256 !== meter.sha256) {
-    throw invalid(
-      'sha256',
-      `The bytes have the SHA-256 ${meter.sha256}, not the sha256 that the session declared. Send the file again.`,
-    );
-  }
+}
+
+function checkDigest({ expected_sha256: expected }: SessionRow, sha256: string): void {
+  if (expected === null || expected === sha256) return;
+  throw invalid(
+    'sha256',
+    `The bytes have the SHA-256 ${sha256}, not the sha256 that the session declared. Send the file again.`,
+  );
 }
 
 /**
@@ -48,10 +51,10 @@ export async function storeBytes(
   source: AsyncIterable<Buffer>,
   checkStillWanted?: (session: SessionRow) => void,
 ): Promise<void> {
-  const { blobs, clock } = services;
+  const { clock } = services;
   const key = newBlobKey(clock.now());
   const meter = new ByteMeter();
-  await blobs.put(key, verified(leased, source, meter));
+  const sha256 = await storeStream(services, key, verified(leased, source, meter));
   const contentFault = await checkContent(meter.sample, leased.extension);
 
   await commitBlobs(services, [key], async (tx) => {
@@ -59,11 +62,12 @@ export async function storeBytes(
     const session = requireSession(await lockSession(tx, leased.id));
     checkOpen(session, now, 'take more bytes');
     checkStillWanted?.(session);
+    checkDigest(session, sha256);
     await removeBlobsLater(services, tx, [session.blob_key]);
     await dropParts(services, tx, session);
     await updateSession(tx, session, {
       blob_key: key,
-      sha256: meter.sha256,
+      sha256,
       content_fault: contentFault ?? null,
       lapses_at: Math.max(session.expires_at, now + COMPLETE_WITHIN_MS),
       resumable_writer: null,

@@ -29,5 +29,5 @@ export async function checkFormFile(
 
   const fault = await checkContent(file.meter.sample, extension);
   if (fault !== undefined) throw invalid('file', fault);
-  return { ...upload, sha256: file.meter.sha256 };
+  return { ...upload, sha256: file.spooled.sha256 };
 }

@@ -54,12 +54,13 @@ export function directUpload(
   request: DirectRequest,
 ): Promise<{ reply: DirectReply; standing?: RateStanding }> {
   const { spool } = services;
+  const durable = services.blobs.localPath !== undefined;
   const { uploader, body, share, idempotencyKey } = request;
   spool.checkRoom();
   const receive = async (): Promise<{ reply: DirectReply; standing?: RateStanding }> => {
     const files: FormFile[] = [];
     try {
-      const fields = await readForm(body, { spool, share, limits: uploader.limits, files });
+      const fields = await readForm(body, { spool, durable, share, limits: uploader.limits, files });
       await checkProject(services.db, uploader, fields.projectId);
       return await storeForm(services, request, { fields, files });
     } finally {
@@ -126,7 +127,7 @@ function formHash({ fields, files }: Form): string {
   return requestHash([
     'direct',
     fields,
-    files.map(({ filename, contentType, meter }) => [filename, contentType, meter.sha256]),
+    files.map(({ filename, contentType, spooled }) => [filename, contentType, spooled.sha256]),
   ]);
 }
 

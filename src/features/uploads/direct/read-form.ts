@@ -3,8 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { invalid } from '../../../contract/errors.ts';
 import type { Limits } from '../../../contract/plans.ts';
 import { type DirectFields, directFields, MAX_DIRECT_FILES } from '../../../contract/schemas/uploads.ts';
-import type { SpooledFile } from '../../../platform/blob-store/blob-store.ts';
-import type { Spool } from '../../../platform/blob-store/spool.ts';
+import type { HashedFile, Spool } from '../../../platform/blob-store/spool.ts';
 import { parseJson } from '../../../platform/http/json-body.ts';
 import { boundaryOf, type Part, readMultipart } from '../../../platform/http/multipart/read-multipart.ts';
 import { requestBytes } from '../../../platform/http/request-bytes.ts';
@@ -23,11 +22,13 @@ export interface FormFile {
   contentType: string | undefined;
   /** Of a file that is too large, only as much as proved it. */
   meter: ByteMeter;
-  spooled: SpooledFile;
+  spooled: HashedFile;
 }
 
 export interface FormSink {
   spool: Spool;
+  /** Whether the store will keep the spooled file itself, rather than a copy. */
+  durable: boolean;
   share: SpoolShare;
   limits: Limits;
   /** Filled as files arrive, so that the caller can discard them whatever happens. */
@@ -80,7 +81,7 @@ async function* bounded(source: AsyncIterable<Buffer>, limits: Limits): AsyncGen
 
 async function spoolFile(
   { filename, contentType, body }: Part,
-  { spool, share, limits, files }: FormSink,
+  { spool, durable, share, limits, files }: FormSink,
 ): Promise<void> {
   if (files.length === MAX_DIRECT_FILES) {
     throw invalid('file', `A request may have at most ${MAX_DIRECT_FILES} files. Send the rest in another.`);
@@ -94,7 +95,12 @@ async function spoolFile(
       yield chunk;
     }
   }
-  files.push({ filename, contentType, meter, spooled: await spool.write(measured(), { syncEarly: true }) });
+  files.push({
+    filename,
+    contentType,
+    meter,
+    spooled: await spool.write(measured(), { durable, hashed: true }),
+  });
 }
 
 async function readText(name: string, body: AsyncIterable<Buffer>): Promise<string> {

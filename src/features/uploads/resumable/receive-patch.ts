@@ -63,7 +63,7 @@ async function storeSegments(services: Services, leased: SessionRow, body: Segme
   let session = leased;
   while (await body.hasMore()) {
     const segment = await services.spool.write(body.segment(), {
-      syncEarly: services.blobs.localPath !== undefined,
+      durable: services.blobs.localPath !== undefined,
     });
     try {
       services.metrics.bytesReceived(segment.size);

@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import { access, constants, mkdir, open, opendir, rename, stat, unlink } from 'node:fs/promises';
+import { access, constants, mkdir, open, opendir, stat, unlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { errorCode } from '../../failures.ts';
@@ -36,7 +36,7 @@ export class DiskBlobStore implements BlobStore {
   }
 
   async put(key: string, source: AsyncIterable<Buffer>): Promise<void> {
-    const file = await this.#spool.write(source, { syncEarly: true });
+    const file = await this.#spool.write(source, { durable: true });
     try {
       await this.putFile(key, file);
     } finally {
@@ -49,7 +49,7 @@ export class DiskBlobStore implements BlobStore {
     await file.sync();
     try {
       await this.#makeDirectory(dirname(path));
-      await rename(file.path, path);
+      await file.moveTo(path);
       await this.#directorySync.sync(dirname(path));
     } catch (error) {
       this.#lastDirectory = undefined;

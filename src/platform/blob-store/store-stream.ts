@@ -1,0 +1,24 @@
+import { createHash } from 'node:crypto';
+import type { Services } from '../services.ts';
+
+/** Stores a stream as `BlobStore.put` does, and resolves to its SHA-256, computed in the same pass. */
+export async function storeStream(
+  { blobs, spool }: Services,
+  key: string,
+  source: AsyncIterable<Buffer>,
+): Promise<string> {
+  if (blobs.localPath) {
+    const file = await spool.write(source, { durable: true, hashed: true });
+    await blobs.putFile(key, file).finally(() => file.discard());
+    return file.sha256;
+  }
+  const hash = createHash('sha256');
+  async function* hashed(): AsyncGenerator<Buffer> {
+    for await (const chunk of source) {
+      hash.update(chunk);
+      yield chunk;
+    }
+  }
+  await blobs.put(key, hashed());
+  return hash.digest('hex');
+}
