@@ -1,16 +1,20 @@
 // Builds dist/. Name the parts to build only those: node scripts/build.mjs server
 import { chmod, copyFile, readFile, rm } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import * as esbuild from 'esbuild';
 import { markBuilt } from './fingerprint.mjs';
+import { writeLicences } from './licences.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+// With any other value Vite bundles React's development build, and this machine's paths with it.
+process.env.NODE_ENV = 'production';
 
 async function buildServer() {
   const manifest = JSON.parse(await readFile('package.json', 'utf8'));
   await rm('dist/server', { recursive: true, force: true });
   // Packages outside `dependencies` are bundled. That freezes the AWS SDK at a release that runs on Node 20.
-  await esbuild.build({
+  const { metafile } = await esbuild.build({
     entryPoints: {
       program: 'src/cli/program.ts',
       'hash-thread': 'src/platform/blob-store/digest/hash-thread.ts',
@@ -27,14 +31,21 @@ async function buildServer() {
       js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
     },
     logLevel: 'warning',
+    metafile: true,
   });
+  await writeLicences('server', Object.keys(metafile.inputs));
   await copyFile('src/cli/stowage.cjs', 'dist/stowage.cjs');
   await chmod('dist/stowage.cjs', 0o755);
 }
 
 async function buildPages(app) {
   const vite = await import('vite');
-  await vite.build({ configFile: `web/${app}/vite.config.ts`, logLevel: 'warn' });
+  const { output } = await vite.build({ configFile: `web/${app}/vite.config.ts`, logLevel: 'warn' });
+  const sources = output.flatMap(
+    (file) => file.moduleIds ?? file.originalFileNames.map((name) => resolve('web', app, name)),
+  );
+  // Tailwind's base styles are in the pages, but it is no module of theirs.
+  await writeLicences(app, [...sources, 'node_modules/tailwindcss']);
 }
 
 const parts = {
