@@ -1,0 +1,91 @@
+// Data that a release wrote must open for ever. Add each release's commit to releases.json.
+// STOWAGE_EARLIER_COMMIT tries one more commit as if it had been released.
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { Client } from '../support/client.ts';
+import { querySql, scratchDirectory } from '../support/stack.ts';
+import { Stowage } from '../support/stowage.ts';
+import { useReceiver } from '../support/webhook-receiver.ts';
+import * as checks from './stored-data-checks.ts';
+import { buildCommit, fillWith, ROOT } from './stored-data-source.ts';
+
+const THIS_BUILD = 'this build';
+const RELEASES: string[] = JSON.parse(readFileSync(new URL('releases.json', import.meta.url), 'utf8'));
+const SOURCES = [THIS_BUILD, ...RELEASES, process.env.STOWAGE_EARLIER_COMMIT || []].flat();
+const MIGRATIONS = 'src/platform/database/migrations';
+/** It has a row only while a backup is running. */
+const EMPTY_AT_REST = ['blob_holds'];
+
+describe.each(SOURCES)('what %s stored', { timeout: 300_000 }, (source) => {
+  const receiver = useReceiver();
+  let directory: string;
+  let checkout: string;
+
+  beforeAll(async () => {
+    directory = scratchDirectory();
+    checkout = source === THIS_BUILD ? ROOT : await buildCommit(source, join(directory, 'checkout'));
+    receiver.respond = 503;
+    await fillWith(checkout, directory, receiver.url);
+    receiver.respond = 200;
+  }, 900_000);
+  afterAll(() => rmSync(directory, { recursive: true, force: true }));
+
+  async function prepare(env = {}) {
+    // It starts without a worker, so that the records can be compared before the owed work changes them.
+    const stowage = await new Stowage({ env, movableClock: true, args: ['--role', 'api,edge'] }).prepare();
+    onTestFinished(() => stowage.dispose());
+    return stowage;
+  }
+
+  async function expectEverythingWorks(stowage: Stowage) {
+    const text = readFileSync(join(directory, 'filled.json'), 'utf8');
+    const filled = JSON.parse(text.replaceAll(JSON.parse(text).origin, stowage.url));
+    const api = new Client(stowage.url, filled.ids);
+    receiver.requests.length = 0;
+    await checks.expectSameRecords(await stowage.start(), filled);
+    await stowage.stop();
+    stowage.options.args = [];
+    await stowage.start();
+    await checks.expectIntakes(stowage, filled);
+    await checks.expectAccounts(stowage, filled);
+    await checks.expectFiles(stowage, api, filled);
+    await checks.expectSessions(api, filled);
+    await checks.expectOwedEvents(stowage, receiver, filled);
+    expect(await stowage.json(['verify'])).toMatchObject({ ok: true, missing: [], damaged: [] });
+    expect(stowage.logs().filter(({ level }) => level === 'error')).toEqual([]);
+  }
+
+  test('has a row in every table', async () => {
+    const sql = (statement: string) => querySql({ STOWAGE_DATA_DIR: join(directory, 'data') }, statement);
+    const empty = [];
+    for (const { name } of await sql(
+      "select name from sqlite_master where type = 'table' and name not like 'sqlite%'",
+    ))
+      if ((await sql(`select 1 from "${name}" limit 1`)).length === 0) empty.push(name);
+    expect(empty, 'tables that fill.ts leaves empty').toEqual(EMPTY_AT_REST);
+  });
+
+  test('opens, and all of it works', async () => {
+    await expectEverythingWorks(await prepare({ STOWAGE_DATA_DIR: join(directory, 'data') }));
+  });
+
+  test('restores from its backup, and all of it works', async () => {
+    const stowage = await prepare();
+    expect(await stowage.json(['restore', join(directory, 'backup')])).toMatchObject({ ok: true });
+    await expectEverythingWorks(stowage);
+  });
+
+  if (source !== THIS_BUILD) {
+    test('was made by migrations that have not been edited since', () => {
+      const released = readdirSync(join(checkout, MIGRATIONS)).filter((name) => /^\d{4}-/.test(name));
+      expect(released).toContain('0001-platform.ts');
+      for (const name of released) {
+        const [now, then] = [ROOT, checkout].map((root) =>
+          readFileSync(join(root, MIGRATIONS, name), 'utf8'),
+        );
+        expect(now, `${name} is released: add a new migration instead`).toBe(then);
+      }
+    });
+  }
+});
