@@ -1,12 +1,13 @@
 import { get } from 'node:http';
 import { afterAll, expect, inject, test } from 'vitest';
-import { MIB } from '../contract/blobs.ts';
 import { expectError, send } from '../support/client.ts';
 import { startClamd } from '../support/services/clamd.ts';
 import { listUnfinishedUploads } from '../support/services/minio.ts';
 import { startStrictS3 } from '../support/services/strict-s3.ts';
+import { openRequest } from '../support/slow-request.ts';
 import { useStowage } from '../support/stowage.ts';
-import { beginPut, expectServed, textOf } from './processes.ts';
+import { MIB, numberedText } from '../support/values.ts';
+import { expectServed } from './processes.ts';
 
 const { s3 } = inject('services');
 const strict = await startStrictS3(s3.endpoint);
@@ -23,12 +24,15 @@ const stowage = useStowage({ env: { STOWAGE_S3_ENDPOINT: strict.endpoint, STOWAG
 const unfinished = () => listUnfinishedUploads(s3, stowage.env.STOWAGE_S3_BUCKET);
 
 test('a PUT that is cut leaves no parts and no blob, and can be repeated', async () => {
-  const content = textOf(20 * MIB);
+  const content = numberedText(20 * MIB);
   const { uploadId, uploadUrl } = await stowage.first.session({ size: content.length });
-  const { put } = beginPut(uploadUrl, content.length);
+  const put = openRequest('PUT', uploadUrl, {
+    'content-type': 'text/plain',
+    'content-length': content.length,
+  });
   put.write(content.subarray(0, 17 * MIB));
   await expect.poll(unfinished).toHaveLength(1);
-  put.destroy();
+  put.cut();
   await expect.poll(unfinished).toEqual([]);
   expect(await stowage.blobs()).toEqual([]);
   expectError(await stowage.first.complete(uploadId), 409, 'INVALID_STATE');
@@ -39,7 +43,7 @@ test('a PUT that is cut leaves no parts and no blob, and can be repeated', async
 });
 
 test('a store that refuses checksum headers takes every kind of upload', async () => {
-  const [small, large] = [textOf(100), textOf(9 * MIB)];
+  const [small, large] = [numberedText(100), numberedText(9 * MIB)];
   await expectServed((await stowage.first.upload('a.txt', small)).file.url, small);
   const { file } = await stowage.first.uploadDirect('a.txt', large);
   const range = await send(file.url, { headers: { range: `bytes=${8 * MIB - 5}-${8 * MIB + 4}` } });
@@ -48,7 +52,7 @@ test('a store that refuses checksum headers takes every kind of upload', async (
 });
 
 test('downloads that are abandoned end their requests to the store', async () => {
-  const { file } = await stowage.first.upload('a.txt', textOf(24 * MIB));
+  const { file } = await stowage.first.upload('a.txt', numberedText(24 * MIB));
   const begin = () => new Promise((resolve) => get(file.url, resolve));
   const downloads = await Promise.all(Array.from({ length: 5 }, begin));
   expect(strict.underWay()).toBeGreaterThan(0);
@@ -57,7 +61,7 @@ test('downloads that are abandoned end their requests to the store', async () =>
 });
 
 test('a 30 MB file fails closed when clamd stops at 25 MB', async () => {
-  const { session, file } = await stowage.first.upload('a.txt', textOf(30_000_000));
+  const { session, file } = await stowage.first.upload('a.txt', numberedText(30_000_000));
   expect([session.status, file]).toEqual(['FAILED', undefined]);
   expect(session.failureReason).toMatch(/^scan_failed: .*StreamMaxLength/);
   expectError(await stowage.first.get(`/files/${session.fileId}/access`), 404, 'NOT_FOUND');

@@ -3,9 +3,10 @@ import { expectError, send } from '../support/client.ts';
 import { CLAMD_ONLY_MARKER, startClamd } from '../support/services/clamd.ts';
 import { startMinio } from '../support/services/minio.ts';
 import { startPostgres } from '../support/services/postgres.ts';
+import { openRequest } from '../support/slow-request.ts';
 import { stackSettings } from '../support/stack.ts';
 import { Stowage } from '../support/stowage.ts';
-import { beginPut, expectServed } from './processes.ts';
+import { expectServed } from './processes.ts';
 
 const servers = {};
 const stowage = new Stowage({
@@ -70,7 +71,7 @@ test('without PostgreSQL callers get 503, and everything carries on when it is b
   const client = stowage.first;
   const { file } = await client.upload();
   const [ready, midway, owed] = [await stored(), await client.session(), await stored()];
-  const { put, status } = beginPut(midway.uploadUrl, 5);
+  const put = openRequest('PUT', midway.uploadUrl, { 'content-type': 'text/plain', 'content-length': 5 });
   put.write('he');
   await expect.poll(() => client.status(midway.uploadId)).toBe('UPLOADING');
   await servers.clamav.stop();
@@ -78,8 +79,7 @@ test('without PostgreSQL callers get 503, and everything carries on when it is b
 
   await takeDown('database');
   await servers.clamav.start();
-  put.end('llo');
-  expect(await status).toBe(503);
+  expect((await put.end('llo')).status).toBe(503);
   expectUnavailable(await client.get('/public/whoami'));
   expectUnavailable(await client.createSession());
   expectUnavailable(await client.put(midway.uploadUrl));

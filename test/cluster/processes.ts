@@ -1,9 +1,8 @@
-import { request } from 'node:http';
 import { expect } from 'vitest';
-import { digestOf } from '../contract/blobs.ts';
 import { Client, send } from '../support/client.ts';
 import { stackSettings } from '../support/stack.ts';
 import { Stowage, type StowageOptions } from '../support/stowage.ts';
+import { sha256 } from '../support/values.ts';
 
 /** Starts processes at the same moment, on one new database and bucket. */
 export async function startCluster(members: StowageOptions[]) {
@@ -28,19 +27,5 @@ export function at({ url: origin }: Stowage, link: string) {
 
 export async function expectServed(url: string, content: Buffer | string) {
   const { status, bytes } = await send(url);
-  expect([status, await digestOf([bytes])]).toEqual([200, await digestOf([Buffer.from(content)])]);
+  expect([status, sha256(bytes)]).toEqual([200, sha256(content)]);
 }
-
-/** A PUT of text that the test feeds by hand. `status` is undefined if it was cut. */
-export function beginPut(url: string, size: number) {
-  const put = request(url, {
-    method: 'PUT',
-    headers: { 'content-type': 'text/plain', 'content-length': size },
-  });
-  const status = new Promise((resolve) => {
-    put.on('response', (reply) => resolve(reply.resume().statusCode)).on('error', () => resolve(undefined));
-  });
-  return { put, status };
-}
-
-export const textOf = (size: number) => Buffer.alloc(size, 'An ordinary line of text.\n');
