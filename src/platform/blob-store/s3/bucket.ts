@@ -3,6 +3,7 @@ import { Agent as HttpsAgent } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { S3Client, S3ServiceException } from '@aws-sdk/client-s3';
 import { state as sdkState } from '@aws-sdk/core/client';
+import type { S3Settings } from '../../../config/settings.ts';
 import { SECOND } from '../../clock.ts';
 import { errorMessage, UnavailableError } from '../../failures.ts';
 
@@ -11,14 +12,6 @@ const MAX_ATTEMPTS = 3;
 
 // The SDK warns that its later releases need Node 22. We bundle this one, so the operator has nothing to do.
 sdkState.warningEmitted = true;
-
-export interface S3Options {
-  bucket: string;
-  endpoint?: string;
-  region?: string;
-  /** Without them, the SDK looks in its usual places, such as the machine's role. */
-  credentials?: { accessKeyId: string; secretAccessKey: string; sessionToken?: string };
-}
 
 export interface Attempt {
   abortSignal: AbortSignal;
@@ -33,7 +26,7 @@ export class Bucket {
   readonly name: string;
   readonly client: S3Client;
 
-  constructor({ bucket, endpoint, region, credentials }: S3Options) {
+  constructor({ bucket, endpoint, region, credentials }: S3Settings) {
     // No cap on sockets, or slow downloads would hold them all and stall every other request.
     const agent = { keepAlive: true, maxFreeSockets: 64, timeout: 10 * SECOND };
     const ignore = (): void => {};

@@ -1,7 +1,8 @@
 import { DeleteObjectCommand, HeadObjectCommand, ListObjectsV2Command } from '@aws-sdk/client-s3';
+import type { S3Settings } from '../../../config/settings.ts';
 import { SECOND } from '../../clock.ts';
 import type { BlobInfo, BlobStore } from '../blob-store.ts';
-import { Bucket, refusalOf, type S3Options } from './bucket.ts';
+import { Bucket, refusalOf } from './bucket.ts';
 import { download } from './download.ts';
 import { type MemoryBudget, partsOfFile, partsOfStream } from './parts.ts';
 import { sweepUnfinished } from './sweep.ts';
@@ -10,7 +11,7 @@ import { upload } from './upload.ts';
 const UPLOAD_MEMORY_BYTES = 64 * 1024 * 1024;
 const CHECK_LIMIT_MS = 5 * SECOND;
 
-export function openS3BlobStore(options: S3Options): BlobStore {
+export function openS3BlobStore(options: S3Settings): BlobStore {
   const bucket = new Bucket(options);
   const budget: MemoryBudget = { freeBytes: UPLOAD_MEMORY_BYTES };
   return {

@@ -1,13 +1,8 @@
 import { setMaxListeners } from 'node:events';
+import type { ClamdAddress } from '../../../config/setting-readers.ts';
 import { UnavailableError } from '../../failures.ts';
 import { printableName } from '../builtin/entry-names.ts';
-import {
-  askClamd,
-  type ClamdAddress,
-  type ClamdTimeouts,
-  type Exchange,
-  NoReplyError,
-} from './connection.ts';
+import { askClamd, type ClamdTimeouts, type Exchange, NoReplyError } from './connection.ts';
 
 export type StreamResult =
   | { kind: 'ok' }

@@ -1,7 +1,6 @@
 import { connect, type Socket } from 'node:net';
+import type { ClamdAddress } from '../../../config/setting-readers.ts';
 import { errorMessage, UnavailableError } from '../../failures.ts';
-
-export type ClamdAddress = { path: string } | { host: string; port: number };
 
 export interface ClamdTimeouts {
   /** To connect, and to answer a short command. */

@@ -1,11 +1,11 @@
 import { open } from 'node:fs/promises';
+import type { ClamdAddress } from '../../../config/setting-readers.ts';
 import { UnavailableError } from '../../failures.ts';
 import type { Scanner, ScanTarget, ScanVerdict } from '../scanner.ts';
 import { ClamdClient } from './clamd-client.ts';
-import { type ClamdAddress, type ClamdTimeouts, DEFAULT_TIMEOUTS } from './connection.ts';
+import { type ClamdTimeouts, DEFAULT_TIMEOUTS } from './connection.ts';
 import { probeSize } from './probe.ts';
 
-export type { ClamdAddress } from './connection.ts';
 export { type ClamdReport, inspectClamd } from './inspect-clamd.ts';
 
 const CHUNK_BYTES = 256 * 1024;

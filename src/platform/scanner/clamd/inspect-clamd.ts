@@ -1,5 +1,6 @@
+import type { ClamdAddress } from '../../../config/setting-readers.ts';
 import { ClamdClient } from './clamd-client.ts';
-import { type ClamdAddress, DEFAULT_TIMEOUTS } from './connection.ts';
+import { DEFAULT_TIMEOUTS } from './connection.ts';
 import { type ProbeResult, probeSize } from './probe.ts';
 
 export interface ClamdReport {
