@@ -56,4 +56,3 @@ export const answers = z
 export type Answers = z.output<typeof answers>;
 
 export const SUBMISSION_STATUSES = ['not_submitted', 'submitted'] as const;
-export type SubmissionStatus = (typeof SUBMISSION_STATUSES)[number];

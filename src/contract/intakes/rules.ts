@@ -14,7 +14,6 @@ export type FieldCategory = (typeof FIELD_CATEGORIES)[number];
 export const QUESTIONS = ['name', 'reference', 'note'] as const;
 export type Question = (typeof QUESTIONS)[number];
 export const QUESTION_MODES = ['off', 'optional', 'required'] as const;
-export type QuestionMode = (typeof QUESTION_MODES)[number];
 export const MAX_ANSWER_LENGTH: Record<Question, number> = { name: 200, reference: 200, note: 5000 };
 
 export const MAX_FIELDS = 50;

@@ -2,7 +2,7 @@ import { type RateLimit, type RateStanding, rateLimited } from './rate-limit.ts'
 
 const MAX_SUBJECTS = 50_000;
 
-/** Fixed windows in this process's memory, for reads, which must not each cost a write to the database. */
+/** Fixed windows in this process's memory, for requests that must not each cost a write to the database. */
 export class LocalWindows {
   readonly #windows = new Map<string, { used: number; endsAt: number }>();
 
