@@ -99,7 +99,9 @@ describe.skipIf(!hasBrowser)('intakes in the dashboard', () => {
       .poll(() => preview.textContent())
       .toMatch(/Tenancy <b>papers<\/b>.*five minutes.*Passport.*Payslips.*Photo/s);
     await expectAccessibleEverywhere(page, 'intake-builder');
-    await page.getByLabel('Screen').selectOption('receipt');
+    await page.getByLabel('Screen').selectOption('gate');
+    await preview.locator('input[type=password]').waitFor();
+    await page.getByLabel('Thank-you text').focus();
     await preview.getByText('We will be in touch.').waitFor();
 
     await button(page, 'Save and activate').click();
@@ -191,10 +193,10 @@ describe.skipIf(!hasBrowser)('intakes in the dashboard', () => {
     await page.getByText('An email gate needs').waitFor();
 
     await link(page, 'Edit').click();
+    await button(page, 'Save and activate').click();
+    await page.getByText('Add at least one address').waitFor();
     await page.getByLabel('Allowed addresses').fill('Accounts <Accounts@example.com>; legal@example.com');
-    await page.getByLabel('Title').focus();
-    await button(page, 'Remove legal@example.com').waitFor();
-    await button(page, 'Save and activate').press('Enter');
+    await button(page, 'Save and activate').click();
     await page.getByRole('tab', { name: 'Recipients' }).click();
     await row(page, 'accounts@example.com').getByText('Nothing sent').waitFor();
     await status(page, 'Active');

@@ -6,7 +6,7 @@ export const GATES: Record<AccessMode, { label: string; description: string; ico
   password: { label: 'Password', description: 'You pass it on separately.', icon: KeyRound },
   email_verify: {
     label: 'Listed addresses',
-    description: 'Each is verified by a mailed code.',
+    description: 'Verified by a mailed code.',
     icon: MailCheck,
   },
   one_time: { label: 'One-time link', description: 'Closes after one submission.', icon: Ticket },

@@ -16,7 +16,6 @@ export function IntakeMenu({ intake, inList }: { intake: Intake; inList?: boolea
   const activate = useStatusChange(intake, 'activate');
   const disable = useStatusChange(intake, 'disable');
   const duplicate = useWorkspaceMutation((api) => api.post<IntakeReply>(`/intakes/${intake.id}/duplicate`), {
-    success: 'Copied as a draft',
     toastError: true,
     onSuccess: (copy) => edit(copy.intake.id),
   });

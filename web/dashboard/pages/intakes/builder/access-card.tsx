@@ -5,9 +5,9 @@ import {
   parseAddressList,
 } from '../../../../../src/contract/intakes/addresses.ts';
 import { ACCESS_MODES, MAX_ALLOWED_EMAILS } from '../../../../../src/contract/intakes/rules.ts';
-import { Banner, Card, ListInput, RadioCards, TextField } from '../../../../ui/index.ts';
-import { useMe } from '../../../api/index.ts';
+import { Card, ListInput, RadioCards, TextField } from '../../../../ui/index.ts';
 import { GATES } from '../gates.ts';
+import { NoMailBanner } from '../sharing/no-mail-banner.tsx';
 import type { SectionProps } from './draft.ts';
 
 const GATE_OPTIONS = ACCESS_MODES.map((value) => ({ value, ...GATES[value] }));
@@ -29,7 +29,6 @@ function readAddress(item: string): { value: string } | { problem: string } {
 }
 
 export function AccessCard({ draft, change, saved }: SectionProps): ReactNode {
-  const { instance } = useMe();
   return (
     <Card title="Access">
       <div className="space-y-5">
@@ -70,10 +69,8 @@ export function AccessCard({ draft, change, saved }: SectionProps): ReactNode {
             onChange={(allowedEmails) => change({ allowedEmails })}
           />
         )}
-        {draft.accessMode === 'email_verify' && !instance.smtp && (
-          <Banner tone="warning" title="Mail is not set up">
-            This server has no SMTP server, so visitors will not receive their codes.
-          </Banner>
+        {draft.accessMode === 'email_verify' && (
+          <NoMailBanner>Visitors will not receive their codes.</NoMailBanner>
         )}
         <RadioCards
           label="Expiry"

@@ -3,17 +3,18 @@ import { Eye } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import type { Intake } from '../../../../../src/contract/intakes/intake.ts';
 import { MAX_TEXT_LENGTH } from '../../../../../src/contract/intakes/rules.ts';
+import type { PreviewScreen } from '../../../../intake/preview.tsx';
 import { Button, Card, Form, IconButton, Sheet, TextArea, TextField, toast } from '../../../../ui/index.ts';
 import { useWorkspaceMutation } from '../../../api/index.ts';
 import type { IntakeReply } from '../use-intake.ts';
 import { AccessCard } from './access-card.tsx';
 import { BrandingCard } from './branding-card.tsx';
 import { draftOf, type SectionProps } from './draft.ts';
-import { changesOf, requestOf } from './draft-request.ts';
+import { changesOf, checkCanOpen, requestOf } from './draft-request.ts';
 import { FieldsCard } from './fields-card.tsx';
 import { LeaveGuard } from './leave-guard.tsx';
 import { NoticesCard } from './notices-card.tsx';
-import { PreviewPane } from './preview-pane.tsx';
+import { PreviewPane, screenShowing } from './preview-pane.tsx';
 import { QuestionsCard } from './questions-card.tsx';
 import { StorageCard } from './storage-card.tsx';
 
@@ -22,6 +23,7 @@ export function Builder({ saved, projectId }: { saved?: Intake; projectId: strin
   const [before] = useState(() => draftOf(saved, projectId));
   const [draft, setDraft] = useState(before);
   const [previewing, setPreviewing] = useState(false);
+  const [screen, setScreen] = useState<PreviewScreen>('form');
   const activating = useRef(false);
   const section: SectionProps = {
     draft,
@@ -33,6 +35,7 @@ export function Builder({ saved, projectId }: { saved?: Intake; projectId: strin
 
   const save = useWorkspaceMutation(
     async (api, activate: boolean) => {
+      if (activate) checkCanOpen(draft);
       const { intake } = await (saved
         ? api.patch<IntakeReply>(`/intakes/${saved.id}`, changesOf(draft, before, Date.now()))
         : api.post<IntakeReply>('/intakes', requestOf(draft, before, Date.now())));
@@ -63,9 +66,13 @@ export function Builder({ saved, projectId }: { saved?: Intake; projectId: strin
       {label}
     </Button>
   );
+  const preview = <PreviewPane draft={draft} chosen={screen} onChoose={setScreen} />;
 
   return (
-    <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,1fr)_24rem]">
+    <div
+      onFocusCapture={({ target }) => setScreen(screenShowing(target.getAttribute('name') ?? '') ?? screen)}
+      className="grid items-start gap-6 xl:grid-cols-[minmax(0,1fr)_24rem]"
+    >
       <Form
         className="min-w-0 space-y-6 [&_*]:scroll-mb-24"
         error={save.error}
@@ -108,7 +115,7 @@ export function Builder({ saved, projectId }: { saved?: Intake; projectId: strin
             onClick={() => setPreviewing(true)}
           />
           <p role="status" className="mr-auto pl-2 text-muted max-sm:sr-only">
-            {isEdited && 'Unsaved changes'}
+            {isEdited ? 'Unsaved changes' : 'No changes yet'}
           </p>
           {submitButton(isDraft ? 'Save draft' : 'Save changes', false)}
           {isDraft && submitButton('Save and activate', true)}
@@ -118,11 +125,11 @@ export function Builder({ saved, projectId }: { saved?: Intake; projectId: strin
         aria-label="Live preview"
         className="sticky top-6 h-[calc(100dvh-3rem)] max-h-[52rem] max-xl:hidden"
       >
-        <PreviewPane draft={draft} />
+        {preview}
       </aside>
       {previewing && (
         <Sheet title="Preview" onClose={() => setPreviewing(false)}>
-          <PreviewPane draft={draft} />
+          {preview}
         </Sheet>
       )}
       <LeaveGuard isEdited={isEdited} />

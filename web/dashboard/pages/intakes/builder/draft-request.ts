@@ -1,4 +1,5 @@
 import type { IntakeChangeInput } from '../../../../../src/contract/intakes/intake.ts';
+import { RequestError } from '../../../../ui/request-error.ts';
 import { type Draft, MEGABYTE } from './draft.ts';
 
 const DAY_MS = 86_400_000;
@@ -57,4 +58,11 @@ export function changesOf(draft: Draft, before: Draft, now: number): IntakeChang
   return Object.fromEntries(
     settings.filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(old[name])),
   );
+}
+
+/** Said at the field before saving, rather than after it by a refused activation. */
+export function checkCanOpen({ accessMode, allowedEmails }: Draft): void {
+  if (accessMode !== 'email_verify' || allowedEmails.length > 0) return;
+  const message = 'Add at least one address before activating.';
+  throw new RequestError(message, 400, null, [{ field: 'allowedEmails', message }]);
 }

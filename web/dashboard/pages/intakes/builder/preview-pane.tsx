@@ -1,6 +1,7 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { IntakeMetadata } from '../../../../../src/contract/intakes/visitor.ts';
 import { IntakePreview, type PreviewScreen } from '../../../../intake/preview.tsx';
+import { hasGate } from '../../../../intake/visit/visit-state.ts';
 import { Select } from '../../../../ui/index.ts';
 import { isColor } from './branding-card.tsx';
 import type { Draft } from './draft.ts';
@@ -36,11 +37,22 @@ function metadataOf(draft: Draft, screen: PreviewScreen, planFileSize: number): 
   };
 }
 
-export function PreviewPane({ draft }: { draft: Draft }): ReactNode {
-  const [chosen, setChosen] = useState<PreviewScreen>('form');
-  const planFileSize = usePlanFileSize();
-  const hasGate = draft.accessMode === 'password' || draft.accessMode === 'email_verify';
-  const screen = chosen === 'gate' && !hasGate ? 'form' : chosen;
+/** The screen on which the control with this name shows its effect. */
+export function screenShowing(name: string): PreviewScreen | undefined {
+  if (name === 'branding.thankYouText') return 'receipt';
+  if (name === 'password' || name === 'allowedEmails') return 'gate';
+  return /^(uploadFields|questions|branding\.welcomeText|maxFileSize)/.test(name) ? 'form' : undefined;
+}
+
+interface PreviewPaneProps {
+  draft: Draft;
+  chosen: PreviewScreen;
+  onChoose: (screen: PreviewScreen) => void;
+}
+
+export function PreviewPane({ draft, chosen, onChoose }: PreviewPaneProps): ReactNode {
+  const intake = metadataOf(draft, chosen, usePlanFileSize());
+  const screen = chosen === 'gate' && !hasGate(intake) ? 'form' : chosen;
   return (
     <div className="flex h-full flex-col overflow-hidden rounded-xl border bg-surface shadow-card">
       <div className="flex items-center justify-between gap-3 border-b py-2 pr-2 pl-4">
@@ -49,8 +61,8 @@ export function PreviewPane({ draft }: { draft: Draft }): ReactNode {
           hideLabel
           label="Screen"
           value={screen}
-          options={SCREENS.filter(({ value }) => value !== 'gate' || hasGate)}
-          onChange={setChosen}
+          options={SCREENS.filter(({ value }) => value !== 'gate' || hasGate(intake))}
+          onChange={onChoose}
         />
       </div>
       <section
@@ -59,7 +71,7 @@ export function PreviewPane({ draft }: { draft: Draft }): ReactNode {
         aria-label="The visitor’s page"
         className="relative min-h-0 flex-1 overflow-y-auto bg-canvas -outline-offset-2"
       >
-        <IntakePreview intake={metadataOf(draft, screen, planFileSize)} screen={screen} />
+        <IntakePreview intake={intake} screen={screen} />
       </section>
     </div>
   );

@@ -16,6 +16,7 @@ export function QuestionsCard({ draft: { questions }, change }: SectionProps): R
         {QUESTIONS.map((question) => (
           <Select
             key={question}
+            name={`questions.${question}`}
             label={capitalize(question)}
             options={MODES}
             value={questions[question]}

@@ -39,10 +39,11 @@ export function QrDialog({ intake, onClose }: { intake: Intake; onClose: () => v
         <a
           key={format}
           href={href}
+          aria-label={`Download ${format.toUpperCase()}`}
           download={`${keyFromLabel(intake.name)}-qr.${format}`}
           className={buttonClass()}
         >
-          <Download aria-hidden="true" /> Download {format.toUpperCase()}
+          <Download aria-hidden="true" /> {format.toUpperCase()}
         </a>
       ),
   );
@@ -50,7 +51,7 @@ export function QrDialog({ intake, onClose }: { intake: Intake; onClose: () => v
     <Dialog
       size="sm"
       title="QR code"
-      description="A phone’s camera opens the intake from it."
+      description="Scanning it opens the link."
       onClose={onClose}
       footer={downloads}
     >

@@ -4,9 +4,10 @@ import type { Intake } from '../../../../../src/contract/intakes/intake.ts';
 import { MAX_ALLOWED_EMAILS, MAX_TEXT_LENGTH } from '../../../../../src/contract/intakes/rules.ts';
 import type { ShareResult } from '../../../../../src/contract/intakes/sharing.ts';
 import { Banner, Checkbox, FormDialog, TextArea } from '../../../../ui/index.ts';
-import { useMe, useWorkspaceMutation } from '../../../api/index.ts';
+import { useWorkspaceMutation } from '../../../api/index.ts';
 import type { IntakeReply } from '../use-intake.ts';
 import { mailInBatches } from './mail-in-batches.ts';
+import { NoMailBanner } from './no-mail-banner.tsx';
 import { countAddresses, ShareOutcome } from './share-outcome.tsx';
 
 const KINDS = {
@@ -23,7 +24,6 @@ interface ShareDialogProps {
 }
 
 export function ShareDialog({ intake, kind, to, onClose }: ShareDialogProps): ReactNode {
-  const { instance } = useMe();
   const hasList = intake.accessMode === 'email_verify';
   const [pasted, setPasted] = useState((to ?? (hasList ? intake.allowedEmails : [])).join('\n'));
   const [message, setMessage] = useState('');
@@ -62,11 +62,7 @@ export function ShareDialog({ intake, kind, to, onClose }: ShareDialogProps): Re
       onSubmit={() => send.mutate()}
       onClose={onClose}
     >
-      {!instance.smtp && (
-        <Banner tone="warning" title="Mail is not set up">
-          This server has no SMTP server to send through. Copy the link and send it yourself.
-        </Banner>
-      )}
+      <NoMailBanner>Copy the link and send it yourself.</NoMailBanner>
       <TextArea
         label="Addresses"
         name="emails"
