@@ -1,9 +1,9 @@
 import { invalid } from './errors.ts';
 import { bareMediaType, type Extension, extensionOf, FILE_TYPES } from './file-types.ts';
 
-const MAX_SEGMENT_LENGTH = 255;
-const MAX_PATH_LENGTH = 1024;
-const MAX_DEPTH = 32;
+export const MAX_SEGMENT_LENGTH = 255;
+export const MAX_PATH_LENGTH = 1024;
+export const MAX_DEPTH = 32;
 
 /** Controls, and the marks that reorder text so that `fdp.exe` reads as `exe.pdf`. */
 const FORBIDDEN_CHARACTER = /[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/u;

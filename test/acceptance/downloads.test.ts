@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { fixtureFor } from '../fixtures/index.ts';
 import { expectError, send } from '../support/client.ts';
-import { isScaled } from '../support/stack.ts';
+import { isScaled, tamperWithBlob } from '../support/stack.ts';
 import { useStowage } from '../support/stowage.ts';
 import { aTimestamp, HOUR, MIB, numberedText, sha256, UNKNOWN_ID } from '../support/values.ts';
 
@@ -203,4 +203,17 @@ test('deleting a file ends its URLs at once, and then its bytes, name and metada
   }
   await stowage.advanceClock(2 * HOUR);
   await expect.poll(() => stowage.sql(`select id from files where id = '${doomed.fileId}'`)).toEqual([]);
+});
+
+test('a blob that has been cut short is never passed off as the file', async () => {
+  const { fileId, url } = (await stowage.first.upload()).file;
+  const [{ blob_key }] = await stowage.sql(`select blob_key from files where id = '${fileId}'`);
+  await tamperWithBlob(stowage.env, blob_key, 'he');
+  // From an object store the loss shows only once the reply has begun, and the connection is cut.
+  const outcome = await send(url).then(
+    ({ status }) => status,
+    (error) => error.name,
+  );
+  expect(outcome).toBe(isScaled ? 'TypeError' : 503);
+  if (isScaled) await expect.poll(() => stowage.stderr).toContain('gave 2 bytes, not 5');
 });

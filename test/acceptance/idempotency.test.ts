@@ -15,7 +15,10 @@ describe('Idempotency-Key on create', () => {
   test('repeats, even racing ones, give the first session and use no more of a limit', async () => {
     const api = await stowage.workspace({ limits: { 'sessions-per-minute': 2 } });
     const replies = await times(8, (n) =>
-      api.createSession({ metadata: n % 2 ? { a: '1', b: '2' } : { b: '2', a: '1' } }, keyed('k')),
+      api.createSession(
+        { metadata: n % 2 ? { a: '1', constructor: '2' } : { constructor: '2', a: '1' } },
+        keyed('k'),
+      ),
     );
     for (const { status, body } of replies) expect([status, body]).toEqual([201, replies[0].body]);
     expectError(await api.createSession({ size: 6 }, keyed('k')), 400, 'VALIDATION_ERROR', 'another payload');

@@ -426,3 +426,32 @@ test('editing an intake midway loses none of the files of a visitor', async () =
   expect(files[3].path).toMatch(/\/Before\/renamed\/renamed.txt$/);
   expect(files[6].path).toMatch(/\/After\/added\/added.txt$/);
 });
+
+test('answers may be sent at the top level of finalize', async () => {
+  const visitor = await (await activeIntake(owner, { questions: { name: 'required' } })).visitor();
+  await visitor.upload();
+  expect((await visitor.post('/finalize', { name: 'Client' })).status).toBe(200);
+  expect((await visitor.get('/submission')).body.answers).toEqual({ name: 'Client' });
+});
+
+test('uploads that hold no bytes are bounded too, and so is a ZIP of everything', async () => {
+  const intake = await activeIntake(owner);
+  const visitor = await intake.visitor();
+  const { uploadId } = await visitor.send();
+  const copies = (count: number, submitted: number) =>
+    stowage.sql(`with recursive n (i) as (select 1 union all select i + 1 from n where i < ${count})
+      insert into intake_uploads select '${submitted}-' || i, '', intake_id, submission_id, '', '', '', ${submitted}
+      from n, intake_uploads where upload_id = '${uploadId}'`);
+  await copies(20_000, 0);
+  expectError(await (await intake.visitor()).createSession(), 402, 'QUOTA_EXCEEDED', '20,000');
+  await copies(100_001, 1);
+  expectError(await owner.get(`/intakes/${intake.data.id}/archive`), 400, 'VALIDATION_ERROR', '100,000');
+  await stowage.sql(`delete from intake_uploads where intake_id = '${intake.data.id}'`);
+});
+
+test('a page that says its origin is null may upload only if the browser vouches for it', async () => {
+  const { uploadUrl } = (await (await (await activeIntake(owner)).visitor()).createSession()).body;
+  const putFrom = (site: string) =>
+    owner.client.put(uploadUrl, 'hello', 'text/plain', { origin: 'null', 'sec-fetch-site': site });
+  expect([(await putFrom('cross-site')).status, (await putFrom('same-origin')).status]).toEqual([403, 200]);
+});

@@ -119,13 +119,15 @@ test('verify reports missing, damaged and unreferenced blobs, and prunes only ol
   });
 
   const [gone, changed] = await own.sql('select id, blob_key from files order by id');
-  const strays = ['old-stray', 'young-stray'];
+  const [old, young] = ['0', '1'].map((digit) => gone.blob_key.replace(/.{12}$/, digit.repeat(12)));
+  const strays = [old, young, 'not-ours.txt'];
   await tamperWithBlob(own.env, gone.blob_key);
   await tamperWithBlob(own.env, changed.blob_key, 'jello');
   for (const key of strays) await tamperWithBlob(own.env, key, 'stray');
   // An object store dates its objects itself.
   const longAgo = new Date(Date.now() - 61 * MINUTE);
-  if (!isScaled) utimesSync(join(own.dataDir, 'blobs', strays[0]), longAgo, longAgo);
+  for (const key of isScaled ? [] : [old, 'not-ours.txt'])
+    utimesSync(join(own.dataDir, 'blobs', key), longAgo, longAgo);
 
   const { code, stdout } = await own.run(['verify']);
   expect(code).toBe(1);
@@ -136,9 +138,9 @@ test('verify reports missing, damaged and unreferenced blobs, and prunes only ol
       ...strays.map((key) => `unreferenced  ${key}`),
     ]),
   );
-  expect(await own.blobs()).toHaveLength(4);
+  expect(await own.blobs()).toHaveLength(5);
   await own.run(['verify', '--prune']);
   expect((await own.blobs()).filter((key) => strays.includes(key)).sort()).toEqual(
-    isScaled ? strays : ['young-stray'],
+    isScaled ? strays : strays.slice(1),
   );
 });

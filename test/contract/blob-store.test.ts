@@ -1,9 +1,9 @@
-import { rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { BlobMissingError, type BlobStore } from '../../src/platform/blob-store/blob-store.ts';
+import { Spool } from '../../src/platform/blob-store/spool.ts';
 import { HOUR } from '../../src/platform/clock.ts';
 import { newBlobStore, newFolder } from './adapters.ts';
 import { bytesOf, digestOf, inChunks, keysIn, MIB, newKey } from './blobs.ts';
@@ -35,10 +35,10 @@ test.each([0, 1, 8 * MIB, 8 * MIB + 1, 24 * MIB])(
 );
 
 test.each([0, 1000, 33 * MIB])('a file of %i bytes reads back the same', async (size) => {
-  const [key, bytes, path] = [newKey(), bytesOf(size), join(newFolder(), 'spooled')];
-  await writeFile(path, bytes);
-  await store.putFile(key, { path, size, sync: async () => {}, discard: () => rm(path, { force: true }) });
-  await rm(path, { force: true });
+  const [key, bytes] = [newKey(), bytesOf(size)];
+  const file = await new Spool(newFolder(), 0).write(Readable.from([bytes]), { durable: true });
+  await store.putFile(key, file);
+  await file.discard();
   expect(await digestOf(await store.get(key))).toBe(await digestOf([bytes]));
 });
 

@@ -3,6 +3,7 @@ import { subscribe } from 'node:diagnostics_channel';
 
 subscribe('fastify.initialization', ({ fastify }) => {
   fastify.addHook('onRoute', ({ method, url }) => {
-    for (const each of [method].flat()) process.stderr.write(`${JSON.stringify({ mounted: `${each} ${url}` })}\n`);
+    for (const each of [method].flat())
+      process.stderr.write(`${JSON.stringify({ mounted: `${each} ${url}` })}\n`);
   });
 });

@@ -15,3 +15,13 @@ export function writePreference(name: string, value: string): void {
     return;
   }
 }
+
+export function preferenceNames(): string[] {
+  try {
+    return Object.keys(localStorage).flatMap((key) =>
+      key.startsWith('stowage.') ? key.slice('stowage.'.length) : [],
+    );
+  } catch {
+    return [];
+  }
+}

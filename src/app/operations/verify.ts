@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isBlobKey } from '../../platform/blob-store/blob-keys.ts';
 import type { BlobInfo } from '../../platform/blob-store/blob-store.ts';
 import { HOUR } from '../../platform/clock.ts';
 import type { Executor } from '../../platform/database/database.ts';
@@ -70,7 +71,9 @@ export function verify(
       if (!(await isOwedForRemoval(db, blob.key)) && (await blobs.stat(blob.key))) unreferenced.push(blob);
     }
     const prunable = options.prune
-      ? unreferenced.filter(({ modifiedAt }) => modifiedAt < clock.now() - PRUNE_AFTER_MS)
+      ? unreferenced.filter(
+          ({ key, modifiedAt }) => isBlobKey(key) && modifiedAt < clock.now() - PRUNE_AFTER_MS,
+        )
       : [];
     for (const [done, { key }] of prunable.entries()) {
       await blobs.delete(key);

@@ -28,7 +28,7 @@ async function runVerify(flags: Flags): Promise<void> {
   const report = await withProgress((progress) => verify(basics, { prune: flags.prune === true, progress }));
   const strays = report.unreferenced.length;
   const outcome = flags.prune
-    ? `Removed ${report.pruned}; those under an hour old stay.`
+    ? `Removed ${report.pruned}; those under an hour old, or not named as Stowage names them, stay.`
     : '`stowage verify --prune` removes them.';
   printBlobReport(flags, report, [
     ...report.unreferenced.map(({ key }) => `unreferenced  ${key}`),

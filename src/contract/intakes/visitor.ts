@@ -99,7 +99,10 @@ export const visitorSubmission = z
   .meta({ id: 'VisitorSubmission' });
 export type VisitorSubmission = z.output<typeof visitorSubmission>;
 
-export const finalizeRequest = z.object({ answers: answers.optional() }).nullish();
+export const finalizeRequest = answers
+  .extend({ answers: answers.optional() })
+  .describe('The answers go under `answers`, or at the top level.')
+  .nullish();
 
 export const finalized = z.object({ submissionId: id, completedAt: timestamp }).meta({ id: 'Finalized' });
 export type Finalized = z.output<typeof finalized>;

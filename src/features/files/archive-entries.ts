@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { BATCH_SIZE } from '../../platform/database/batches.ts';
 import type { Executor } from '../../platform/database/database.ts';
 import type { FolderRow } from '../../platform/database/tables/files.ts';
-import type { ZipEntry } from '../../platform/http/send-zip.ts';
+import { MAX_ARCHIVE_FILES, type ZipEntry } from '../../platform/http/send-zip.ts';
 import { type StoredFile, storedFiles } from './file-queries.ts';
 import {
   type After,
@@ -13,9 +13,6 @@ import {
   subfoldersOf,
 } from './folders/folder-queries.ts';
 import { joinPath } from './path-rules.ts';
-
-/** An archive's directory is held in memory until its end, at about a kilobyte an entry. */
-export const MAX_ARCHIVE_FILES = 100_000;
 
 function toEntry(file: StoredFile, folderPath: string): ZipEntry[] {
   const { blob_key: blobKey, size_bytes: size, created_at: modifiedAt } = file;

@@ -4,9 +4,9 @@ import { BATCH_SIZE, inBatches } from '../../platform/database/batches.ts';
 import type { Transaction } from '../../platform/database/database.ts';
 import type { Actor, Scope } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
-import { countRemoval } from '../usage/index.ts';
+import { countRemovals } from '../usage/index.ts';
 import { auditFiles } from './audit-files.ts';
-import { getFile, getFiles, lockFiles, type StoredFile, storedFiles } from './file-queries.ts';
+import { getFile, getFiles, lockFiles, storedFiles } from './file-queries.ts';
 import { eventOrigin, pathOf } from './file-shapes.ts';
 import { FILES_PER_BATCH, inGentleBatches } from './gentle-batches.ts';
 import { dropThumbnails } from './thumbnails/stored-thumbnails.ts';
@@ -51,12 +51,8 @@ export async function removeFiles(
     ...removed.map((file) => file.blob_key),
     ...(await dropThumbnails(tx, removed)),
   ]);
-  await refundStorage(tx, removed);
+  await countRemovals(tx, removed);
   return removed.length;
-}
-
-async function refundStorage(tx: Transaction, files: StoredFile[]): Promise<void> {
-  for (const file of files) await countRemoval(tx, file);
 }
 
 export function deleteFile(services: Services, scope: Scope, id: string): Promise<void> {

@@ -10,7 +10,6 @@ import { workspaceRoutes } from './workspace-routes.ts';
 
 export { addFile, type ClearedUpload } from './add-file.ts';
 export { removeFiles } from './delete-files.ts';
-export { accessTo } from './download-urls.ts';
 export { findFile, getFile, type StoredFile, storedFiles } from './file-queries.ts';
 export { freshUrl, toFileObject, toFileRecord } from './file-shapes.ts';
 

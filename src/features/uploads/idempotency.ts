@@ -28,7 +28,7 @@ export function idempotencyKeyOf(apiKeyId: string, key: string | undefined): Ide
 /** The same for two requests that mean the same, in whatever order their members came. */
 export function requestHash(payload: unknown): string {
   const sorted = (_name: string, value: unknown): unknown =>
-    value?.constructor === Object
+    typeof value === 'object' && value !== null && !Array.isArray(value)
       ? Object.entries(value).sort(([left], [right]) => (left < right ? -1 : 1))
       : value;
   return sha256Hex(JSON.stringify(payload, sorted));

@@ -11,7 +11,6 @@ export { createSession } from './create-session.ts';
 export type { Uploader } from './declare-upload.ts';
 export { cancelSession, discardSession } from './end-session.ts';
 export { PROCESS_LARGE, PROCESS_SMALL } from './processing/jobs.ts';
-export { retryScan } from './processing/retry-scan.ts';
 export { currentSession, readSession } from './read-session.ts';
 export { lockSession } from './session-queries.ts';
 export { hasLapsed, toUploadSession } from './session-rules.ts';

@@ -57,11 +57,14 @@ export async function countUpload(
 }
 
 /** Refunds storage. The month's count of uploads stays. */
-export async function countRemoval(tx: Transaction, file: Owner & { size_bytes: number }): Promise<void> {
-  await addStorage(tx, {
-    workspace_id: file.workspace_id,
-    project_id: file.project_id,
-    files: -1,
-    bytes: -file.size_bytes,
-  });
+export async function countRemovals(
+  tx: Transaction,
+  files: (Owner & { size_bytes: number })[],
+): Promise<void> {
+  const refunds = new Map<string, Tables['storage_totals']>();
+  for (const { workspace_id, project_id, size_bytes } of files) {
+    const refund = refunds.get(project_id) ?? { workspace_id, project_id, files: 0, bytes: 0 };
+    refunds.set(project_id, { ...refund, files: refund.files - 1, bytes: refund.bytes - size_bytes });
+  }
+  for (const refund of refunds.values()) await addStorage(tx, refund);
 }

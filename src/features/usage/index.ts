@@ -5,7 +5,7 @@ import { adminRoutes } from './admin-routes.ts';
 import { monthStart } from './months.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
-export { countAttempt, countRemoval, countUpload } from './accounting.ts';
+export { countAttempt, countRemovals, countUpload } from './accounting.ts';
 export { checkQuota } from './check-quota.ts';
 
 const MONTHS_KEPT = 60;

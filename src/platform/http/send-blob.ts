@@ -48,11 +48,17 @@ export interface BlobReply {
 /** Throws only before the reply starts. A failure after that cuts the connection, so no one takes a part for the whole. */
 export async function sendBlob(services: Services, reply: FastifyReply, blob: BlobReply): Promise<void> {
   const start = (): ServerResponse => reply.hijack().raw.writeHead(blob.status, blob.headers);
+  const length = blob.range.end - blob.range.start + 1;
   try {
     const path = services.blobs.localPath?.(blob.key);
     if (path !== undefined) await sendLocalFile(path, blob, start);
-    else await pipeline(await services.blobs.get(blob.key, blob.range), start());
-    services.metrics.bytesSent(blob.range.end - blob.range.start + 1);
+    else
+      await pipeline(
+        await services.blobs.get(blob.key, blob.range),
+        (bytes) => exactly(length, bytes),
+        start(),
+      );
+    services.metrics.bytesSent(length);
   } catch (err) {
     if (!reply.raw.headersSent) {
       throw err instanceof BlobMissingError ? damaged(err) : err;
@@ -60,6 +66,16 @@ export async function sendBlob(services: Services, reply: FastifyReply, blob: Bl
     if (errorCode(err) !== 'ERR_STREAM_PREMATURE_CLOSE') reply.log.warn({ err }, 'A download was cut short');
     reply.raw.destroy();
   }
+}
+
+/** A reply that ended short of its Content-Length would leave the client waiting for the rest. */
+async function* exactly(length: number, bytes: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let sent = 0;
+  for await (const chunk of bytes) {
+    sent += chunk.length;
+    yield chunk;
+  }
+  if (sent !== length) throw new Error(`The blob gave ${sent} bytes, not ${length}.`);
 }
 
 function damaged(cause: Error): UnavailableError {

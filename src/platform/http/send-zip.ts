@@ -18,6 +18,9 @@ export type ZipEntry = { path: string; modifiedAt: number } & (
 
 type Entries = Iterable<ZipEntry> | AsyncIterable<ZipEntry>;
 
+/** An archive's directory is held in memory until its end, at about a kilobyte an entry. Callers check this. */
+export const MAX_ARCHIVE_FILES = 100_000;
+
 /** The last of an entry's states in yazl. */
 const WRITTEN = 3;
 

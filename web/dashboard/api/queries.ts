@@ -8,15 +8,11 @@ import {
   useMutation,
   useQuery,
 } from '@tanstack/react-query';
+import type { Page } from '../../../src/contract/schemas/common.ts';
 import { toast } from '../../ui/index.ts';
 import type { Api, QueryParams } from './client.ts';
 import { queryClient } from './query-client.ts';
 import { useWorkspace } from './workspace.ts';
-
-export interface Page<T> {
-  items: T[];
-  nextCursor: string | null;
-}
 
 type ReadOptions<T> = Omit<UseQueryOptions<T>, 'queryKey' | 'queryFn'>;
 

@@ -1,6 +1,6 @@
 import type { CreatedSession } from '../../../sdk/src/browser.ts';
 import type { Answers } from '../../../src/contract/intakes/parts.ts';
-import { readPreference, writePreference } from '../../ui/preferences.ts';
+import { preferenceNames, readPreference, writePreference } from '../../ui/preferences.ts';
 import type { SentCode } from './visit-state.ts';
 
 /** A day past the token's life, so that a visitor who comes back late is told what happened. */
@@ -32,6 +32,8 @@ export class SavedPlace {
   current: Place;
 
   constructor(slug: string) {
+    // Reading a stale place erases it, so that other links' answers do not linger on a shared computer.
+    for (const name of preferenceNames()) if (name.startsWith('intake.')) readPlace(name);
     this.#name = `intake.${slug}`;
     this.current = readPlace(this.#name);
   }

@@ -1,11 +1,8 @@
 import { sql } from 'kysely';
 import { invalid } from '../../../contract/errors.ts';
+import { MAX_DEPTH, MAX_PATH_LENGTH, MAX_SEGMENT_LENGTH } from '../../../contract/file-names.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import type { LocatedFolder } from './folder-queries.ts';
-
-const MAX_NAME_LENGTH = 255;
-const MAX_PATH_LENGTH = 1024;
-const MAX_DEPTH = 32;
 
 function measure(path: string): { length: number; depth: number } {
   return { length: [...path].length, depth: path.split('/').length };
@@ -34,7 +31,7 @@ export async function checkRoomInside(
     select 1 as found from tree
     where case
       when size > ${MAX_PATH_LENGTH} or depth > ${MAX_DEPTH} then true
-      when size < ${MAX_PATH_LENGTH - MAX_NAME_LENGTH} and depth < ${MAX_DEPTH} then false
+      when size < ${MAX_PATH_LENGTH - MAX_SEGMENT_LENGTH} and depth < ${MAX_DEPTH} then false
       else exists (
         select 1 from files
         where project_id = ${folder.project_id} and folder_id = tree.id and deleted_at is null

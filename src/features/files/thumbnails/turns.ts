@@ -1,6 +1,6 @@
 import { UnavailableError } from '../../../platform/failures.ts';
 
-/** Decoding runs on Node's four worker threads, which file reads and writes need too. */
+/** Decoding runs on Node's thread pool, which file reads and writes need too. */
 const AT_ONCE = 2;
 const MAX_WAITING = 500;
 

@@ -1,6 +1,7 @@
+import { ApiError } from '../../../contract/errors.ts';
 import type { Submission } from '../../../contract/intakes/inbox.ts';
 import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
-import type { ZipEntry } from '../../../platform/http/send-zip.ts';
+import { MAX_ARCHIVE_FILES, type ZipEntry } from '../../../platform/http/send-zip.ts';
 import type { Services } from '../../../platform/services.ts';
 import { collectedFiles } from '../submission-files.ts';
 import { allSubmissions } from './submissions.ts';
@@ -40,6 +41,19 @@ export async function* submissionEntries(
   if (answers.length > 0) {
     const modifiedAt = Date.parse(submission.completedAt ?? submission.createdAt);
     yield { path: `${folder}Answers.txt`, modifiedAt, text: answers.join('') };
+  }
+}
+
+export async function checkFitsInArchive({ db }: Services, intake: IntakeRow): Promise<void> {
+  const uploads = db.query
+    .selectFrom('intake_uploads')
+    .select('upload_id')
+    .where('intake_id', '=', intake.id);
+  if (await uploads.where('submitted', '=', 1).limit(1).offset(MAX_ARCHIVE_FILES).executeTakeFirst()) {
+    throw new ApiError(
+      'VALIDATION_ERROR',
+      'A ZIP may hold at most 100,000 files. Download submissions one by one.',
+    );
   }
 }
 

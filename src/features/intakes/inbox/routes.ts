@@ -6,7 +6,13 @@ import { sendZip } from '../../../platform/http/send-zip.ts';
 import type { Services } from '../../../platform/services.ts';
 import { auditIntake } from '../audit-intake.ts';
 import { manage, oneIntake, tags, view } from '../route-options.ts';
-import { asSegment, intakeEntries, submissionEntries, submissionTitle } from './archive-entries.ts';
+import {
+  asSegment,
+  checkFitsInArchive,
+  intakeEntries,
+  submissionEntries,
+  submissionTitle,
+} from './archive-entries.ts';
 import { exportRows } from './export-rows.ts';
 import { listIntakeFiles } from './list-files.ts';
 import { deleteSubmission, getSubmission, listSubmissions } from './submissions.ts';
@@ -96,6 +102,7 @@ export function inboxRoutes(routes: Routes, services: Services): void {
   );
 
   routes.get('/intakes/:intakeId/archive', { config: view }, async ({ member, intake }, reply) => {
+    await checkFitsInArchive(services, intake);
     await auditIntake(services, db, member, intake, 'intake.downloaded', 'Downloaded every submission to');
     await sendZip(services, reply, `${asSegment(intake.name)}.zip`, intakeEntries(services, intake));
   });

@@ -4,6 +4,9 @@ import { ApiError } from '../../../contract/errors.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
 
+/** Every start reads them all, and tiny or cancelled uploads would never reach the limit on bytes. */
+const MAX_UNSUBMITTED_UPLOADS = 20_000;
+
 /** Room can come free at any moment, as an upload finishes. */
 function busy(cause: string): ApiError {
   return new ApiError('RATE_LIMITED', `${cause} Try again in a few seconds.`, { retryAfterSeconds: 5 });
@@ -38,18 +41,26 @@ export async function checkUnsubmittedBytes(
   size: number,
   now: number,
 ): Promise<void> {
-  const { rows } = await sql<{ held: number; reserved: number }>`
+  const { rows } = await sql<{ uploads: number; held: number; reserved: number }>`
     select
+      count(case when m.completed_at is null then 1 end) as uploads,
       coalesce(sum(case when f.id is not null or s.bytes_kept_until is not null
         then coalesce(f.size_bytes, s.size_bytes) end), 0) as held,
       coalesce(sum(case when s.ended_at is null and (s.lapses_at is null or s.lapses_at > ${now} or s.leased_until > ${now})
         then s.size_bytes end), 0) as reserved
     from intake_uploads as u
+      join intake_submissions as m on m.id = u.submission_id
       left join upload_sessions as s on s.id = u.upload_id
       left join files as f on f.id = u.file_id and f.deleted_at is null
     where u.intake_id = ${intake.id} and u.submitted = 0
   `.execute(tx.query);
-  const { held = 0, reserved = 0 } = rows[0] ?? {};
+  const { uploads = 0, held = 0, reserved = 0 } = rows[0] ?? {};
+  if (uploads >= MAX_UNSUBMITTED_UPLOADS) {
+    throw new ApiError(
+      'QUOTA_EXCEEDED',
+      'This page has 20,000 uploads that are not yet submitted, and takes no more. Tell whoever sent the link.',
+    );
+  }
   if (held + size > intake.unsubmitted_bytes) {
     throw new ApiError(
       'QUOTA_EXCEEDED',

@@ -28,7 +28,9 @@ export async function sessionForUpload(
   reply.header('vary', 'Origin');
   const session = requireSession(await findSession(services.db, uploadIdOf(services, request.params.token)));
   const { origin } = request.headers;
-  if (origin === undefined) return session;
+  // A page that sends no referrer may say `null` to its own origin, and the browser then vouches for it.
+  const isOwnPage = origin === 'null' && request.headers['sec-fetch-site'] === 'same-origin';
+  if (origin === undefined || (isOwnPage && session.uploaded_via !== 'api')) return session;
   if (!(await isAllowed(services, session, origin))) {
     await noteRefusedOrigin(services, session.project_id, origin);
     throw new ApiError(

@@ -1,4 +1,5 @@
 import { ListMultipartUploadsCommand, ListPartsCommand } from '@aws-sdk/client-s3';
+import { isBlobKey } from '../blob-keys.ts';
 import { type Bucket, refusalOf } from './bucket.ts';
 import { abortUpload } from './upload.ts';
 
@@ -12,7 +13,7 @@ export async function sweepUnfinished(bucket: Bucket, olderThan: number): Promis
     });
     const page = await bucket.request((attempt) => bucket.client.send(command, attempt));
     for (const { Key, UploadId, Initiated } of page.Uploads ?? []) {
-      if (!Key || !UploadId) continue;
+      if (!Key || !UploadId || !isBlobKey(Key)) continue;
       const begun = Initiated ?? (await firstPartTime(bucket, Key, UploadId));
       if (begun && begun.getTime() < olderThan) await abortUpload(bucket, Key, UploadId);
     }

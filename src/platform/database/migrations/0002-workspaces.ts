@@ -54,6 +54,7 @@ export async function up(schema: SchemaEditor): Promise<void> {
     },
     ['workspace_id', 'day', 'project_id'],
   );
+  await schema.createIndex('usage_days_by_day', 'usage_days', ['day']);
   await schema.createTable(
     'storage_totals',
     { workspace_id: 'text', project_id: 'text', files: 'integer', bytes: 'integer' },

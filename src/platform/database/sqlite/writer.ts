@@ -6,7 +6,7 @@
  * nothing else in between. That is how `busy` can tell that a caller is inside a transaction, and why one
  * that is still running at the next turn of the loop must be waiting on something it may not.
  */
-import { UnavailableError } from '../../failures.ts';
+import { errorMessage, UnavailableError } from '../../failures.ts';
 import { CommitUnknownError, type Transaction } from '../database.ts';
 import type { Connection } from './connection.ts';
 import { kyselyHandle } from './kysely-handle.ts';
@@ -103,7 +103,14 @@ export class Writer {
       connection.run('release member');
       return () => {
         member.resolve(result);
-        for (const callback of callbacks) callback();
+        for (const callback of callbacks) {
+          try {
+            callback();
+          } catch (error) {
+            // The commit stands, and the rest of the batch still needs its answers.
+            process.emitWarning(`A step after a commit failed: ${errorMessage(error)}`);
+          }
+        }
       };
     } catch (error) {
       // SQLite answers a full disk by rolling back everything, the earlier members included.
