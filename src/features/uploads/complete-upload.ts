@@ -2,6 +2,7 @@ import { ApiError } from '../../contract/errors.ts';
 import type { Completion } from '../../contract/schemas/uploads.ts';
 import type { Scope } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
+import { keepReservation } from './keep-reservation.ts';
 import { queueProcessing } from './processing/jobs.ts';
 import { dropParts } from './resumable/parts.ts';
 import { lockSession, requireSession } from './session-queries.ts';
@@ -12,7 +13,7 @@ export function completeUpload(services: Services, scope: Scope, id: string): Pr
   return services.db.transaction(async (tx) => {
     const session = requireSession(await lockSession(tx, id), scope);
     if (session.status !== 'PROCESSING' && session.status !== 'COMPLETED') {
-      checkOpen(session, services.clock.now(), 'be completed');
+      checkOpen(session, await keepReservation(services.clock, tx, session), 'be completed');
       if (session.blob_key === null) {
         throw new ApiError(
           'INVALID_STATE',

@@ -5,6 +5,7 @@
 import { MINUTE } from '../../../platform/clock.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import type { Services } from '../../../platform/services.ts';
+import { keepReservation } from '../keep-reservation.ts';
 import { lockSession, requireSession, updateSession } from '../session-queries.ts';
 import { checkCanStartUpload, hasLapsed } from '../session-rules.ts';
 
@@ -26,8 +27,8 @@ export async function withLease<Result>(
   claim?: (session: SessionRow) => Partial<SessionRow>,
 ): Promise<Result> {
   const leased = await db.transaction(async (tx) => {
-    const now = clock.now();
     const session = requireSession(await lockSession(tx, id));
+    const now = await keepReservation(clock, tx, session);
     checkCanStartUpload(session, now);
     const leases = session.leased_until > now ? session.leases + 1 : 1;
     return updateSession(tx, session, {
