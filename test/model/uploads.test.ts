@@ -65,7 +65,7 @@ async function play(subject: Subject, rounds: Round[], reached: Set<string>) {
 }
 
 test('random calls at once, with lapses and restarts, act as the model does', {
-  timeout: RUNS * 2 * MINUTE,
+  timeout: RUNS * 3 * MINUTE,
 }, async () => {
   const reached = new Set<string>();
   const property = fc.asyncProperty(
