@@ -8,7 +8,7 @@ import { countRemovals } from '../usage/index.ts';
 import { auditFiles } from './audit-files.ts';
 import { getFile, getFiles, lockFiles, storedFiles } from './file-queries.ts';
 import { eventOrigin, pathOf } from './file-shapes.ts';
-import { FILES_PER_BATCH, inGentleBatches } from './gentle-batches.ts';
+import { inGentleBatches } from './gentle-batches.ts';
 import { dropThumbnails } from './thumbnails/stored-thumbnails.ts';
 
 const ERASED = {
@@ -51,6 +51,7 @@ export async function removeFiles(
     ...removed.map((file) => file.blob_key),
     ...(await dropThumbnails(tx, removed)),
   ]);
+  // Last, because every upload to the project waits on this row until the commit.
   await countRemovals(tx, removed);
   return removed.length;
 }
@@ -75,6 +76,7 @@ export async function removeOldest(
   tx: Transaction,
   projectId: string,
   time: number,
+  size: number,
 ): Promise<boolean> {
   const files = await storedFiles(tx)
     .clearSelect()
@@ -82,14 +84,16 @@ export async function removeOldest(
     .where('project_id', '=', projectId)
     .where('created_at', '<=', time)
     .orderBy('created_at')
-    .limit(FILES_PER_BATCH)
+    .limit(size)
     .execute();
   await removeFiles(services, tx, files);
-  return files.length === FILES_PER_BATCH;
+  return files.length === size;
 }
 
 export async function purgeProjectFiles(services: Services, projectId: string): Promise<void> {
-  await inGentleBatches(services.db, (tx) => removeOldest(services, tx, projectId, Number.MAX_SAFE_INTEGER));
+  await inGentleBatches(services.db, (tx, size) =>
+    removeOldest(services, tx, projectId, Number.MAX_SAFE_INTEGER, size),
+  );
   await inBatches(services.db, async (tx) => {
     const folders = tx.query
       .selectFrom('folders')

@@ -13,7 +13,7 @@ export async function applyRetention(services: Services): Promise<void> {
     .where('deleted_at', 'is', null)
     .execute();
   for (const { id } of projects) {
-    await inGentleBatches(db, async (tx) => {
+    await inGentleBatches(db, async (tx, size) => {
       // Read for each batch, so that correcting a mistaken setting stops the deletion.
       const project = await tx.query
         .selectFrom('projects')
@@ -21,7 +21,7 @@ export async function applyRetention(services: Services): Promise<void> {
         .where('id', '=', id)
         .executeTakeFirst();
       if (!project?.retention_days) return false;
-      return removeOldest(services, tx, id, clock.now() - project.retention_days * DAY);
+      return removeOldest(services, tx, id, clock.now() - project.retention_days * DAY, size);
     });
   }
 }

@@ -102,9 +102,14 @@ async function moveSome(
 }
 
 /** One batch. Says whether there may be more. */
-async function settleSome(services: Services, tx: Transaction, projectId: string): Promise<boolean> {
+async function settleSome(
+  services: Services,
+  tx: Transaction,
+  projectId: string,
+  size: number,
+): Promise<boolean> {
   await lockFolders(tx, projectId);
-  for (let budget = FILES_PER_BATCH; budget > 0; budget -= FOLDER_COST) {
+  for (let budget = size; budget > 0; budget -= FOLDER_COST) {
     const owing = await nextOwed(tx, projectId);
     if (owing === undefined) return false;
     const folder = await locateFolder(tx, owing.id);
@@ -117,12 +122,12 @@ async function settleSome(services: Services, tx: Transaction, projectId: string
 
 /** Settles a small folder within the change itself, and leaves the rest of a large one to the job. */
 export async function startSettling(services: Services, tx: Transaction, projectId: string): Promise<void> {
-  if (await settleSome(services, tx, projectId))
+  if (await settleSome(services, tx, projectId, FILES_PER_BATCH))
     await services.queue.enqueue(tx, SETTLE_FOLDERS, { projectId });
 }
 
 export function settleFolders(services: Services, projectId: string): Promise<void> {
-  return inGentleBatches(services.db, (tx) => settleSome(services, tx, projectId));
+  return inGentleBatches(services.db, (tx, size) => settleSome(services, tx, projectId, size));
 }
 
 export async function resumeFolderWork({ db, queue }: Services): Promise<void> {
