@@ -131,7 +131,11 @@ test('fill a data directory with every kind of record', async () => {
   const paths = [
     ...['', '/members', '/invitations', '/projects', '/audit-log', '/files', '/intakes'],
     ...[`/folders?projectId=${projectId}`, `/uploads/failed?projectId=${projectId}`],
-    ...[`/intakes/${locked.id}/submissions`, `/intakes/${gated.id}/share-logs`, '/usage/projects'],
+    ...[
+      `/intakes/${locked.id}/submissions`,
+      `/intakes/${gated.id}/share-logs`,
+      `/usage/projects?month=${new Date().toISOString().slice(0, 7)}`,
+    ],
   ];
   const replies = Object.fromEntries(
     await Promise.all(paths.map(async (path) => [path, await ok(owner.get(path))])),
