@@ -51,6 +51,7 @@ export async function seed(
           sha256,
           is_public: n % 1000 === 0 ? 1 : 0,
           uploaded_via: 'api',
+          charset: null,
           scanned_by: toJson(['builtin']),
           metadata: null,
           created_at: time,

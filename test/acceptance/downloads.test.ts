@@ -118,7 +118,7 @@ describe('a download', () => {
     const { status, headers, bytes } = await fetchWith({ origin: 'https://anywhere.example.com' }, method);
     expect([status, sha256(bytes)]).toEqual([200, sha256(method === 'GET' ? content : '')]);
     expect(Object.fromEntries(headers)).toMatchObject({
-      'content-type': 'text/plain',
+      'content-type': 'text/plain; charset=utf-8',
       'content-length': String(size),
       'accept-ranges': 'bytes',
       etag: `"${sha256(content)}"`,
@@ -176,6 +176,25 @@ describe('a download', () => {
       );
     }
   });
+});
+
+test.each([
+  ['UTF-8', Buffer.from('Grüße, 报告\n'), 'text/plain; charset=utf-8'],
+  [
+    'UTF-8 far from both ends',
+    Buffer.from(`${'a\n'.repeat(50_000)}ü${'a\n'.repeat(50_000)}`),
+    'text/plain; charset=utf-8',
+  ],
+  ['ASCII', Buffer.from('hello\n'), 'text/plain'],
+  ['Latin-1', Buffer.from('Grüße aus Köln\n', 'latin1'), 'text/plain'],
+  ['UTF-16', Buffer.from('\ufeffGrüße aus Köln\n', 'utf16le'), 'text/plain'],
+])('plain text in %s is labelled so that a browser reads it right', async (_encoding, bytes, label) => {
+  const api = stowage.first;
+  const direct = await api.uploadDirect('a.log', bytes);
+  for (const { file } of [await api.upload('a.txt', bytes), direct]) {
+    expect(file.mimeType).toBe('text/plain');
+    expect((await send(file.url)).headers.get('content-type')).toBe(label);
+  }
 });
 
 test('deleting a file ends its URLs at once, and then its bytes, name and metadata go', async () => {

@@ -36,6 +36,7 @@ export async function addFile(
     original_name: upload.original_name,
     extension: upload.extension,
     category: FILE_TYPES[upload.extension].category,
+    charset: upload.charset,
     blob_key: upload.blob_key,
     size_bytes: upload.size_bytes,
     sha256: upload.sha256,

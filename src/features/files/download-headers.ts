@@ -19,10 +19,20 @@ function showsInline(extension: Extension): boolean {
   return category === 'audio' || category === 'video' || mime === 'application/pdf' || mime === 'text/plain';
 }
 
-export function contentHeaders(name: string, extension: Extension, download: boolean): OutgoingHttpHeaders {
+export interface NamedContent {
+  name: string;
+  extension: Extension;
+  charset?: string | null;
+}
+
+export function contentHeaders(
+  { name, extension, charset }: NamedContent,
+  download: boolean,
+): OutgoingHttpHeaders {
+  const { mime } = FILE_TYPES[extension];
   const type = download || !showsInline(extension) ? 'attachment' : 'inline';
   return {
-    'content-type': FILE_TYPES[extension].mime,
+    'content-type': charset ? `${mime}; charset=${charset}` : mime,
     'content-disposition': contentDisposition(name, { type }),
     'content-security-policy': SANDBOX,
     'referrer-policy': 'no-referrer',

@@ -1,15 +1,12 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ApiError } from '../../contract/errors.ts';
-import type { Extension } from '../../contract/file-types.ts';
 import { namesEntityTag, parseRange } from '../../platform/http/ranges.ts';
 import { sendBlob } from '../../platform/http/send-blob.ts';
 import type { Services } from '../../platform/services.ts';
-import { contentHeaders, READ_FROM_ANYWHERE } from './download-headers.ts';
+import { contentHeaders, type NamedContent, READ_FROM_ANYWHERE } from './download-headers.ts';
 
 /** A file, or a thumbnail of one. */
-export interface Servable {
-  name: string;
-  extension: Extension;
+export interface Servable extends NamedContent {
   blob_key: string;
   size_bytes: number;
   sha256: string;
@@ -42,7 +39,7 @@ export async function serveFile(
   const range = asked ?? { start: 0, end: size - 1 };
   const headers = {
     ...validators,
-    ...contentHeaders(file.name, file.extension, download),
+    ...contentHeaders(file, download),
     'content-length': range.end - range.start + 1,
     ...(asked && { 'content-range': `bytes ${range.start}-${range.end}/${size}` }),
   };

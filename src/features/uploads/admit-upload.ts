@@ -72,6 +72,7 @@ export async function admitUpload(
     blob_key: null,
     sha256: null,
     content_fault: null,
+    charset: null,
     scan_errors: 0,
     failure_reason: null,
     expires_at: expiresAt,

@@ -1,8 +1,9 @@
-import type { Extension } from '../../contract/file-types.ts';
+import { type Extension, FILE_TYPES } from '../../contract/file-types.ts';
 import { ACCEPTED_FORMATS, SIGNED_FORMATS } from './accepted-formats.ts';
 import type { ContentSample } from './content-sample.ts';
 import { describeMismatch } from './describe-mismatch.ts';
 import { programKind } from './programs.ts';
+import { needsUtf8Label } from './text-encodings.ts';
 
 export { type ContentSample, SAMPLE_BYTES } from './content-sample.ts';
 
@@ -22,4 +23,9 @@ export async function checkContent(sample: ContentSample, extension: Extension):
   const actual = SIGNED_FORMATS.find((format) => format.matches(sample));
   if (!actual && accepted.some((format) => format.resembles?.(sample))) return undefined;
   return describeMismatch(sample, extension, actual);
+}
+
+/** The charset to serve a file with. Browsers show plain text themselves, and do not guess that it is UTF-8. */
+export function charsetOf(sample: ContentSample, extension: Extension): string | null {
+  return FILE_TYPES[extension].mime === 'text/plain' && needsUtf8Label(sample) ? 'utf-8' : null;
 }

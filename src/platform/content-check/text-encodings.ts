@@ -1,6 +1,6 @@
 // Decides whether bytes are text. Every byte string is valid Latin-1, so decoding proves nothing:
 // what sets text apart is how few control codes it has. Random bytes have one in ten.
-import { isUtf8 } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import type { ContentSample } from './content-sample.ts';
 import { hasAt, startsWith, type Test } from './format.ts';
 
@@ -59,6 +59,11 @@ function windows({ head, tail, size }: ContentSample): Buffer[] {
 /** ASCII or UTF-8 with nothing odd in it: nearly all text. */
 export const isCleanText: Test = (sample) =>
   windows(sample).every((bytes) => isUtf8Window(bytes) && bytes.toString('latin1').search(CONTROLS) < 0);
+
+/** UTF-8 that would be misread as an older encoding. What lies between the ends of a long text is unseen, so it may be. */
+export const needsUtf8Label: Test = ({ head, tail, size }) =>
+  [head, tail].every((end) => !end.includes(0) && isUtf8Window(end)) &&
+  (size > head.length || !isAscii(head));
 
 /** Text in any encoding that has no zero bytes. Exports that part fields with a control code count. */
 export const isByteText: Test = (sample) =>

@@ -3,7 +3,7 @@ import { type ApiError, invalid } from '../../../contract/errors.ts';
 import { newBlobKey } from '../../../platform/blob-store/blob-keys.ts';
 import { commitBlobs, removeBlobsLater } from '../../../platform/blob-store/blob-removal.ts';
 import { storeStream } from '../../../platform/blob-store/store-stream.ts';
-import { checkContent } from '../../../platform/content-check/index.ts';
+import { charsetOf, checkContent } from '../../../platform/content-check/index.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import type { Services } from '../../../platform/services.ts';
 import { dropParts } from '../resumable/parts.ts';
@@ -55,7 +55,8 @@ export async function storeBytes(
   const key = newBlobKey(clock.now());
   const meter = new ByteMeter();
   const sha256 = await storeStream(services, key, verified(leased, source, meter));
-  const contentFault = await checkContent(meter.sample, leased.extension);
+  const { sample } = meter;
+  const contentFault = await checkContent(sample, leased.extension);
 
   await commitBlobs(services, [key], async (tx) => {
     const now = clock.now();
@@ -69,6 +70,7 @@ export async function storeBytes(
       blob_key: key,
       sha256,
       content_fault: contentFault ?? null,
+      charset: charsetOf(sample, leased.extension),
       lapses_at: Math.max(session.expires_at, now + COMPLETE_WITHIN_MS),
       resumable_writer: null,
       ...released(session),

@@ -2,19 +2,21 @@ import { invalid } from '../../../contract/errors.ts';
 import { parseFileName } from '../../../contract/file-names.ts';
 import { bareMediaType, FILE_TYPES, GENERIC_TYPE } from '../../../contract/file-types.ts';
 import type { DirectFields } from '../../../contract/schemas/uploads.ts';
-import { checkContent } from '../../../platform/content-check/index.ts';
+import { charsetOf, checkContent } from '../../../platform/content-check/index.ts';
 import { isStorableText } from '../../../platform/http/json-body.ts';
 import { type DeclaredUpload, declareUpload, type Uploader } from '../declare-upload.ts';
 import type { FormFile } from './read-form.ts';
 
 const MAX_TYPE_LENGTH = 255;
 
+export type CheckedFormFile = DeclaredUpload & { sha256: string; charset: string | null };
+
 /** Everything that can be judged of one file of a form without the database: name, type, size and content. */
 export async function checkFormFile(
   uploader: Uploader,
   fields: DirectFields,
   file: FormFile,
-): Promise<DeclaredUpload> {
+): Promise<CheckedFormFile> {
   const filename = fields.filename ?? file.filename ?? '';
   const { extension } = parseFileName(filename);
   const sentType = file.contentType ?? GENERIC_TYPE;
@@ -27,7 +29,8 @@ export async function checkFormFile(
   if (upload.size === 0)
     throw invalid('file', `"${upload.name.name}" is empty. An empty file cannot be uploaded.`);
 
-  const fault = await checkContent(file.meter.sample, extension);
+  const { sample } = file.meter;
+  const fault = await checkContent(sample, extension);
   if (fault !== undefined) throw invalid('file', fault);
-  return { ...upload, sha256: file.spooled.sha256 };
+  return { ...upload, sha256: file.spooled.sha256, charset: charsetOf(sample, extension) };
 }

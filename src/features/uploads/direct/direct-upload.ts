@@ -13,7 +13,7 @@ import { toApiError } from '../../../platform/http/error-replies.ts';
 import type { RateStanding } from '../../../platform/rate-limits/rate-limit.ts';
 import type { Services } from '../../../platform/services.ts';
 import { admitUpload } from '../admit-upload.ts';
-import { checkProject, type DeclaredUpload, type Uploader } from '../declare-upload.ts';
+import { checkProject, type Uploader } from '../declare-upload.ts';
 import {
   type IdempotencyKey,
   type MadeUploads,
@@ -23,7 +23,7 @@ import {
   whileClaimed,
 } from '../idempotency.ts';
 import { enqueueProcessing, processingState } from '../processing/jobs.ts';
-import { checkFormFile } from './check-form-file.ts';
+import { type CheckedFormFile, checkFormFile } from './check-form-file.ts';
 import { type FormFile, readForm } from './read-form.ts';
 import type { SpoolShare } from './spool-allowance.ts';
 
@@ -47,7 +47,7 @@ interface Outcome {
   standing?: RateStanding;
 }
 
-type StoredFormFile = { key: string; upload: DeclaredUpload };
+type StoredFormFile = { key: string; upload: CheckedFormFile };
 
 export function directUpload(
   services: Services,
@@ -146,7 +146,12 @@ async function admitFiles(
   const outcome: Outcome = { uploads: [...earlier], keptKeys: [] };
   try {
     for (const { key, upload } of stored.slice(earlier.length)) {
-      const state = { ...processingState(now), blob_key: key, sha256: upload.sha256 ?? null };
+      const state = {
+        ...processingState(now),
+        blob_key: key,
+        sha256: upload.sha256,
+        charset: upload.charset,
+      };
       const { session, standing } = await admitUpload(services, tx, uploader, upload, state);
       await enqueueProcessing(services, tx, session);
       outcome.uploads.push({ uploadId: session.id, fileId: session.file_id });

@@ -18,6 +18,7 @@ export async function up(schema: SchemaEditor): Promise<void> {
     blob_key: 'text?',
     sha256: 'text?',
     content_fault: 'text?',
+    charset: 'text?',
     scan_errors: 'integer',
     failure_reason: 'text?',
     expires_at: 'integer',

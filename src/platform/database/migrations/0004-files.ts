@@ -12,6 +12,7 @@ export async function up(schema: SchemaEditor): Promise<void> {
     original_name: 'text',
     extension: 'text',
     category: 'text',
+    charset: 'text?',
     blob_key: 'text?',
     size_bytes: 'integer',
     sha256: 'text',

@@ -16,6 +16,8 @@ export interface FileRow {
   original_name: string;
   extension: Extension;
   category: FileCategory;
+  /** Added to the Content-Type of downloads. */
+  charset: string | null;
   /** Null once the file is deleted. */
   blob_key: string | null;
   size_bytes: number;

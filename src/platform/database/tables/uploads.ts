@@ -23,6 +23,7 @@ export interface SessionRow {
   sha256: string | null;
   /** What the content check said against those bytes, if anything. */
   content_fault: string | null;
+  charset: string | null;
   scan_errors: number;
   failure_reason: string | null;
   /** The last moment at which an upload may start. */
