@@ -1,13 +1,4 @@
-// npm run bench [-- suite...]. The suites are TypeScript and use the tests' services, so they are bundled first.
-import * as esbuild from 'esbuild';
+// npm run bench [-- suite...]
+import { runBundled } from './support/run-bundled.mjs';
 
-const outfile = 'bench/results/suites.mjs';
-await esbuild.build({
-  entryPoints: ['bench/suites/index.ts'],
-  outfile,
-  bundle: true,
-  packages: 'external',
-  format: 'esm',
-  platform: 'node',
-});
-await import(`../${outfile}`);
+await runBundled('bench/suites/index.ts', 'suites');

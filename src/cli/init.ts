@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { DEFAULT_WORKSPACE, insertReadyWorkspace } from '../app/first-workspace.ts';
-import { emailAddress } from '../contract/dashboard/accounts.ts';
+import { accountEmail } from '../contract/dashboard/accounts.ts';
 import type { PlanName } from '../contract/plans.ts';
 import { label } from '../contract/schemas/common.ts';
 import { prepareOwner } from '../features/accounts/index.ts';
@@ -26,7 +26,7 @@ async function ownerOf(flags: InitFlags): Promise<{ email: string; password: str
   if (flags.email === undefined || !flags.passwordStdin) {
     throw new OperatorError('Give --email and --password-stdin together.');
   }
-  return { email: validate(emailAddress, flags.email, '--email'), password: await readPassword() };
+  return { email: validate(accountEmail, flags.email, '--email'), password: await readPassword() };
 }
 
 async function init(flags: InitFlags): Promise<void> {

@@ -5,10 +5,11 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { eicar } from '../fixtures/index.ts';
 import { startLossyProxy } from '../sdk/lossy-proxy.ts';
-import { KIB, sha256, textOfSize } from '../sdk/samples.ts';
+import { KIB, textOfSize } from '../sdk/samples.ts';
 import { BIN, environmentWith, runStowage } from '../support/command.ts';
 import { freePort } from '../support/services/free-port.ts';
 import { useStowage } from '../support/stowage.ts';
+import { sha256 } from '../support/values.ts';
 
 const server = useStowage();
 

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
@@ -6,6 +5,7 @@ import { expect } from 'vitest';
 import { jpeg, pdf } from '../fixtures/index.ts';
 import { PHONE } from '../support/browser.ts';
 import type { TestIntake } from '../support/intakes.ts';
+import { sha256 } from '../support/values.ts';
 import type { WebhookReceiver } from '../support/webhook-receiver.ts';
 
 export const ON_A_PHONE = { viewport: PHONE, hasTouch: true, isMobile: true };
@@ -43,10 +43,6 @@ export const textOfSize = (name: string, bytes: number) =>
 export function onDisk(folder: string, { name, buffer }: TestFile) {
   writeFileSync(join(folder, name), buffer);
   return join(folder, name);
-}
-
-export function sha256(content: Buffer) {
-  return createHash('sha256').update(content).digest('hex');
 }
 
 /** The page at an intake's link, driven by what a visitor sees. */

@@ -9,7 +9,8 @@ import { hasBrowser, useBrowser } from '../support/browser.ts';
 import type { Client } from '../support/client.ts';
 import { newOwner } from '../support/dashboard.ts';
 import { useStowage } from '../support/stowage.ts';
-import { sha256, textOfSize } from './intake-page-support.ts';
+import { sha256 } from '../support/values.ts';
+import { textOfSize } from './intake-page-support.ts';
 
 const HTML =
   '<!doctype html><input type="file"><output></output><script type="module" src="/page.js"></script>';

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { Stowage } from '../../sdk/src/index.ts';
 import { useStowage } from '../support/stowage.ts';
+import { sha256 } from '../support/values.ts';
 import { startLossyProxy } from './lossy-proxy.ts';
-import { KIB, sha256, textOfSize } from './samples.ts';
+import { KIB, textOfSize } from './samples.ts';
 
 const server = useStowage({ movableClock: true });
 const bytes = textOfSize(1024 * KIB);

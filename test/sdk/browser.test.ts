@@ -8,8 +8,9 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Stowage } from '../../sdk/src/index.ts';
 import { hasBrowser, pageProblems, useBrowser } from '../support/browser.ts';
 import { useStowage } from '../support/stowage.ts';
+import { sha256 } from '../support/values.ts';
 import { startLossyProxy } from './lossy-proxy.ts';
-import { KIB, sha256, textOfSize } from './samples.ts';
+import { KIB, textOfSize } from './samples.ts';
 
 async function bundle(names: string) {
   const stdin = { contents: `export { ${names} } from './sdk/src/browser.ts'`, resolveDir: '.' };

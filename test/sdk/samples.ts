@@ -1,8 +1,6 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 
 export const KIB = 1024;
 
 /** Text that differs at every offset, so that a misplaced part changes the digest. */
 export const textOfSize = (size: number) => Buffer.from(randomBytes(size).toString('base64').slice(0, size));
-
-export const sha256 = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest('hex');

@@ -7,7 +7,8 @@ import { Stowage, StowageError } from '../../sdk/src/index.ts';
 import { eicar } from '../fixtures/index.ts';
 import { freePort } from '../support/services/free-port.ts';
 import { useStowage } from '../support/stowage.ts';
-import { KIB, sha256, textOfSize } from './samples.ts';
+import { sha256 } from '../support/values.ts';
+import { KIB, textOfSize } from './samples.ts';
 
 const server = useStowage();
 const connect = (options = {}) => new Stowage({ url: server.url, apiKey: server.first.apiKey, ...options });

@@ -8,7 +8,7 @@ export const UNKNOWN_ID = '00000000-0000-4000-8000-000000000000';
 export const aUuid = expect.stringMatching(/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/);
 export const aTimestamp = expect.stringMatching(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/);
 
-export function sha256(content: Buffer | string) {
+export function sha256(content: Uint8Array | string) {
   return createHash('sha256').update(content).digest('hex');
 }
 

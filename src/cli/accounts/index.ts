@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { emailAddress, type User } from '../../contract/dashboard/accounts.ts';
+import { accountEmail, type User } from '../../contract/dashboard/accounts.ts';
 import { ROLES, type Role } from '../../contract/roles.ts';
 import {
   findUser,
@@ -22,7 +22,7 @@ interface AccountFlags extends WorkspaceFlags {
 }
 
 async function userWith({ db }: Services, { email }: AccountFlags): Promise<User> {
-  const user = await findUser(db, 'email', validate(emailAddress, email, '--email'));
+  const user = await findUser(db, 'email', validate(accountEmail, email, '--email'));
   if (user === undefined)
     throw new OperatorError(`${email} has no account. \`stowage accounts list\` shows them.`);
   return user;
@@ -74,7 +74,7 @@ export function addAccountCommands(program: Command): void {
     .addOption(new Option('--role <role>', 'in the workspace').choices(ROLES).makeOptionMandatory())
     .action((flags: AccountFlags & { role: Role }) =>
       inWorkspace(flags, async (services, actor) => {
-        const email = validate(emailAddress, flags.email, '--email');
+        const email = validate(accountEmail, flags.email, '--email');
         const { invitation, link } = await invite(services, actor, {
           email,
           role: flags.role,

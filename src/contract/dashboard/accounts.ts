@@ -3,7 +3,8 @@ import { PLAN_NAMES, type PlanName } from '../plans.ts';
 import type { Role } from '../roles.ts';
 import { label } from '../schemas/common.ts';
 
-export const emailAddress = z
+/** Narrower than a visitor's address: better-auth signs in only what `z.email` accepts. */
+export const accountEmail = z
   .string()
   .trim()
   .toLowerCase()
@@ -17,18 +18,18 @@ export const newPassword = z
   .min(8, 'Use at least 8 characters')
   .max(MAX_PASSWORD_LENGTH, `Use at most ${MAX_PASSWORD_LENGTH} characters`);
 
-export const signInRequest = z.object({ email: emailAddress, password: z.string() });
+export const signInRequest = z.object({ email: accountEmail, password: z.string() });
 
 export const linkToken = z.object({ token: z.string().max(200) });
 
 export const setupRequest = linkToken.extend({
   name: label.optional(),
-  email: emailAddress,
+  email: accountEmail,
   password: newPassword,
   workspaceName: label.optional(),
 });
 
-export const forgotPasswordRequest = z.object({ email: emailAddress });
+export const forgotPasswordRequest = z.object({ email: accountEmail });
 export const resetPasswordRequest = linkToken.extend({ password: newPassword });
 export const changePasswordRequest = z.object({ currentPassword: z.string(), newPassword });
 export const renameRequest = z.object({ name: label });

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { ROLES, type Role } from '../roles.ts';
 import { label } from '../schemas/common.ts';
-import { emailAddress, newPassword } from './accounts.ts';
+import { accountEmail, newPassword } from './accounts.ts';
 
 export const roleChange = z.object({ role: z.enum(ROLES) });
 
-export const newInvitation = roleChange.extend({ email: emailAddress, sendMail: z.boolean().default(true) });
+export const newInvitation = roleChange.extend({ email: accountEmail, sendMail: z.boolean().default(true) });
 export type NewInvitation = z.output<typeof newInvitation>;
 
 /** Somebody who has an account sends neither, and is signed in instead. */

@@ -1,11 +1,12 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { scanFolder, sha256Of } from '../../../../test/fixtures/scan-folder.ts';
+import { scanFolder } from '../../../../test/fixtures/scan-folder.ts';
+import { sha256 } from '../../../../test/support/values.ts';
 import { Blocklist } from './blocklist.ts';
 import { readBlocklist } from './read-blocklist.ts';
 
 const { save } = scanFolder();
-const [A, B, C] = ['a', 'b', 'c'].map(sha256Of) as [string, string, string];
+const [A, B, C] = ['a', 'b', 'c'].map(sha256) as [string, string, string];
 
 it.each([
   ['plain', `${A}\n${B}`],
@@ -43,8 +44,8 @@ it('refuses a missing file', async () => {
 
 it('holds exactly the digests that it was given', () => {
   const property = fc.property(fc.array(fc.nat(40)), fc.nat(40), (listed, asked) => {
-    const blocklist = Blocklist.of(listed.map((number) => sha256Of(`${number}`)));
-    expect(blocklist.has(Buffer.from(sha256Of(`${asked}`), 'hex'))).toBe(listed.includes(asked));
+    const blocklist = Blocklist.of(listed.map((number) => sha256(`${number}`)));
+    expect(blocklist.has(Buffer.from(sha256(`${asked}`), 'hex'))).toBe(listed.includes(asked));
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -2,7 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import * as make from '../../../../test/fixtures/index.ts';
-import { scanFolder, sha256Of } from '../../../../test/fixtures/scan-folder.ts';
+import { scanFolder } from '../../../../test/fixtures/scan-folder.ts';
+import { sha256 } from '../../../../test/support/values.ts';
 import type { Extension } from '../../../contract/file-types.ts';
 import { Blocklist } from './blocklist.ts';
 import { CHUNK_BYTES } from './buffer-pool.ts';
@@ -13,7 +14,7 @@ const { bytes, eicar, gzip, noise, tar, zip, zip64 } = make;
 const { target } = scanFolder();
 const BLOCKED = noise(700, 'blocked');
 const LARGE_BLOCKED = noise(700_000, 'blocked');
-const blocklist = Blocklist.of([BLOCKED, LARGE_BLOCKED, ''].map(sha256Of));
+const blocklist = Blocklist.of([BLOCKED, LARGE_BLOCKED, ''].map(sha256));
 
 /** The reason, or "clean". */
 async function scan(content: Buffer, extension: Extension = 'zip', limits: Partial<UnpackLimits> = {}) {
