@@ -52,6 +52,6 @@ export function invalid(field: string, message: string): ApiError {
 }
 
 /** The same answer for an unknown id and for somebody else's. */
-export function notFound(resource: string): ApiError {
-  return new ApiError('NOT_FOUND', `No such ${resource}. Check the id.`);
+export function notFound(resource: string, advice = 'Check the id.'): ApiError {
+  return new ApiError('NOT_FOUND', `No such ${resource}. ${advice}`);
 }

@@ -20,7 +20,10 @@ export const MAX_DIRECT_FILES = 10;
 export const declaredFile = z.object({
   filename: z.string().describe('A name with a supported extension. `/` makes folders.'),
   contentType: z.string().max(255).describe('The type of the extension, or one of its aliases.'),
-  size: z.int().positive('An empty file cannot be uploaded').describe('The exact number of bytes.'),
+  size: z
+    .int()
+    .positive('Give 1 byte or more: an empty file cannot be uploaded')
+    .describe('The exact number of bytes.'),
 });
 
 export const newSession = declaredFile

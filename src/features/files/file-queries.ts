@@ -37,7 +37,8 @@ export async function findFile(db: Executor, id: string): Promise<StoredFile | u
 
 export async function getFile(db: Executor, scope: Scope, id: string): Promise<StoredFile> {
   const file = await findFile(db, id);
-  if (file === undefined || !inScope(scope, file)) throw notFound('file');
+  if (file === undefined || !inScope(scope, file))
+    throw notFound('file', 'Check the id, and that its upload is COMPLETED.');
   return file;
 }
 

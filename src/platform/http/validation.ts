@@ -3,8 +3,11 @@ import { ApiError, type FieldProblem } from '../../contract/errors.ts';
 
 const MAX_PROBLEMS = 20;
 
-function sayRequired(issue: z.core.$ZodRawIssue): string | undefined {
-  return issue.code === 'invalid_type' && issue.input === undefined ? 'Required' : undefined;
+function sayPlainly(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code !== 'invalid_type') return undefined;
+  if (issue.input === undefined) return 'Required';
+  // What is left of a query's text that was no number.
+  return Number.isNaN(issue.input) ? 'Expected a number' : undefined;
 }
 
 /** The parsed input, or a `VALIDATION_ERROR` that names each field at fault. `whole` names the input itself. */
@@ -13,7 +16,7 @@ export function validate<Schema extends z.ZodType>(
   input: unknown,
   whole = 'body',
 ): z.output<Schema> {
-  const result = schema.safeParse(input, { error: sayRequired });
+  const result = schema.safeParse(input, { error: sayPlainly });
   if (result.success) return result.data;
   const details: FieldProblem[] = result.error.issues
     .slice(0, MAX_PROBLEMS)
