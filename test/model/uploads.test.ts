@@ -11,7 +11,12 @@ import { Subject } from './subject.ts';
 
 const SEED = Number(process.env.MODEL_SEED ?? 1);
 const RUNS = Number(process.env.MODEL_RUNS ?? 4);
+const EXTRA_RUNS = 12;
 const ROUNDS = 40;
+const MUST_REACH = [
+  ...['create', 'put', 'complete', 'cancel', 'delete', 'finalize'].map((kind) => `${kind} ok`),
+  ...['create RATE_LIMITED', 'put INVALID_STATE', 'expired', 'SIGTERM', 'SIGKILL'],
+];
 
 /** A call that a server turns away as it stops must have had no effect, so it is left out. */
 async function makeAll(subject: Subject, calls: Call[], isStopping: boolean): Promise<Answered[]> {
@@ -65,7 +70,7 @@ async function play(subject: Subject, rounds: Round[], reached: Set<string>) {
 }
 
 test('random calls at once, with lapses and restarts, act as the model does', {
-  timeout: RUNS * 3 * MINUTE,
+  timeout: (RUNS + EXTRA_RUNS) * 3 * MINUTE,
 }, async () => {
   const reached = new Set<string>();
   const property = fc.asyncProperty(
@@ -81,10 +86,12 @@ test('random calls at once, with lapses and restarts, act as the model does', {
     },
   );
   // A race does not repeat on demand, so shrinking would only lose it. The failure tells its own round.
-  await fc.assert(property, { seed: SEED, numRuns: RUNS, unbiased: true, endOnFailure: true });
+  const run = (seed: number, numRuns: number) =>
+    fc.assert(property, { seed, numRuns, unbiased: true, endOnFailure: true });
+  const unreached = () => MUST_REACH.filter((outcome) => !reached.has(outcome));
 
-  const kinds = ['create', 'put', 'complete', 'cancel', 'delete', 'finalize'].map((kind) => `${kind} ok`);
-  const faults = ['create RATE_LIMITED', 'put INVALID_STATE', 'expired', 'SIGTERM', 'SIGKILL'];
-  expect([...reached], 'the runs go deep enough').toEqual(expect.arrayContaining([...kinds, ...faults]));
-  console.log([...reached].sort());
+  await run(SEED, RUNS);
+  // Who wins a race decides where a run goes, so the same seed does not always reach the same outcomes.
+  for (let extra = 1; extra <= EXTRA_RUNS && unreached().length > 0; extra++) await run(SEED + extra, 1);
+  expect(unreached(), 'the runs go deep enough').toEqual([]);
 });
