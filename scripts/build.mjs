@@ -13,7 +13,7 @@ process.env.NODE_ENV = 'production';
 async function buildServer() {
   const manifest = JSON.parse(await readFile('package.json', 'utf8'));
   await rm('dist/server', { recursive: true, force: true });
-  // Packages outside `dependencies` are bundled. That freezes the AWS SDK at a release that runs on Node 20.
+  // Only native packages, which are the `dependencies`, stay outside. A lazily imported CommonJS package has only `default`.
   const { metafile } = await esbuild.build({
     entryPoints: {
       program: 'src/cli/program.ts',
@@ -27,6 +27,8 @@ async function buildServer() {
     platform: 'node',
     target: 'node20.19',
     external: Object.keys(manifest.dependencies),
+    // Comments cost start-up time and memory; the licences are written out below.
+    legalComments: 'none',
     banner: {
       js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
     },

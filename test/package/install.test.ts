@@ -8,15 +8,14 @@ import { filesUnder } from '../support/stack.ts';
 import { UserShell } from './user-shell.ts';
 
 const CURRENT_NODE = process.env.STOWAGE_CURRENT_NODE;
-const NODES = CURRENT_NODE ? [process.execPath, CURRENT_NODE] : [process.execPath];
-/** They make npm warn on Node 20, where they work all the same. Fastify brings `cookie`. */
-const WANT_NODE_22 = ['pg-boss', 'cookie'];
 const SHIPPED =
   /^(package\.json|LICENSE|(README|SECURITY)\.md|deploy\/[\w.]+|docs\/.+\.(md|png)|dist\/(stowage\.cjs|server\/[\w-]+\.js|licences\/\w+\.txt|web\/.+\.(html|js|css|woff2|svg)))$/;
 
 let shell: UserShell;
+let nodes: string[];
 beforeAll(() => {
   shell = new UserShell();
+  nodes = CURRENT_NODE ? [process.execPath, shell.reachable(CURRENT_NODE)] : [process.execPath];
 }, 600_000);
 afterAll(() => shell?.remove(), 600_000);
 
@@ -97,25 +96,23 @@ describe('without root', { timeout: 900_000 }, () => {
 
   // Each is installed by one Node and then run by both.
   test.each([
-    { how: 'the tarball', what: '../stowage.tgz', node: NODES[0] },
-    { how: 'the tarball with --ignore-scripts', what: '--ignore-scripts ../stowage.tgz', node: NODES.at(-1) },
-    { how: 'a git URL', what: '"git+file://$(dirname "$PWD")/stowage"', node: NODES.at(-1) },
-  ])('installing $how into an empty project gives a working `stowage`', async ({ what, node }) => {
+    { how: 'the tarball', what: '../stowage.tgz', installer: 0 },
+    { how: 'the tarball with --ignore-scripts', what: '--ignore-scripts ../stowage.tgz', installer: -1 },
+    { how: 'a git URL', what: '"git+file://$(dirname "$PWD")/stowage"', installer: -1 },
+  ])('installing $how into an empty project gives a working `stowage`', async ({ what, installer }) => {
     const cwd = (await shell.run('mktemp -d "$PWD/project-XXXXXX"', { cwd: shell.home })).stdout.trim();
     const { stderr } = await shell.run(
       `echo '{}' > package.json && npm install --no-audit --no-fund ${what}`,
       {
         cwd,
-        node,
+        node: nodes.at(installer),
         env: { NODE_ENV: 'production' },
       },
     );
-    const wantNewerNode = stderr.match(/(?<=EBADENGINE +package: ').+(?=@)/g) ?? [];
-    expect(WANT_NODE_22).toEqual(expect.arrayContaining(wantNewerNode));
-    expect(stderr).not.toContain('ERESOLVE');
+    expect(stderr).not.toMatch(/EBADENGINE|ERESOLVE/);
     expect(existsSync(join(cwd, 'node_modules/vite'))).toBe(false);
 
-    for (const [at, runner] of NODES.entries()) {
+    for (const [at, runner] of nodes.entries()) {
       const env = { STOWAGE_DATA_DIR: `data-${at}` };
       const server = await shell.serve('node_modules/.bin/stowage serve', { cwd, node: runner, env });
       await expectWorking(server);
@@ -129,7 +126,7 @@ describe('without root', { timeout: 900_000 }, () => {
     expect(CURRENT_NODE, 'STOWAGE_CURRENT_NODE').toBeTruthy();
     const { stdout } = await shell.run('node -p process.versions.node', {
       cwd: shell.home,
-      node: CURRENT_NODE,
+      node: nodes.at(-1),
     });
     expect(Number.parseInt(stdout, 10)).toBeGreaterThanOrEqual(24);
   });

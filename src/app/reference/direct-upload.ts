@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { errorBody } from '../../contract/schemas/common.ts';
 import { acceptedUpload, type directFields, MAX_DIRECT_FILES } from '../../contract/schemas/uploads.ts';
 import type { JsonSchemas } from './json-schemas.ts';

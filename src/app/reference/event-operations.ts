@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type DeliveredType, TEST_EVENT } from '../../contract/dashboard/webhooks.ts';
 import { EVENT_DATA, EVENT_TYPES } from '../../contract/events.ts';
 import { id, timestamp } from '../../contract/schemas/common.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { componentName, type Schema } from './openapi-types.ts';
 
 /** Takes out what zod adds for exactness but a reader, or a client that must outlive this release, is better without. */

@@ -1,5 +1,5 @@
 import type { FastifySchema, RouteOptions } from 'fastify';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ErrorCode } from '../../contract/errors.ts';
 import { errorBody } from '../../contract/schemas/common.ts';
 import { DESCRIPTIONS } from './descriptions.ts';

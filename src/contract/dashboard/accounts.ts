@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { PLAN_NAMES, type PlanName } from '../plans.ts';
 import type { Role } from '../roles.ts';
 import { label } from '../schemas/common.ts';

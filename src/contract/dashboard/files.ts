@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { id, pageQuery, pathId } from '../schemas/common.ts';
 import { fileRecord, UPLOAD_SOURCES, VARIANTS } from '../schemas/files.ts';
 

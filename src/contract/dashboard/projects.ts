@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { newProject, type Project } from '../schemas/projects.ts';
 import type { StoredTotals } from './usage.ts';
 

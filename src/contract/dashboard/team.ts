@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ROLES, type Role } from '../roles.ts';
 import { label } from '../schemas/common.ts';
 import { accountEmail, newPassword } from './accounts.ts';

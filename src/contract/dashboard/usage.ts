@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type LimitOverrides, type Limits, PLAN_NAMES, type PlanName } from '../plans.ts';
 import { limitOverrides } from '../schemas/limits.ts';
 

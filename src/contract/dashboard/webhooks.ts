@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { EVENT_TYPES, type EventType } from '../events.ts';
 import { id, pageQuery, pathId } from '../schemas/common.ts';
 import { UPLOAD_SOURCES, type UploadSource } from '../schemas/files.ts';

@@ -10,7 +10,7 @@
  *   GET    /export                               200 a CSV, a row for each submission
  *   GET    /files?limit=&cursor=                 200 Page<IntakeFile>, newest first
  */
-import { z } from 'zod';
+import * as z from 'zod';
 import { id, pageQuery, pathId, timestamp } from '../schemas/common.ts';
 import { fileRecord } from '../schemas/files.ts';
 import { intakeParams } from './intake.ts';

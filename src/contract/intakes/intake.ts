@@ -12,7 +12,7 @@
  *   POST   /:intakeId/disable                  200 {intake}; 409 for a draft
  *   GET    /:intakeId/logo                     200 the image
  */
-import { z } from 'zod';
+import * as z from 'zod';
 import { LARGEST_FILE_SIZE } from '../plans.ts';
 import { id, label, pageQuery, pathId, timestamp } from '../schemas/common.ts';
 import { retentionDays } from '../schemas/projects.ts';

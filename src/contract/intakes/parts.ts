@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { id } from '../schemas/common.ts';
 import { isAddress, normalizeAddress } from './addresses.ts';
 import { FIELD_CATEGORIES, MAX_ANSWER_LENGTH, QUESTION_MODES } from './rules.ts';

@@ -7,7 +7,7 @@
  *   GET  /share-logs?kind=&limit=&cursor=    200 Page<ShareLogEntry>, newest first
  *   GET  /recipients                         200 Page<Recipient>: all the listed addresses of an email gate, else none
  */
-import { z } from 'zod';
+import * as z from 'zod';
 import { id, pageQuery, timestamp } from '../schemas/common.ts';
 import { emailAddress, prose } from './parts.ts';
 import { MAX_SHARE_RECIPIENTS, MAX_TEXT_LENGTH } from './rules.ts';

@@ -24,7 +24,7 @@
  * the receipt and a repeated finalize. Once finalized, a token gets 409 from the other routes. Any route may
  * answer 429 with `Retry-After`.
  */
-import { z } from 'zod';
+import * as z from 'zod';
 import { id, pathId, timestamp } from '../schemas/common.ts';
 import { declaredFile, SESSION_STATUSES, uploadSession } from '../schemas/uploads.ts';
 import { answers, branding, emailAddress, questions, SUBMISSION_STATUSES, uploadField } from './parts.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { id, pathId, timestamp } from './common.ts';
 
 export const UPLOAD_SOURCES = ['api', 'dashboard', 'intake'] as const;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { id, label } from './common.ts';
 
 export const KEY_PERMISSIONS = ['files.read', 'files.write', 'files.delete'] as const;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LARGEST_FILE_SIZE } from '../plans.ts';
 
 const count = z.int().min(0).max(1e15).nullable();

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { normalizeOrigin } from '../origins.ts';
 import { label } from './common.ts';
 

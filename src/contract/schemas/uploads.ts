@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { id, pathId, timestamp } from './common.ts';
 import { fileObject, metadata } from './files.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { changePasswordRequest, type Me, renameRequest } from '../../contract/dashboard/accounts.ts';
 import { pathId } from '../../contract/schemas/common.ts';
 import type { Routes } from '../../platform/http/routes.ts';

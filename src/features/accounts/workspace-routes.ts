@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { renameRequest } from '../../contract/dashboard/accounts.ts';
 import { newInvitation, roleChange } from '../../contract/dashboard/team.ts';
 import { pageQuery, pathId } from '../../contract/schemas/common.ts';

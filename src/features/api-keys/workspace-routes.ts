@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { KEY_STATUSES } from '../../contract/dashboard/api-keys.ts';
 import { pageQuery, pathId } from '../../contract/schemas/common.ts';
 import { newApiKey } from '../../contract/schemas/keys.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { notFound } from '../../contract/errors.ts';
 import { accessQuery, fileParams } from '../../contract/schemas/files.ts';
 import type { Routes } from '../../platform/http/routes.ts';

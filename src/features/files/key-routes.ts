@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { success } from '../../contract/schemas/common.ts';
 import { access, accessQuery, fileParams, fileRecord } from '../../contract/schemas/files.ts';
 import type { Routes } from '../../platform/http/routes.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneOrigin } from '../../contract/dashboard/projects.ts';
 import { pageQuery, pathId } from '../../contract/schemas/common.ts';
 import { newProject, projectChange } from '../../contract/schemas/projects.ts';

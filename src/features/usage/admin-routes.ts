@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { planChange } from '../../contract/dashboard/usage.ts';
 import { ApiError } from '../../contract/errors.ts';
 import { pageQuery, pathId } from '../../contract/schemas/common.ts';

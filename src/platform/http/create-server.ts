@@ -1,6 +1,6 @@
 import fastify, { type FastifyBaseLogger, type FastifyReply, type FastifyRequest } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { ApiError } from '../../contract/errors.ts';
 import { newId } from '../ids.ts';
 import type { Services } from '../services.ts';

@@ -34,7 +34,8 @@ export async function sendZip(
   filename: string,
   entries: Entries,
 ): Promise<void> {
-  const zip = new (await import('yazl')).ZipFile();
+  const { default: yazl } = await import('yazl');
+  const zip = new yazl.ZipFile();
   const response = reply.hijack().raw.writeHead(200, {
     'content-type': 'application/zip',
     'content-disposition': contentDisposition(filename),

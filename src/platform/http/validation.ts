@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { ApiError, type FieldProblem } from '../../contract/errors.ts';
 
 const MAX_PROBLEMS = 20;

@@ -1,5 +1,5 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ApiError, invalid } from '../../../contract/errors.ts';
 import { bareMediaType } from '../../../contract/file-types.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';

@@ -43,7 +43,7 @@ async function readReply({ statusCode, headers, body }: Dispatcher.ResponseData)
 
 /** The socket is given the addresses that passed, so a name cannot change between the check and the dial. */
 async function createAgent(policy: AddressPolicy, resolve: Resolver | undefined): Promise<Agent> {
-  const undici = await import('undici');
+  const { default: undici } = await import('undici');
   const lookup: LookupFunction = (hostname, _options, answer) =>
     void allowedAddresses(hostname, policy, resolve).then(
       (addresses) => answer(null, addresses),
