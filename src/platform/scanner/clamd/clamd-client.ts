@@ -10,7 +10,7 @@ export type StreamResult =
   /** `setting` is the line of clamd.conf that stopped it. */
   | { kind: 'limit'; setting: string };
 
-/** clamd hangs up as it refuses a long stream, and now and then the reset overtakes the reply. */
+/** clamd hangs up as it refuses a long stream, and on a network the reset may overtake the reply. */
 const STREAM_ATTEMPTS = 3;
 
 function readResult(reply: string): StreamResult {

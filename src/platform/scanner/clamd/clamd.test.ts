@@ -1,12 +1,14 @@
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { bytes, eicar, nestedZip, noise } from '../../../../test/fixtures/index.ts';
 import { scanFolder } from '../../../../test/fixtures/scan-folder.ts';
 import { startClamd } from '../../../../test/support/services/clamd.ts';
 import { hasPrograms } from '../../../../test/support/services/programs.ts';
 import { UnavailableError } from '../../failures.ts';
+import { askClamd, DEFAULT_TIMEOUTS } from './connection.ts';
 import { createClamdScanner, inspectClamd } from './index.ts';
 
 const MIB = 2 ** 20;
@@ -67,6 +69,31 @@ describe.skipIf(!hasPrograms('clamd'))('with a real clamd', () => {
     await clamd.start();
     expect(await scanner.scan(target(eicar()))).toMatchObject({ outcome: 'malware' });
   });
+});
+
+it('a refusal is read although the hang-up behind it fails the next write', async () => {
+  // In a thread, so that it can answer and hang up while this one is held between two writes.
+  const step = new Int32Array(new SharedArrayBuffer(4));
+  const clamd = new Worker(
+    `const { parentPort, workerData: step } = require('node:worker_threads');
+    const server = require('node:net').createServer({ pauseOnConnect: true }, (socket) => {
+      Atomics.wait(step, 0, 0);
+      socket.write('INSTREAM size limit exceeded. ERROR\\0', () => socket.resetAndDestroy());
+      socket.on('close', () => (Atomics.store(step, 0, 2), Atomics.notify(step, 0)));
+    }).listen(0, '127.0.0.1', () => parentPort.postMessage(server.address().port));`,
+    { eval: true, workerData: step },
+  );
+  onTestFinished(async () => void (await clamd.terminate()));
+  const [port] = await once(clamd, 'message');
+  function* chunks() {
+    yield noise(1000);
+    Atomics.store(step, 0, 1);
+    Atomics.notify(step, 0);
+    Atomics.wait(step, 0, 1, 60_000);
+    for (let more = 0; more < 100; more++) yield noise(1000);
+  }
+  const exchange = { command: 'INSTREAM' as const, chunks: chunks(), timeouts: DEFAULT_TIMEOUTS };
+  expect(await askClamd({ host: '127.0.0.1', port }, exchange)).toContain('size limit exceeded');
 });
 
 describe('with a clamd that misbehaves', () => {

@@ -1,4 +1,4 @@
-import { connect, type Socket } from 'node:net';
+import { Socket } from 'node:net';
 import type { ClamdAddress } from '../../../config/setting-readers.ts';
 import { errorMessage, UnavailableError } from '../../failures.ts';
 
@@ -25,6 +25,20 @@ export class NoReplyError extends UnavailableError {
   }
 }
 
+/**
+ * clamd hangs up as it refuses a long stream. A failed write would close a plain socket with that refusal unread;
+ * this one reads on, and learns of a broken connection by reading.
+ */
+class ListeningSocket extends Socket {
+  override _write(chunk: Buffer, encoding: BufferEncoding, done: () => void): void {
+    super._write(chunk, encoding, () => done());
+  }
+
+  override _writev(chunks: { chunk: Buffer; encoding: BufferEncoding }[], done: () => void): void {
+    super._writev?.(chunks, () => done());
+  }
+}
+
 export interface Exchange {
   command: 'PING' | 'VERSION' | 'INSTREAM';
   /** What INSTREAM sends. A chunk's memory may be reused once the next is asked for. */
@@ -38,7 +52,7 @@ export function askClamd(
   address: ClamdAddress,
   { command, chunks, timeouts, signal }: Exchange,
 ): Promise<string> {
-  const socket = connect({ ...address, noDelay: true });
+  const socket = new ListeningSocket().setNoDelay().connect(address);
   let abort = (): void => {};
 
   return new Promise<string>((resolve, reject) => {
@@ -86,7 +100,7 @@ async function sendChunks(socket: Socket, chunks: AsyncIterable<Buffer> | Iterab
     await new Promise((written) => {
       socket.cork();
       socket.write(length);
-      // The extra turn lets a refusal be read before the next write fails and discards it.
+      // The extra turn lets a refusal be read before more is sent.
       socket.write(chunk, () => setImmediate(written));
       socket.uncork();
     });
