@@ -31,12 +31,16 @@ async function timed(
   return { seconds, cpu: cpuSeconds(server.pid) - before };
 }
 
-function download(
+/** Each file is first fetched once untimed, so that both sides serve it from the page cache. */
+async function download(
   server: { port: number; pid: number },
   load: Load,
   urls: string[],
   size: number,
 ): Promise<Run> {
+  await drive(server.port, { ...load, count: urls.length }, (connection, index) =>
+    connection.send('GET', urls[index]),
+  );
   return timed(server, load, async (connection, index) => {
     const { length } = await connection.send('GET', urls[index % urls.length]);
     if (length !== size) throw new Error(`A download had ${length} bytes, not ${size}.`);

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { type Command, InvalidArgumentError } from 'commander';
 import { dashboardWelcome } from '../app/dashboard/index.ts';
 import { createFirstWorkspace } from '../app/first-workspace.ts';
@@ -45,6 +46,8 @@ async function serve(roles: ReadonlySet<ServerRole>, clock: Clock): Promise<void
     for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, resolve);
   });
 
+  // V8 counts the buffers of passing uploads against our small heap, and would collect all of it every few megabytes.
+  setFlagsFromString('--heap-growing-percent=200');
   const { startStowage } = await import('../app/start-stowage.ts');
   const { services, stop } = await startStowage({ settings, clock, log }, roles);
   try {

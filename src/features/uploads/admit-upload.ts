@@ -71,6 +71,7 @@ export async function admitUpload(
     size_bytes: upload.size,
     blob_key: null,
     sha256: null,
+    lacks_signature: 0,
     content_fault: null,
     charset: null,
     scan_errors: 0,

@@ -5,7 +5,7 @@ import { UnavailableError } from '../failures.ts';
 import { newId } from '../ids.ts';
 import { Batch } from './batch.ts';
 import type { SpooledFile } from './blob-store.ts';
-import { Digest } from './digest/digest.ts';
+import { Digest, type Digested } from './digest/digest.ts';
 import { throwDiskFailure } from './disk-failures.ts';
 import { BLOCK_BYTES, SLAB_BYTES, withSlab } from './slabs.ts';
 import { TemporaryFile } from './temporary-file.ts';
@@ -21,7 +21,7 @@ export interface SpoolOptions {
   hashed?: boolean;
 }
 
-export type HashedFile = SpooledFile & { sha256: string };
+export type HashedFile = SpooledFile & { digested: Digested };
 
 /** The directory of temporary files. It shares a file system with the disk store, which moves them in. */
 export class Spool {
@@ -108,7 +108,7 @@ export class Spool {
       await Promise.allSettled([digest?.finish()]);
       throw error;
     }
-    file.sha256 = await digest?.finish(batch.chunks);
+    file.digested = await digest?.finish(batch.chunks);
   }
 
   get #batchBytes(): number {

@@ -1,16 +1,17 @@
 import { createHash } from 'node:crypto';
 import type { Services } from '../services.ts';
+import type { Digested } from './digest/digest.ts';
 
-/** Stores a stream as `BlobStore.put` does, and resolves to its SHA-256, computed in the same pass. */
+/** Stores a stream as `BlobStore.put` does, and digests it in the same pass. */
 export async function storeStream(
   { blobs, spool }: Services,
   key: string,
   source: AsyncIterable<Buffer>,
-): Promise<string> {
+): Promise<Digested> {
   if (blobs.localPath) {
     const file = await spool.write(source, { durable: true, hashed: true });
     await blobs.putFile(key, file).finally(() => file.discard());
-    return file.sha256;
+    return file.digested;
   }
   const hash = createHash('sha256');
   async function* hashed(): AsyncGenerator<Buffer> {
@@ -20,5 +21,5 @@ export async function storeStream(
     }
   }
   await blobs.put(key, hashed());
-  return hash.digest('hex');
+  return { sha256: hash.digest('hex'), lacksSignature: false };
 }

@@ -2,6 +2,7 @@ import { closeSync, constants, fdatasync, open, rename, unlink, writev } from 'n
 import { promisify } from 'node:util';
 import { errorCode } from '../failures.ts';
 import type { SpooledFile } from './blob-store.ts';
+import type { Digested } from './digest/digest.ts';
 import { throwDiskFailure } from './disk-failures.ts';
 
 const openFile = promisify(open);
@@ -14,7 +15,7 @@ const removeFile = promisify(unlink);
 export class TemporaryFile implements SpooledFile {
   readonly path: string;
   size = 0;
-  sha256: string | undefined;
+  digested: Digested | undefined;
   readonly #descriptor: number;
   /** A second descriptor, which bypasses the page cache. Null where that is not possible. */
   #direct: number | null | undefined;

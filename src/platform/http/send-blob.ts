@@ -1,4 +1,4 @@
-import { close, fstatSync, open, read } from 'node:fs';
+import { close, closeSync, fstatSync, open, read } from 'node:fs';
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
@@ -110,7 +110,9 @@ async function sendLocalFile(path: string, blob: BlobReply, start: () => ServerR
     }
   } finally {
     returnBuffer(buffer, isOpen);
-    close(descriptor, () => {});
+    // Closing costs less than the trip to the thread pool, unless it frees a large file that was deleted meanwhile.
+    if (blob.size <= LARGE_BUFFER) closeSync(descriptor);
+    else close(descriptor, () => {});
   }
 }
 

@@ -6,6 +6,8 @@ export interface ScanTarget {
   size: number;
   sha256: string;
   extension: Extension;
+  /** The bytes as they are have been searched for the built-in signature already. What they unpack to has not. */
+  lacksSignature?: boolean;
 }
 
 /** A reason is a whole sentence for the uploader; it follows `malware: ` or `scan_failed: `. */

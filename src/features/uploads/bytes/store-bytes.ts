@@ -4,6 +4,7 @@ import { newBlobKey } from '../../../platform/blob-store/blob-keys.ts';
 import { commitBlobs, removeBlobsLater } from '../../../platform/blob-store/blob-removal.ts';
 import { storeStream } from '../../../platform/blob-store/store-stream.ts';
 import { charsetOf, checkContent } from '../../../platform/content-check/index.ts';
+import { toFlag } from '../../../platform/database/codec.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import type { Services } from '../../../platform/services.ts';
 import { dropParts } from '../resumable/parts.ts';
@@ -54,7 +55,7 @@ export async function storeBytes(
   const { clock } = services;
   const key = newBlobKey(clock.now());
   const meter = new ByteMeter();
-  const sha256 = await storeStream(services, key, verified(leased, source, meter));
+  const { sha256, lacksSignature } = await storeStream(services, key, verified(leased, source, meter));
   const { sample } = meter;
   const contentFault = await checkContent(sample, leased.extension);
 
@@ -69,6 +70,7 @@ export async function storeBytes(
     await updateSession(tx, session, {
       blob_key: key,
       sha256,
+      lacks_signature: toFlag(lacksSignature),
       content_fault: contentFault ?? null,
       charset: charsetOf(sample, leased.extension),
       lapses_at: Math.max(session.expires_at, now + COMPLETE_WITHIN_MS),

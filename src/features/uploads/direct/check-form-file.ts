@@ -2,6 +2,7 @@ import { invalid } from '../../../contract/errors.ts';
 import { parseFileName } from '../../../contract/file-names.ts';
 import { bareMediaType, FILE_TYPES, GENERIC_TYPE } from '../../../contract/file-types.ts';
 import type { DirectFields } from '../../../contract/schemas/uploads.ts';
+import type { Digested } from '../../../platform/blob-store/digest/digest.ts';
 import { charsetOf, checkContent } from '../../../platform/content-check/index.ts';
 import { isStorableText } from '../../../platform/http/json-body.ts';
 import { type DeclaredUpload, declareUpload, type Uploader } from '../declare-upload.ts';
@@ -9,7 +10,7 @@ import type { FormFile } from './read-form.ts';
 
 const MAX_TYPE_LENGTH = 255;
 
-export type CheckedFormFile = DeclaredUpload & { sha256: string; charset: string | null };
+export type CheckedFormFile = DeclaredUpload & Digested & { charset: string | null };
 
 /** Everything that can be judged of one file of a form without the database: name, type, size and content. */
 export async function checkFormFile(
@@ -32,5 +33,5 @@ export async function checkFormFile(
   const { sample } = file.meter;
   const fault = await checkContent(sample, extension);
   if (fault !== undefined) throw invalid('file', fault);
-  return { ...upload, sha256: file.spooled.sha256, charset: charsetOf(sample, extension) };
+  return { ...upload, ...file.spooled.digested, charset: charsetOf(sample, extension) };
 }

@@ -7,6 +7,7 @@ import { ApiError } from '../../../contract/errors.ts';
 import type { AcceptedUpload, DirectFields, DirectReply } from '../../../contract/schemas/uploads.ts';
 import { newBlobKey } from '../../../platform/blob-store/blob-keys.ts';
 import { abandonBlobs, commitBlobs } from '../../../platform/blob-store/blob-removal.ts';
+import { toFlag } from '../../../platform/database/codec.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import { UnavailableError } from '../../../platform/failures.ts';
 import { toApiError } from '../../../platform/http/error-replies.ts';
@@ -127,7 +128,7 @@ function formHash({ fields, files }: Form): string {
   return requestHash([
     'direct',
     fields,
-    files.map(({ filename, contentType, spooled }) => [filename, contentType, spooled.sha256]),
+    files.map(({ filename, contentType, spooled }) => [filename, contentType, spooled.digested.sha256]),
   ]);
 }
 
@@ -150,6 +151,7 @@ async function admitFiles(
         ...processingState(now),
         blob_key: key,
         sha256: upload.sha256,
+        lacks_signature: toFlag(upload.lacksSignature),
         charset: upload.charset,
       };
       const { session, standing } = await admitUpload(services, tx, uploader, upload, state);

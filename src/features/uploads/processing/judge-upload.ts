@@ -30,7 +30,13 @@ async function scan(
   path: string,
 ): Promise<Judgement> {
   if (scanners.length === 0) throw new Error('This process has no scanner.');
-  const target = { path, size: upload.size_bytes, sha256: upload.sha256, extension: upload.extension };
+  const target = {
+    path,
+    size: upload.size_bytes,
+    sha256: upload.sha256,
+    extension: upload.extension,
+    lacksSignature: upload.lacks_signature === 1,
+  };
   for (const scanner of scanners) {
     const verdict = await scanner.scan(target).catch((error: unknown) => {
       metrics.scanned(scanner.name, 'error');

@@ -2,18 +2,20 @@ import { createHash } from 'node:crypto';
 import { Worker } from 'node:worker_threads';
 import { UnavailableError } from '../../failures.ts';
 import { builtFile } from '../../package-root.ts';
-import type { HashRequest } from './hash-thread.ts';
+import type { Digested, HashRequest } from './hash-thread.ts';
+
+export type { Digested };
 
 class HashThread {
   isAlive = true;
   readonly #worker = new Worker(builtFile('server/hash-thread.js'), {
     resourceLimits: { maxYoungGenerationSizeMb: 1 },
   });
-  readonly #unanswered: { resolve(answer: string): void; reject(error: Error): void }[] = [];
+  readonly #unanswered: { resolve(answer: Digested): void; reject(error: Error): void }[] = [];
 
   constructor() {
     let cause: unknown;
-    this.#worker.on('message', (answer: string) => this.#unanswered.shift()?.resolve(answer));
+    this.#worker.on('message', (answer: Digested) => this.#unanswered.shift()?.resolve(answer));
     this.#worker.on('error', (error) => {
       cause = error;
     });
@@ -24,7 +26,8 @@ class HashThread {
     this.#worker.unref();
   }
 
-  ask(request: HashRequest): Promise<string> {
+  /** Only the answer to a last request holds anything. */
+  ask(request: HashRequest): Promise<Digested> {
     if (!this.isAlive) return Promise.reject(stopped());
     return new Promise((resolve, reject) => {
       this.#unanswered.push({ resolve, reject });
@@ -40,7 +43,10 @@ function stopped(cause?: unknown): UnavailableError {
 let sharedThread: HashThread | undefined;
 let lastId = 0;
 
-/** The SHA-256 of one file. A large file is hashed in another thread; for a small one the trip would cost more. */
+/**
+ * The SHA-256 of one file. A large file is hashed in another thread, and searched there in the same pass so that
+ * the scanner need not read it all back. For a small one the trip would cost more.
+ */
 export class Digest {
   readonly #id = ++lastId;
   #thread: HashThread | undefined;
@@ -52,13 +58,13 @@ export class Digest {
     await this.#thread.ask({ id: this.#id, bytes: slab });
   }
 
-  /** Takes the last bytes, and gives the digest in hex. Call it on every path, so that the thread forgets the file. */
-  async finish(rest: Buffer[] = []): Promise<string> {
+  /** Takes the last bytes. Call it on every path, so that the thread forgets the file. */
+  async finish(rest: Buffer[] = []): Promise<Digested> {
     // A copy of its own, since a view would carry the whole of its buffer across.
     if (this.#thread)
       return this.#thread.ask({ id: this.#id, bytes: new Uint8Array(Buffer.concat(rest)), isLast: true });
     const hash = createHash('sha256');
     for (const chunk of rest) hash.update(chunk);
-    return hash.digest('hex');
+    return { sha256: hash.digest('hex'), lacksSignature: false };
   }
 }

@@ -17,6 +17,7 @@ export async function up(schema: SchemaEditor): Promise<void> {
     size_bytes: 'integer',
     blob_key: 'text?',
     sha256: 'text?',
+    lacks_signature: 'integer',
     content_fault: 'text?',
     charset: 'text?',
     scan_errors: 'integer',

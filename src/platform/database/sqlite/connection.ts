@@ -22,10 +22,26 @@ export function createPrivately(path: string): void {
   if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
 }
 
+interface Prepared {
+  statement: StatementSyncInstance;
+  /** Set if the statement gives rows. */
+  toRow?: (values: unknown[]) => unknown;
+}
+
+/** The driver is twice as slow at making objects as at making arrays, so the objects are made here. */
+function rowMaker(names: string[]): Prepared['toRow'] {
+  const blank: Record<string, unknown> = Object.fromEntries(names.map((name) => [name, null]));
+  return (values) => {
+    const row = { ...blank };
+    for (let at = 0; at < names.length; at++) row[names[at] as string] = values[at];
+    return row;
+  };
+}
+
 /** One SQLite connection with its cache of prepared statements. Every call blocks until it is done. */
 export class Connection {
   readonly #handle: DatabaseSyncInstance;
-  readonly #statements = new Map<string, { statement: StatementSyncInstance; givesRows: boolean }>();
+  readonly #statements = new Map<string, Prepared>();
 
   constructor(path: string, busyTimeoutMs = 10_000) {
     this.#handle = new DatabaseSync(path, { timeout: busyTimeoutMs });
@@ -38,8 +54,8 @@ export class Connection {
   execute<Row>({ sql, parameters }: Pick<CompiledQuery, 'sql' | 'parameters'>): QueryResult<Row> {
     const values = checkParameters(parameters);
     try {
-      const { statement, givesRows } = this.#prepare(sql);
-      if (givesRows) return { rows: statement.all(...values) as Row[] };
+      const { statement, toRow } = this.#prepare(sql);
+      if (toRow) return { rows: statement.all(...values).map(toRow) as Row[] };
       return { rows: [], numAffectedRows: BigInt(statement.run(...values).changes) };
     } catch (error) {
       throw asOutage(error);
@@ -54,12 +70,16 @@ export class Connection {
     this.#handle.close();
   }
 
-  #prepare(sql: string): { statement: StatementSyncInstance; givesRows: boolean } {
+  #prepare(sql: string): Prepared {
     let entry = this.#statements.get(sql);
     if (entry === undefined) {
-      if (this.#statements.size >= MAX_CACHED_STATEMENTS) this.#statements.clear();
+      // A change of schema outdates the column names that are kept.
+      if (this.#statements.size >= MAX_CACHED_STATEMENTS || /^(alter|drop) /i.test(sql))
+        this.#statements.clear();
       const statement = this.#handle.prepare(sql);
-      entry = { statement, givesRows: statement.columns().length > 0 };
+      const names = statement.columns().map(({ name }) => name);
+      statement.setReturnArrays(true);
+      entry = { statement, toRow: names.length > 0 ? rowMaker(names) : undefined };
       this.#statements.set(sql, entry);
     }
     return entry;

@@ -21,6 +21,8 @@ export interface SessionRow {
   /** The whole bytes, from their arrival until the file takes them over. */
   blob_key: string | null;
   sha256: string | null;
+  /** Whether they were searched for the built-in scanner's signature as they arrived, without a find. */
+  lacks_signature: Flag;
   /** What the content check said against those bytes, if anything. */
   content_fault: string | null;
   charset: string | null;

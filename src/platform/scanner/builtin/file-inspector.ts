@@ -53,6 +53,11 @@ export class FileInspector implements Sink {
     this.#hash = place.depth > 0 && scan.blocklist.size > 0 ? createHash('sha256') : undefined;
   }
 
+  /** Whether all that `write` still does with further bytes is to search them for the signature. */
+  get onlySearches(): boolean {
+    return !(this.#head || this.#hash || this.#macros || this.#archive);
+  }
+
   async write(chunk: Buffer): Promise<void> {
     await this.#scan.budget.pause();
     if (this.#eicar.finds(chunk)) throw findings.eicar(this.#place.depth > 0 ? this.#place.name : undefined);

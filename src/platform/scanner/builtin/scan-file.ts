@@ -15,12 +15,15 @@ export async function scanFile(target: ScanTarget, scan: Scan): Promise<ScanVerd
   }
 }
 
-async function inspect({ path, size, extension }: ScanTarget, scan: Scan): Promise<void> {
+async function inspect({ path, size, extension, lacksSignature }: ScanTarget, scan: Scan): Promise<void> {
   const descriptor = openSync(path, 'r');
   const source = fileSource(descriptor, size);
   const inspector = new FileInspector(scan, { name: `.${extension}`, depth: 0, source });
   try {
-    for (const chunk of chunksOf(source, 0, size)) await inspector.write(chunk);
+    for (const chunk of chunksOf(source, 0, size)) {
+      await inspector.write(chunk);
+      if (lacksSignature && inspector.onlySearches) break;
+    }
     await inspector.end();
   } finally {
     inspector.close();

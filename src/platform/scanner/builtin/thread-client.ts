@@ -69,8 +69,7 @@ export class ThreadClient {
         this.#stallMs,
       );
       this.#pending.set(id, { resolve, reject, watchdog });
-      const { path, size, sha256, extension } = target;
-      this.#worker.postMessage({ id, target: { path, size, sha256, extension } } satisfies ScanRequest);
+      this.#worker.postMessage({ id, target } satisfies ScanRequest);
     });
   }
 
