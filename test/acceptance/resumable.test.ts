@@ -119,15 +119,21 @@ test('a cut PATCH keeps what arrived, and a new one takes over from a stalled on
   expect(await finish(uploadId)).toBe(sha256(content));
 });
 
-test('the joined bytes go through the same checks as a PUT', async () => {
-  const inHalves = async (filename: string, content: Buffer, fields = {}) => {
+test.each([
+  ['in one piece', 0],
+  ['in two pieces', 20],
+])('bytes sent %s go through the same checks as a PUT', async (_how, cut) => {
+  const sent = async (filename: string, content: Buffer, fields = {}) => {
     const session = await stowage.first.session({ filename, size: content.length, ...fields });
-    await patch(session.resumableUrl, 0, content.subarray(0, 20));
-    return { ...session, last: await patch(session.resumableUrl, 20, content.subarray(20)) };
+    if (cut > 0) await patch(session.resumableUrl, 0, content.subarray(0, cut));
+    return { ...session, last: await patch(session.resumableUrl, cut, content.subarray(cut)) };
   };
-  expect(await finish((await inHalves('a.txt', Buffer.from(eicar()))).uploadId)).toMatch(/^malware: /);
-  expect(await finish((await inHalves('a.png', numberedText(99))).uploadId)).toMatch(/^content_mismatch: /);
-  const wrong = await inHalves('a.txt', numberedText(99), { sha256: sha256('other') });
+  const large = numberedText(3 * MIB);
+  expect(await finish((await sent('a.txt', large, { sha256: sha256(large) })).uploadId)).toBe(sha256(large));
+  for (const infected of [eicar(), Buffer.concat([large, eicar(), large])])
+    expect(await finish((await sent('a.txt', infected)).uploadId)).toMatch(/^malware: /);
+  expect(await finish((await sent('a.png', numberedText(99))).uploadId)).toMatch(/^content_mismatch: /);
+  const wrong = await sent('a.txt', numberedText(99), { sha256: sha256('other') });
   expectError(wrong.last, 400, 'VALIDATION_ERROR', 'sha256');
   expect(await offsetOf(wrong.resumableUrl)).toBe(0);
 });

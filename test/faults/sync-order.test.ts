@@ -99,6 +99,11 @@ describe.runIf(hasPrograms('strace'))('before an acknowledgement', () => {
       );
     });
 
+    test('by one PATCH', async () => {
+      const { resumableUrl } = await stowage.first.session({ size });
+      await expectDurable(() => patch(resumableUrl, 0, content), 204);
+    });
+
     test('by PATCH, as a part and as the end of the file', async () => {
       const { resumableUrl } = await stowage.first.session({ size: size + 20 });
       await expectDurable(() => patch(resumableUrl, 0, content.subarray(0, 20)), 204);

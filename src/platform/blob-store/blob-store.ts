@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import type { Digested } from './digest/digest.ts';
 
 /** Both ends are inclusive, as in HTTP. */
 export interface ByteRange {
@@ -16,6 +17,8 @@ export interface BlobInfo {
 export interface SpooledFile {
   readonly path: string;
   readonly size: number;
+  /** Set if it was hashed as it was written. */
+  readonly digested?: Digested | undefined;
   sync(): Promise<void>;
   /** Renames it, within its file system. */
   moveTo(path: string): Promise<void>;

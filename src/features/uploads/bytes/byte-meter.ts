@@ -17,6 +17,13 @@ export class ByteMeter {
     }
   }
 
+  async *measure(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    for await (const chunk of source) {
+      this.add(chunk);
+      yield chunk;
+    }
+  }
+
   get sample(): ContentSample {
     const head = joined(this.#head).subarray(0, SAMPLE_BYTES);
     const tail = this.size <= SAMPLE_BYTES ? head : joined(this.#tail).subarray(-SAMPLE_BYTES);

@@ -7,7 +7,7 @@ import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import { requestBytes } from '../../../platform/http/request-bytes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { checkCanStartUpload } from '../session-rules.ts';
-import { storeBytes, wrongLength } from './store-bytes.ts';
+import { attachBytes, storeBytes, wrongLength } from './store-bytes.ts';
 import { withLease } from './upload-lease.ts';
 
 export async function receivePut(
@@ -27,7 +27,9 @@ export async function receivePut(
     throw wrongLength(session, exactBytes(Number(length)));
   services.spool.checkRoom();
 
-  await withLease(services, session.id, (leased) => storeBytes(services, leased, requestBytes(request)));
+  await withLease(services, session.id, async (leased) =>
+    attachBytes(services, leased, await storeBytes(services, leased, requestBytes(request))),
+  );
   services.metrics.bytesReceived(session.size_bytes);
   return { uploadId: session.id, sizeBytes: session.size_bytes };
 }

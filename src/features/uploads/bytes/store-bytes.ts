@@ -2,7 +2,9 @@ import { exactBytes } from '../../../contract/byte-sizes.ts';
 import { type ApiError, invalid } from '../../../contract/errors.ts';
 import { newBlobKey } from '../../../platform/blob-store/blob-keys.ts';
 import { commitBlobs, removeBlobsLater } from '../../../platform/blob-store/blob-removal.ts';
+import type { Digested } from '../../../platform/blob-store/digest/digest.ts';
 import { storeStream } from '../../../platform/blob-store/store-stream.ts';
+import type { ContentSample } from '../../../platform/content-check/content-sample.ts';
 import { charsetOf, checkContent } from '../../../platform/content-check/index.ts';
 import { toFlag } from '../../../platform/database/codec.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
@@ -42,21 +44,35 @@ function checkDigest({ expected_sha256: expected }: SessionRow, sha256: string):
   );
 }
 
-/**
- * Stores a leased session's whole file under a fresh key, then makes it the session's bytes in place of any
- * earlier ones, and gives the lease back. If the session has moved on meanwhile, the new blob is the loser.
- */
+/** A whole file that is durable under a fresh key, and what was learnt of it on the way. */
+export interface StoredBlob extends Digested {
+  key: string;
+  sample: ContentSample;
+}
+
+/** Stores a leased session's whole file under a fresh key. */
 export async function storeBytes(
   services: Services,
   leased: SessionRow,
   source: AsyncIterable<Buffer>,
+): Promise<StoredBlob> {
+  const key = newBlobKey(services.clock.now());
+  const meter = new ByteMeter();
+  const digested = await storeStream(services, key, verified(leased, source, meter));
+  return { ...digested, key, sample: meter.sample };
+}
+
+/**
+ * Makes a blob the session's bytes in place of any earlier ones, and gives the lease back. If the session has moved
+ * on meanwhile, the new blob is the loser.
+ */
+export async function attachBytes(
+  services: Services,
+  leased: SessionRow,
+  { key, sha256, lacksSignature, sample }: StoredBlob,
   checkStillWanted?: (session: SessionRow) => void,
 ): Promise<void> {
   const { clock } = services;
-  const key = newBlobKey(clock.now());
-  const meter = new ByteMeter();
-  const { sha256, lacksSignature } = await storeStream(services, key, verified(leased, source, meter));
-  const { sample } = meter;
   const contentFault = await checkContent(sample, leased.extension);
 
   await commitBlobs(services, [key], async (tx) => {

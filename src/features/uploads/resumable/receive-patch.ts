@@ -1,17 +1,20 @@
 /**
  * A PATCH is stored as it arrives, as immutable parts. The bytes that finish the file are not a part: they are
  * joined to the parts and stored as a PUT would be, in one pass that also hashes and checks them. So the offset
- * reaches the length only when the whole file is durable, and complete can always follow.
+ * reaches the length only when the whole file is durable, and complete can always follow. A file that arrives in
+ * one stretch has been hashed by then, and is not written again.
  */
 import { createReadStream } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { ApiError } from '../../../contract/errors.ts';
+import { newBlobKey } from '../../../platform/blob-store/blob-keys.ts';
 import type { SpooledFile } from '../../../platform/blob-store/blob-store.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import { requestBytes } from '../../../platform/http/request-bytes.ts';
 import { newId } from '../../../platform/ids.ts';
 import type { Services } from '../../../platform/services.ts';
-import { storeBytes, wrongLength } from '../bytes/store-bytes.ts';
+import { ByteMeter } from '../bytes/byte-meter.ts';
+import { attachBytes, type StoredBlob, storeBytes, wrongLength } from '../bytes/store-bytes.ts';
 import { released, withLease } from '../bytes/upload-lease.ts';
 import { lockSession, requireSession, updateSession } from '../session-queries.ts';
 import { checkCanStartUpload } from '../session-rules.ts';
@@ -62,8 +65,10 @@ export async function receivePatch(
 async function storeSegments(services: Services, leased: SessionRow, body: Segmenter): Promise<number> {
   let session = leased;
   while (await body.hasMore()) {
-    const segment = await services.spool.write(body.segment(), {
+    const meter = new ByteMeter();
+    const segment = await services.spool.write(meter.measure(body.segment()), {
       durable: services.blobs.localPath !== undefined,
+      hashed: offsetOf(session) === 0,
     });
     try {
       services.metrics.bytesReceived(segment.size);
@@ -71,7 +76,7 @@ async function storeSegments(services: Services, leased: SessionRow, body: Segme
       if (end > session.size_bytes || (end === session.size_bytes && (await body.hasMore())))
         throw wrongLength(session, 'more');
       if (end === session.size_bytes) {
-        await finish(services, session, segment);
+        await finish(services, session, segment, meter);
         return end;
       }
       session = await addPart(services, session, segment);
@@ -86,13 +91,33 @@ async function storeSegments(services: Services, leased: SessionRow, body: Segme
   return offsetOf(session);
 }
 
-async function finish(services: Services, session: SessionRow, last: SpooledFile): Promise<void> {
-  async function* whole(): AsyncGenerator<Buffer> {
+async function storeWhole(
+  services: Services,
+  session: SessionRow,
+  last: SpooledFile,
+  meter: ByteMeter,
+): Promise<StoredBlob> {
+  if (last.digested && last.size === session.size_bytes) {
+    const key = newBlobKey(services.clock.now());
+    await services.blobs.putFile(key, last);
+    return { ...last.digested, key, sample: meter.sample };
+  }
+  async function* joined(): AsyncGenerator<Buffer> {
     yield* readParts(services, session);
     yield* createReadStream(last.path, { highWaterMark: 256 * 1024 });
   }
+  return storeBytes(services, session, joined());
+}
+
+async function finish(
+  services: Services,
+  session: SessionRow,
+  last: SpooledFile,
+  meter: ByteMeter,
+): Promise<void> {
   try {
-    await storeBytes(services, session, whole(), (current) => checkWriter(current, session));
+    const blob = await storeWhole(services, session, last, meter);
+    await attachBytes(services, session, blob, (current) => checkWriter(current, session));
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     // The parts do not make the declared file, so the only way on is from the start.

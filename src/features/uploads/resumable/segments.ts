@@ -1,7 +1,7 @@
 import { BodyCutError } from '../../../platform/http/request-bytes.ts';
 
 /** A segment ends at whichever comes first, which bounds what a crash or a take-over can cost the sender. */
-const MAX_SEGMENT_BYTES = 32 * 1024 * 1024;
+const MAX_SEGMENT_BYTES = 64 * 1024 * 1024;
 const MAX_SEGMENT_MS = 10_000;
 /** Silence this long ends a segment too, so that what came before a stall is safe when the sender reconnects. */
 const STALL_MS = 750;
