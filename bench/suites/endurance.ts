@@ -29,6 +29,8 @@ async function openSlowConnections(api: StowageApi): Promise<{ openCount(): numb
   const uploads = (await api.sessions(SLOW_UPLOADS, LARGE.length)).map(({ uploadUrl }) =>
     open('PUT', uploadUrl, putHeaders).resume(),
   );
+  // An upload holds its first bytes for the content check. Sent at once, they count from the first minute.
+  for (const socket of uploads) socket.write(SMALL);
   const downloads = Array.from({ length: SLOW_DOWNLOADS }, () => open('GET', files[0].url, ''));
   const trickle = setInterval(() => {
     for (const socket of uploads) socket.write(SMALL.subarray(0, 200));

@@ -1,15 +1,17 @@
 /** Rates with 100,000 stored files and with 1,000,000, on two servers in alternating rounds. */
-import { linkSync, mkdirSync } from 'node:fs';
+import { createReadStream, linkSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { finished } from 'node:stream/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { newBlobKey } from '../../src/platform/blob-store/blob-keys.ts';
 import { newId } from '../../src/platform/ids.ts';
 import { drive } from '../support/connection.ts';
 import { median, report, rounded } from '../support/figures.ts';
+import { MIB } from '../support/payloads.ts';
 import { settle } from '../support/processes.ts';
 import { StowageApi } from '../support/stowage-api.ts';
 
-const ROUNDS = 5;
+const ROUNDS = 9;
 const UPLOADS = { count: 1500, width: 32 };
 const READS = { count: 6000, width: 32 };
 /** Stored files share the bytes of this many real uploads through hard links, to spare the disk 64 GiB. */
@@ -65,9 +67,15 @@ async function serverWith(count: number) {
   return { api, ids };
 }
 
+/** Puts a server's database in the page cache, where a machine with room keeps it. */
+async function warm(dataDir: string): Promise<void> {
+  await finished(createReadStream(join(dataDir, 'stowage.db'), { highWaterMark: 4 * MIB }).resume());
+}
+
 async function rates({ api, ids }: Awaited<ReturnType<typeof serverWith>>): Promise<Record<string, number>> {
   const anyFile = () => ids[Math.floor(Math.random() * ids.length)];
   const { port } = api.server;
+  await warm(api.server.dataDir);
   await settle();
   const uploads = await api.uploadAll(UPLOADS, (connection) => api.direct(connection));
   const statuses = await drive(port, READS, (connection) =>

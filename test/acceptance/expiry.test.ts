@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { expectError, send } from '../support/client.ts';
 import { openRequest } from '../support/slow-request.ts';
 import { startStowage, useStowage } from '../support/stowage.ts';
-import { DAY, MINUTE, SECOND } from '../support/values.ts';
+import { DAY, MINUTE, numberedText, SECOND, sha256 } from '../support/values.ts';
 
 const stowage = useStowage({ movableClock: true });
 const FIVE_BYTES = { 'content-type': 'text/plain', 'content-length': 5 };
@@ -87,18 +87,23 @@ test('timeouts are on silence: a trickle outlasts them and the URL, and a stall 
     env: { STOWAGE_IDLE_TIMEOUT_SECONDS: '4', STOWAGE_UPLOAD_TTL_SECONDS: '5' },
   });
   const api = brief.first;
-  const [slow, stalled] = await Promise.all([api.session({ size: 30 }), api.session()]);
+  const content = numberedText(30_000);
+  const [slow, stalled] = await Promise.all([
+    api.session({ size: content.length, sha256: sha256(content) }),
+    api.session(),
+  ]);
   expect(slow.expiresIn).toBe(5);
   const stalledPut = openRequest('PUT', stalled.uploadUrl, FIVE_BYTES);
   await stalledPut.write('he');
 
-  const slowPut = openRequest('PUT', slow.uploadUrl, { ...FIVE_BYTES, 'content-length': 30 });
-  for (let sent = 0; sent < 30; sent++) {
-    await slowPut.write('x');
+  const slowPut = openRequest('PUT', slow.uploadUrl, { ...FIVE_BYTES, 'content-length': content.length });
+  for (let sent = 0; sent < content.length; sent += 1000) {
+    await slowPut.write(content.subarray(sent, sent + 1000));
     await new Promise((resolve) => setTimeout(resolve, 200));
   }
   expect((await slowPut.end()).status).toBe(200);
   expect((await api.complete(slow.uploadId)).status).toBe(202);
+  expect((await send((await api.settled(slow.uploadId)).file.url)).bytes.equals(content)).toBe(true);
   await expect(stalledPut.reply).rejects.toThrow();
   expect((await api.settled(stalled.uploadId)).session.failureReason).toMatch(/^expired: /);
 });

@@ -9,7 +9,7 @@ import { UserShell } from './user-shell.ts';
 
 const CURRENT_NODE = process.env.STOWAGE_CURRENT_NODE;
 const SHIPPED =
-  /^(package\.json|LICENSE|(README|SECURITY)\.md|deploy\/[\w.]+|docs\/.+\.(md|png)|dist\/(stowage\.cjs|server\/[\w-]+\.js|licences\/\w+\.txt|web\/.+\.(html|js|css|woff2|svg)))$/;
+  /^(package\.json|LICENSE|(README|SECURITY)\.md|deploy\/[\w.]+|docs\/.+\.(md|png|svg)|dist\/(stowage\.cjs|server\/[\w-]+\.js|licences\/\w+\.txt|web\/.+\.(html|js|css|woff2|svg)))$/;
 
 let shell: UserShell;
 let nodes: string[];

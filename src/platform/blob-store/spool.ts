@@ -13,6 +13,8 @@ import { TemporaryFile } from './temporary-file.ts';
 const SMALLEST_BATCH = 96 * 1024;
 /** Shared by all writers, so that a thousand slow uploads hold no more memory than a few fast ones. */
 const BATCH_BUDGET = 8 * 1024 * 1024;
+/** What a slow sender has sent is written after this long, however little it is. */
+const LONGEST_HOLD_MS = 5000;
 const FREE_SPACE_MAX_AGE_MS = 250;
 
 export interface SpoolOptions {
@@ -88,12 +90,14 @@ export class Spool {
   async #fill(file: TemporaryFile, source: AsyncIterable<Buffer>, options: SpoolOptions): Promise<void> {
     const digest = options.hashed ? new Digest() : undefined;
     const batch = new Batch();
+    let writeBy = performance.now() + LONGEST_HOLD_MS;
     let writing: Promise<void> | undefined;
     try {
       for await (const chunk of source) {
         batch.add(chunk);
-        while (batch.bytes >= this.#batchBytes) {
-          const chunks = batch.take(this.#batchBytes);
+        while (batch.bytes >= (performance.now() < writeBy ? this.#batchBytes : BLOCK_BYTES)) {
+          const chunks = batch.take(wholeBlocks(Math.min(batch.bytes, this.#batchBytes)));
+          writeBy = performance.now() + LONGEST_HOLD_MS;
           await writing;
           if (options.durable) this.checkRoom();
           writing = writeBatch(file, chunks, options, digest);
@@ -112,9 +116,12 @@ export class Spool {
   }
 
   get #batchBytes(): number {
-    const share = Math.max(SMALLEST_BATCH, Math.min(SLAB_BYTES, BATCH_BUDGET / this.#writers));
-    return share - (share % BLOCK_BYTES);
+    return wholeBlocks(Math.max(SMALLEST_BATCH, Math.min(SLAB_BYTES, BATCH_BUDGET / this.#writers)));
   }
+}
+
+function wholeBlocks(bytes: number): number {
+  return bytes - (bytes % BLOCK_BYTES);
 }
 
 function writeBatch(

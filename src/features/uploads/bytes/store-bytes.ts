@@ -57,7 +57,7 @@ export async function storeBytes(
   source: AsyncIterable<Buffer>,
 ): Promise<StoredBlob> {
   const key = newBlobKey(services.clock.now());
-  const meter = new ByteMeter();
+  const meter = new ByteMeter(leased.size_bytes);
   const digested = await storeStream(services, key, verified(leased, source, meter));
   return { ...digested, key, sample: meter.sample };
 }

@@ -65,7 +65,7 @@ export async function receivePatch(
 async function storeSegments(services: Services, leased: SessionRow, body: Segmenter): Promise<number> {
   let session = leased;
   while (await body.hasMore()) {
-    const meter = new ByteMeter();
+    const meter = new ByteMeter(session.size_bytes);
     const segment = await services.spool.write(meter.measure(body.segment()), {
       durable: services.blobs.localPath !== undefined,
       hashed: offsetOf(session) === 0,
