@@ -13,6 +13,8 @@ if (unknown !== undefined) {
   console.error(`There is no suite "${unknown}". The suites are ${Object.keys(SUITES).join(', ')}.`);
   process.exit(1);
 }
+// Each server has exit handlers of its own.
+process.setMaxListeners(0);
 // So that the servers and their files are removed by the exit handlers.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
 for (const name of chosen) await SUITES[name]();
