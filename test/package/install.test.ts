@@ -8,14 +8,13 @@ import { filesUnder } from '../support/stack.ts';
 import { UserShell } from './user-shell.ts';
 
 const CURRENT_NODE = process.env.STOWAGE_CURRENT_NODE;
+const NODES = CURRENT_NODE ? [process.execPath, CURRENT_NODE] : [process.execPath];
 const SHIPPED =
   /^(package\.json|LICENSE|(README|SECURITY)\.md|deploy\/[\w.]+|docs\/.+\.(md|png|svg)|dist\/(stowage\.cjs|server\/[\w-]+\.js|licences\/\w+\.txt|web\/.+\.(html|js|css|woff2|svg)))$/;
 
 let shell: UserShell;
-let nodes: string[];
 beforeAll(() => {
   shell = new UserShell();
-  nodes = CURRENT_NODE ? [process.execPath, shell.reachable(CURRENT_NODE)] : [process.execPath];
 }, 600_000);
 afterAll(() => shell?.remove(), 600_000);
 
@@ -105,14 +104,14 @@ describe('without root', { timeout: 900_000 }, () => {
       `echo '{}' > package.json && npm install --no-audit --no-fund ${what}`,
       {
         cwd,
-        node: nodes.at(installer),
+        node: NODES.at(installer),
         env: { NODE_ENV: 'production' },
       },
     );
     expect(stderr).not.toMatch(/EBADENGINE|ERESOLVE/);
     expect(existsSync(join(cwd, 'node_modules/vite'))).toBe(false);
 
-    for (const [at, runner] of nodes.entries()) {
+    for (const [at, runner] of NODES.entries()) {
       const env = { STOWAGE_DATA_DIR: `data-${at}` };
       const server = await shell.serve('node_modules/.bin/stowage serve', { cwd, node: runner, env });
       await expectWorking(server);
@@ -126,7 +125,7 @@ describe('without root', { timeout: 900_000 }, () => {
     expect(CURRENT_NODE, 'STOWAGE_CURRENT_NODE').toBeTruthy();
     const { stdout } = await shell.run('node -p process.versions.node', {
       cwd: shell.home,
-      node: nodes.at(-1),
+      node: NODES.at(-1),
     });
     expect(Number.parseInt(stdout, 10)).toBeGreaterThanOrEqual(24);
   });

@@ -46,14 +46,6 @@ export class UserShell {
     });
   }
 
-  /** A Node that the user can run: root's own may lie in a folder that is closed to others. */
-  reachable(node: string) {
-    if (!isRoot) return node;
-    const copy = join(this.home, 'node');
-    execFileSync('cp', ['-a', join(dirname(node), '..'), copy]);
-    return join(copy, 'bin/node');
-  }
-
   #spawn(script: string, { cwd, node = process.execPath, env }: Options) {
     const inherited = Object.entries(process.env).filter(
       ([name]) => !/^(npm_|STOWAGE_|AWS_|VITEST|XDG_|GIT_|NODE_ENV|INIT_CWD)/i.test(name),
