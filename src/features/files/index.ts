@@ -10,7 +10,7 @@ import { workspaceRoutes } from './workspace-routes.ts';
 
 export { addFile, type ClearedUpload } from './add-file.ts';
 export { removeFiles } from './delete-files.ts';
-export { findFile, getFile, type StoredFile, storedFiles } from './file-queries.ts';
+export { findFile, getFile, lockFiles, type StoredFile, storedFiles } from './file-queries.ts';
 export { freshUrl, toFileObject, toFileRecord } from './file-shapes.ts';
 
 export const files: Feature = {

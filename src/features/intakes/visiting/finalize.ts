@@ -7,11 +7,11 @@ import { fromJson, toJson } from '../../../platform/database/codec.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
 import type { Services } from '../../../platform/services.ts';
-import { toFileObject } from '../../files/index.ts';
+import { lockFiles, toFileObject } from '../../files/index.ts';
 import { saveIntake } from '../intake-queries.ts';
 import { queueNotices } from '../mail/notices.ts';
 import { cancelOpenUploads } from '../remove-submission.ts';
-import { collectedFiles, fieldOf, filesOfSubmission } from '../submission-files.ts';
+import { collectedFiles, fieldOf, filesOfSubmission, uploadsOf } from '../submission-files.ts';
 import { lockVisit, type Visit } from './visit.ts';
 
 /** Answers to questions that are not asked are dropped, since the owner may just have removed one. */
@@ -88,6 +88,9 @@ export function finalize(services: Services, caller: Visit, given: Answers = {})
 
     // First, because it locks every session, so that none changes below. A refusal rolls it back.
     await cancelOpenUploads(services, tx, submissionId);
+    // Or a file could be deleted between the check and the event.
+    const fileIds = (await uploadsOf(tx, submissionId)).map((upload) => upload.file_id);
+    await lockFiles(tx, fileIds);
     const now = services.clock.now();
     const files = await filesOfSubmission(tx, intake, submission, now);
     const answers = askedAnswers(intake, given);
