@@ -23,9 +23,9 @@ export async function eraseUpload(
 export async function cancelOpenUploads(
   services: Services,
   tx: Transaction,
-  submissionId: string,
+  uploads: { upload_id: string }[],
 ): Promise<void> {
-  for (const { upload_id } of await uploadsOf(tx, submissionId)) {
+  for (const { upload_id } of uploads) {
     const session = await lockSession(tx, upload_id);
     if (session?.status === 'PENDING' || session?.status === 'UPLOADING')
       await discardSession(services, tx, session);

@@ -86,10 +86,11 @@ export function finalize(services: Services, caller: Visit, given: Answers = {})
     if (submission.completed_at !== null)
       return { submissionId, completedAt: isoTime(submission.completed_at) };
 
+    const uploads = await uploadsOf(tx, submissionId);
     // First, because it locks every session, so that none changes below. A refusal rolls it back.
-    await cancelOpenUploads(services, tx, submissionId);
+    await cancelOpenUploads(services, tx, uploads);
     // Or a file could be deleted between the check and the event.
-    const fileIds = (await uploadsOf(tx, submissionId)).map((upload) => upload.file_id);
+    const fileIds = uploads.map((upload) => upload.file_id);
     await lockFiles(tx, fileIds);
     const now = services.clock.now();
     const files = await filesOfSubmission(tx, intake, submission, now);
