@@ -1,35 +1,22 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { png } from '../fixtures/index.ts';
-import {
-  expectAccessible,
-  expectAccessibleEverywhere,
-  hasBrowser,
-  PHONE,
-  useBrowser,
-} from '../support/browser.ts';
+import { expectAccessible, expectAccessibleEverywhere, hasBrowser, PHONE } from '../support/browser.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
 import { activeIntake } from '../support/intakes.ts';
 import { useSmtp } from '../support/smtp.ts';
 import { useStowage } from '../support/stowage.ts';
 import { useReceiver } from '../support/webhook-receiver.ts';
-
-import { button, link, row, status } from './intake-dashboard-support.ts';
+import { button, link, row, status, useDashboardPages } from './intake-dashboard-support.ts';
 
 describe.skipIf(!hasBrowser)('the intake builder', () => {
   const smtp = useSmtp();
   const receiver = useReceiver();
   const stowage = useStowage({ env: () => smtp.env });
-  const openPage = useBrowser();
+  const open = useDashboardPages(() => owner);
   let owner: Dashboard;
   beforeAll(async () => {
     owner = await newOwner(stowage);
   });
-
-  async function open(path: string, as = owner, options = {}) {
-    const page = await openPage({ session: as.session, ...options });
-    await page.goto(as.pageUrl(path));
-    return page;
-  }
 
   it('builds an intake with every setting, previews it and activates it', async () => {
     const maker = await newOwner(stowage);

@@ -1,5 +1,17 @@
 import { buffer } from 'node:stream/consumers';
 import type { Locator, Page } from 'playwright-core';
+import { useBrowser } from '../support/browser.ts';
+import type { Dashboard } from '../support/dashboard.ts';
+
+/** As `useBrowser`, but opens a page of the dashboard, signed in as the owner unless somebody else is named. */
+export function useDashboardPages(owner: () => Dashboard) {
+  const openPage = useBrowser();
+  return async (path: string, as = owner(), options = {}) => {
+    const page = await openPage({ session: as.session, ...options });
+    await page.goto(as.pageUrl(path));
+    return page;
+  };
+}
 
 export const button = (within: Page | Locator, name: string) =>
   within.getByRole('button', { name, exact: true });

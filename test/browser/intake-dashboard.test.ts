@@ -2,28 +2,29 @@ import type { Locator } from 'playwright-core';
 import sharp from 'sharp';
 import { encode } from 'uqr';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { expectAccessible, expectAccessibleEverywhere, hasBrowser, useBrowser } from '../support/browser.ts';
+import { expectAccessible, expectAccessibleEverywhere, hasBrowser } from '../support/browser.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
 import { activeIntake, draftIntake } from '../support/intakes.ts';
 import { useSmtp } from '../support/smtp.ts';
 import { useStowage } from '../support/stowage.ts';
-
-import { button, choose, download, link, row, status } from './intake-dashboard-support.ts';
+import {
+  button,
+  choose,
+  download,
+  link,
+  row,
+  status,
+  useDashboardPages,
+} from './intake-dashboard-support.ts';
 
 describe.skipIf(!hasBrowser)('intakes in the dashboard', () => {
   const smtp = useSmtp();
   const stowage = useStowage({ env: () => smtp.env });
-  const openPage = useBrowser();
+  const open = useDashboardPages(() => owner);
   let owner: Dashboard;
   beforeAll(async () => {
     owner = await newOwner(stowage);
   });
-
-  async function open(path: string, as = owner, options = {}) {
-    const page = await openPage({ session: as.session, ...options });
-    await page.goto(as.pageUrl(path));
-    return page;
-  }
 
   it('activates, gives a QR code of the link, disables, duplicates and deletes', async () => {
     const intake = await draftIntake(owner, { name: 'Audit' });
