@@ -17,7 +17,7 @@ async function buildServer() {
   const { metafile } = await esbuild.build({
     entryPoints: {
       program: 'src/cli/program.ts',
-      'hash-thread': 'src/platform/blob-store/digest/hash-thread.ts',
+      'hash-thread': 'src/platform/spool/hash-thread.ts',
       'scan-thread': 'src/platform/scanner/builtin/scan-thread.ts',
     },
     outdir: 'dist/server',

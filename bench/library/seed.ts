@@ -1,8 +1,8 @@
 import { linkSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ensureFolder } from '../../src/features/files/folders/ensure-folder.ts';
-import { searchName } from '../../src/features/files/search-name.ts';
-import { newBlobKey } from '../../src/platform/blob-store/blob-keys.ts';
+import { searchName } from '../../src/features/files/library/search-name.ts';
+import { newBlobKey } from '../../src/platform/blobs/blob-keys.ts';
 import { toJson } from '../../src/platform/database/codec.ts';
 import type { Database } from '../../src/platform/database/database.ts';
 import type { FileRow } from '../../src/platform/database/tables/files.ts';

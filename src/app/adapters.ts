@@ -1,9 +1,8 @@
 /** Picks each adapter by the settings. Those for outside services load only when they are configured. */
 import { join } from 'node:path';
 import type { Settings } from '../config/settings.ts';
-import type { BlobStore } from '../platform/blob-store/blob-store.ts';
-import { DiskBlobStore } from '../platform/blob-store/disk/index.ts';
-import { Spool } from '../platform/blob-store/spool.ts';
+import type { BlobStore } from '../platform/blobs/blob-store.ts';
+import { DiskBlobStore } from '../platform/blobs/disk/index.ts';
 import type { Clock } from '../platform/clock.ts';
 import type { Database } from '../platform/database/database.ts';
 import { migrate } from '../platform/database/migrate.ts';
@@ -16,6 +15,7 @@ import { SqliteQueue } from '../platform/queue/sqlite/index.ts';
 import { createBuiltinScanner } from '../platform/scanner/builtin/index.ts';
 import { createClamdScanner } from '../platform/scanner/clamd/index.ts';
 import type { Scanner } from '../platform/scanner/scanner.ts';
+import { Spool } from '../platform/spool/spool.ts';
 import { sqlitePath } from './data-directory.ts';
 
 export interface Basics {
@@ -65,7 +65,7 @@ export function openSpool({ dataDir, minFreeBytes }: Settings): Spool {
 
 export async function openBlobStore(settings: Settings, spool: Spool): Promise<BlobStore> {
   if (settings.s3 === undefined) return new DiskBlobStore(join(settings.dataDir, 'blobs'), spool);
-  const { openS3BlobStore } = await import('../platform/blob-store/s3/index.ts');
+  const { openS3BlobStore } = await import('../platform/blobs/s3/index.ts');
   return openS3BlobStore(settings.s3);
 }
 

@@ -1,5 +1,5 @@
 import { PURGE_PROJECT } from '../features/projects/index.ts';
-import { workOnBlobRemovals } from '../platform/blob-store/blob-removal.ts';
+import { workOnBlobRemovals } from '../platform/blobs/blob-removal.ts';
 import { MINUTE } from '../platform/clock.ts';
 import { deleteOlderThan } from '../platform/database/batches.ts';
 import type { Services } from '../platform/services.ts';

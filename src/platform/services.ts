@@ -1,6 +1,5 @@
 import type { Settings } from '../config/settings.ts';
-import type { BlobStore } from './blob-store/blob-store.ts';
-import type { Spool } from './blob-store/spool.ts';
+import type { BlobStore } from './blobs/blob-store.ts';
 import type { Clock } from './clock.ts';
 import type { Database } from './database/database.ts';
 import type { Outbox } from './events/outbox.ts';
@@ -10,6 +9,7 @@ import type { Metrics } from './metrics/metrics.ts';
 import type { Queue } from './queue/queue.ts';
 import type { Scanner } from './scanner/scanner.ts';
 import type { Signer } from './signing/signer.ts';
+import type { Spool } from './spool/spool.ts';
 
 /** All that operations depend on, wired once in `app`. */
 export interface Services {

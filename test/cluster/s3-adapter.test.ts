@@ -1,7 +1,7 @@
 import { CreateMultipartUploadCommand, UploadPartCommand } from '@aws-sdk/client-s3';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { openS3BlobStore } from '../../src/platform/blob-store/s3/index.ts';
-import { partsOfStream } from '../../src/platform/blob-store/s3/parts.ts';
+import { openS3BlobStore } from '../../src/platform/blobs/s3/index.ts';
+import { partsOfStream } from '../../src/platform/blobs/s3/parts.ts';
 import { HOUR } from '../../src/platform/clock.ts';
 import { UnavailableError } from '../../src/platform/failures.ts';
 import { services } from '../contract/adapters.ts';

@@ -4,15 +4,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pino } from 'pino';
 import { afterAll, inject } from 'vitest';
-import { DiskBlobStore } from '../../src/platform/blob-store/disk/index.ts';
-import { openS3BlobStore } from '../../src/platform/blob-store/s3/index.ts';
-import { Spool } from '../../src/platform/blob-store/spool.ts';
+import { DiskBlobStore } from '../../src/platform/blobs/disk/index.ts';
+import { openS3BlobStore } from '../../src/platform/blobs/s3/index.ts';
 import { systemClock } from '../../src/platform/clock.ts';
 import { migrate } from '../../src/platform/database/migrate.ts';
 import { openPostgres } from '../../src/platform/database/postgres/index.ts';
 import { openSqlite } from '../../src/platform/database/sqlite/index.ts';
 import { openPgBossQueue } from '../../src/platform/queue/pg-boss/index.ts';
 import { SqliteQueue } from '../../src/platform/queue/sqlite/index.ts';
+import { Spool } from '../../src/platform/spool/spool.ts';
 import { createBucket } from '../support/services/minio.ts';
 import { createDatabase } from '../support/services/postgres.ts';
 

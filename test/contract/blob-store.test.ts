@@ -2,9 +2,9 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { BlobMissingError, type BlobStore } from '../../src/platform/blob-store/blob-store.ts';
-import { Spool } from '../../src/platform/blob-store/spool.ts';
+import { BlobMissingError, type BlobStore } from '../../src/platform/blobs/blob-store.ts';
 import { HOUR } from '../../src/platform/clock.ts';
+import { Spool } from '../../src/platform/spool/spool.ts';
 import { newBlobStore, newFolder } from './adapters.ts';
 import { bytesOf, digestOf, inChunks, keysIn, MIB, newKey } from './blobs.ts';
 

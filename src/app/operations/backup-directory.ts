@@ -9,7 +9,7 @@
 import { existsSync } from 'node:fs';
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { syncDirectory } from '../../platform/blob-store/directory-sync.ts';
+import { syncDirectory } from '../../platform/blobs/directory-sync.ts';
 import { OperatorError } from '../../platform/failures.ts';
 
 const FORMAT = 1;

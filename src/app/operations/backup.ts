@@ -1,8 +1,7 @@
 import { chmod, mkdir, readdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import { holdBlobRemoval } from '../../platform/blob-store/blob-holds.ts';
-import { DiskBlobStore } from '../../platform/blob-store/disk/index.ts';
-import { Spool } from '../../platform/blob-store/spool.ts';
+import { holdBlobRemoval } from '../../platform/blobs/blob-holds.ts';
+import { DiskBlobStore } from '../../platform/blobs/disk/index.ts';
 import { isoTime } from '../../platform/clock.ts';
 import { readFact } from '../../platform/database/instance-facts.ts';
 import { lockFile } from '../../platform/database/sqlite/file-lock.ts';
@@ -10,6 +9,7 @@ import { readSqlite } from '../../platform/database/sqlite/index.ts';
 import { errorMessage, OperatorError } from '../../platform/failures.ts';
 import { packageVersion } from '../../platform/package-root.ts';
 import { openSigner, readSecret, saveSecret } from '../../platform/signing/instance-secret.ts';
+import { Spool } from '../../platform/spool/spool.ts';
 import type { Basics } from '../adapters.ts';
 import { Closers } from '../closers.ts';
 import { checkHasData } from '../data-directory.ts';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { sql } from 'kysely';
-import { type BlobInfo, BlobMissingError, type BlobStore } from '../../platform/blob-store/blob-store.ts';
+import { type BlobInfo, BlobMissingError, type BlobStore } from '../../platform/blobs/blob-store.ts';
 import type { Executor } from '../../platform/database/database.ts';
 import { dataTables, snapshotRows } from './snapshots.ts';
 import type { Progress } from './storage.ts';

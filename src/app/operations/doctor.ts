@@ -3,7 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { exactBytes } from '../../contract/byte-sizes.ts';
 import { limitsOf } from '../../contract/plans.ts';
 import { listWorkspaces } from '../../features/workspaces/index.ts';
-import { newBlobKey } from '../../platform/blob-store/blob-keys.ts';
+import { newBlobKey } from '../../platform/blobs/blob-keys.ts';
 import { DAY } from '../../platform/clock.ts';
 import type { Database } from '../../platform/database/database.ts';
 import { appliedMigrations, missingMigrations } from '../../platform/database/migrate.ts';

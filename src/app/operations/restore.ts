@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { chmod, copyFile, rm } from 'node:fs/promises';
 import type { Settings } from '../../config/settings.ts';
-import { DiskBlobStore } from '../../platform/blob-store/disk/index.ts';
+import { DiskBlobStore } from '../../platform/blobs/disk/index.ts';
 import type { Database, Executor } from '../../platform/database/database.ts';
 import { readFact } from '../../platform/database/instance-facts.ts';
 import { migrate } from '../../platform/database/migrate.ts';

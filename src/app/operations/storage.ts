@@ -1,4 +1,4 @@
-import type { BlobStore } from '../../platform/blob-store/blob-store.ts';
+import type { BlobStore } from '../../platform/blobs/blob-store.ts';
 import type { Database } from '../../platform/database/database.ts';
 import { appliedMigrations, missingMigrations } from '../../platform/database/migrate.ts';
 import type { SqliteDatabase } from '../../platform/database/sqlite/index.ts';

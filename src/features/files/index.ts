@@ -1,17 +1,17 @@
 import { HOUR, MINUTE } from '../../platform/clock.ts';
 import { deleteOlderThan } from '../../platform/database/batches.ts';
 import type { Feature } from '../../platform/feature.ts';
-import { purgeProjectFiles } from './delete-files.ts';
-import { edgeRoutes } from './edge-routes.ts';
+import { edgeRoutes } from './downloads/edge-routes.ts';
 import { resumeFolderWork, SETTLE_FOLDERS, settleFolders } from './folders/folder-work.ts';
 import { keyRoutes } from './key-routes.ts';
-import { applyRetention } from './retention.ts';
+import { purgeProjectFiles } from './library/delete-files.ts';
+import { applyRetention } from './library/retention.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
-export { addFile, type ClearedUpload } from './add-file.ts';
-export { removeFiles } from './delete-files.ts';
-export { findFile, getFile, lockFiles, type StoredFile, storedFiles } from './file-queries.ts';
-export { freshUrl, toFileObject, toFileRecord } from './file-shapes.ts';
+export { addFile, type ClearedUpload } from './library/add-file.ts';
+export { removeFiles } from './library/delete-files.ts';
+export { findFile, getFile, lockFiles, type StoredFile, storedFiles } from './library/file-queries.ts';
+export { freshUrl, toFileObject, toFileRecord } from './library/file-shapes.ts';
 
 export const files: Feature = {
   keyRoutes,

@@ -3,11 +3,11 @@ import { success } from '../../contract/schemas/common.ts';
 import { access, accessQuery, fileParams, fileRecord } from '../../contract/schemas/files.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
-import { deleteFile } from './delete-files.ts';
-import { accessTo } from './download-urls.ts';
-import { getFile } from './file-queries.ts';
-import { toFileRecord } from './file-shapes.ts';
-import { variantOf } from './variants.ts';
+import { accessTo } from './downloads/download-urls.ts';
+import { variantOf } from './downloads/variants.ts';
+import { deleteFile } from './library/delete-files.ts';
+import { getFile } from './library/file-queries.ts';
+import { toFileRecord } from './library/file-shapes.ts';
 
 const about = { tags: ['Files'], params: fileParams };
 

@@ -2,14 +2,14 @@ import * as wire from '../../contract/dashboard/files.ts';
 import { accessQuery, fileParams as params } from '../../contract/schemas/files.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
-import { grantArchive } from './archives.ts';
-import { changeFiles } from './change-files.ts';
-import { deleteFiles } from './delete-files.ts';
-import { getFile } from './file-queries.ts';
-import { toFileRecord } from './file-shapes.ts';
+import { grantArchive } from './downloads/archives.ts';
 import { folderRoutes } from './folders/folder-routes.ts';
-import { listFiles } from './list-files.ts';
-import { grantAccess, THUMBNAIL_URL_SECONDS, thumbnailUrl } from './member-access.ts';
+import { changeFiles } from './library/change-files.ts';
+import { deleteFiles } from './library/delete-files.ts';
+import { getFile } from './library/file-queries.ts';
+import { toFileRecord } from './library/file-shapes.ts';
+import { listFiles } from './library/list-files.ts';
+import { grantAccess, THUMBNAIL_URL_SECONDS, thumbnailUrl } from './library/member-access.ts';
 
 export function workspaceRoutes(routes: Routes, services: Services): void {
   readRoutes(routes, services);

@@ -3,7 +3,7 @@ import type { Completion } from '../../contract/schemas/uploads.ts';
 import type { Scope } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { keepReservation } from './keep-reservation.ts';
-import { queueProcessing } from './processing/jobs.ts';
+import { queueProcessing } from './process/jobs.ts';
 import { dropParts } from './resumable/parts.ts';
 import { lockSession, requireSession } from './session-queries.ts';
 import { checkOpen } from './session-rules.ts';

@@ -1,5 +1,5 @@
 import type { FailureKind } from '../../contract/schemas/uploads.ts';
-import { removeBlobsLater } from '../../platform/blob-store/blob-removal.ts';
+import { removeBlobsLater } from '../../platform/blobs/blob-removal.ts';
 import type { Transaction } from '../../platform/database/database.ts';
 import type { SessionRow } from '../../platform/database/tables/uploads.ts';
 import type { Scope } from '../../platform/http/routes.ts';

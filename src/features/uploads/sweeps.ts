@@ -1,5 +1,5 @@
 import type { Expression, ExpressionBuilder, SqlBool } from 'kysely';
-import { removeBlobsLater } from '../../platform/blob-store/blob-removal.ts';
+import { removeBlobsLater } from '../../platform/blobs/blob-removal.ts';
 import { HOUR, MINUTE, SECOND } from '../../platform/clock.ts';
 import { BATCH_SIZE, deleteOlderThan, inBatches } from '../../platform/database/batches.ts';
 import type { Transaction } from '../../platform/database/database.ts';
@@ -8,7 +8,7 @@ import type { SessionRow } from '../../platform/database/tables/uploads.ts';
 import type { Schedule } from '../../platform/queue/queue.ts';
 import type { Services } from '../../platform/services.ts';
 import { discardSession, expireIfLapsed } from './end-session.ts';
-import { queueProcessing } from './processing/jobs.ts';
+import { queueProcessing } from './process/jobs.ts';
 import { lockSession, updateSession } from './session-queries.ts';
 import { ENDED_SESSIONS_KEPT_MS } from './session-rules.ts';
 

@@ -3,9 +3,9 @@ import { invalid } from '../../contract/errors.ts';
 import { SECOND } from '../../platform/clock.ts';
 import type { Executor } from '../../platform/database/database.ts';
 import type { Scope } from '../../platform/http/routes.ts';
+import { allowedAddresses, RefusedAddressError } from '../../platform/outbound/address-guard.ts';
 import type { Services } from '../../platform/services.ts';
 import { getProject } from '../projects/index.ts';
-import { allowedAddresses, RefusedAddressError } from './address-guard.ts';
 
 const RESOLVE_WAIT_MS = 2 * SECOND;
 

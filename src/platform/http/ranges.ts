@@ -1,4 +1,4 @@
-import type { ByteRange } from '../blob-store/blob-store.ts';
+import type { ByteRange } from '../blobs/blob-store.ts';
 
 /**
  * The one range that a `Range` header asks for. Undefined means the whole file, which is also the answer that

@@ -3,10 +3,10 @@ import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
 import type { FastifyReply } from 'fastify';
-import { BlobMissingError, type ByteRange } from '../blob-store/blob-store.ts';
-import { throwDiskFailure } from '../blob-store/disk-failures.ts';
+import { BlobMissingError, type ByteRange } from '../blobs/blob-store.ts';
 import { errorCode, UnavailableError } from '../failures.ts';
 import type { Services } from '../services.ts';
+import { throwDiskFailure } from '../spool/disk-failures.ts';
 
 const openFile = promisify(open);
 const readInto = promisify(read);

@@ -3,7 +3,7 @@ import { promisify } from 'node:util';
 import fastify from 'fastify';
 import { expect, onTestFinished, test } from 'vitest';
 import { fromBuffer, type Options, type ZipFile } from 'yauzl';
-import { BlobMissingError } from '../blob-store/blob-store.ts';
+import { BlobMissingError } from '../blobs/blob-store.ts';
 import type { Services } from '../services.ts';
 import { sendZip, type ZipEntry } from './send-zip.ts';
 

@@ -4,7 +4,7 @@ import { finished, pipeline } from 'node:stream/promises';
 import { create as contentDisposition } from 'content-disposition';
 import type { FastifyReply } from 'fastify';
 import type { ZipFile } from 'yazl';
-import { BlobMissingError } from '../blob-store/blob-store.ts';
+import { BlobMissingError } from '../blobs/blob-store.ts';
 import { errorCode } from '../failures.ts';
 import type { Services } from '../services.ts';
 import { ZipNames } from './zip-names.ts';

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { link, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { syncDirectory } from '../blob-store/directory-sync.ts';
+import { syncDirectory } from '../blobs/directory-sync.ts';
 import type { Database } from '../database/database.ts';
 import { readFact, settleFacts } from '../database/instance-facts.ts';
 import { errorCode, OperatorError } from '../failures.ts';

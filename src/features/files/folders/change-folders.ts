@@ -6,7 +6,7 @@ import type { Actor } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { recordAudit } from '../../audit/index.ts';
 import { getProject } from '../../projects/index.ts';
-import { parseName } from '../path-rules.ts';
+import { parseName } from '../library/path-rules.ts';
 import { checkRoomInside } from './check-room.ts';
 import { ensureFolder, folderAt, insertFolder, lockFolders, placeOf } from './ensure-folder.ts';
 import { ancestorsOf, getFolder, type LocatedFolder, within } from './folder-queries.ts';

@@ -2,7 +2,7 @@ import type { Transaction } from '../../../platform/database/database.ts';
 import { prepared } from '../../../platform/database/prepared.ts';
 import type { FolderRow } from '../../../platform/database/tables/files.ts';
 import { newId, sha256Hex } from '../../../platform/ids.ts';
-import { searchName } from '../search-name.ts';
+import { searchName } from '../library/search-name.ts';
 import { type LocatedFolder, within } from './folder-queries.ts';
 
 type Place = Pick<FolderRow, 'project_id' | 'parent_id' | 'name' | 'search_name' | 'name_hash'>;

@@ -8,8 +8,8 @@ import type { FolderRow } from '../../../platform/database/tables/files.ts';
 import type { Tables } from '../../../platform/database/tables/index.ts';
 import type { Scope } from '../../../platform/http/routes.ts';
 import { hasProject } from '../../projects/index.ts';
-import { type StoredFile, storedFiles } from '../file-queries.ts';
-import { joinPath } from '../path-rules.ts';
+import { type StoredFile, storedFiles } from '../library/file-queries.ts';
+import { joinPath } from '../library/path-rules.ts';
 
 export type LocatedFolder = FolderRow & { path: string; parent: LocatedFolder | undefined };
 

@@ -9,10 +9,10 @@ import type { Executor, Transaction } from '../../../platform/database/database.
 import type { FolderProgress, FolderRow } from '../../../platform/database/tables/files.ts';
 import type { Job } from '../../../platform/queue/queue.ts';
 import type { Services } from '../../../platform/services.ts';
-import { announceChange } from '../announce-change.ts';
-import { removeFiles } from '../delete-files.ts';
-import { lockFiles } from '../file-queries.ts';
-import { FILES_PER_BATCH, inGentleBatches } from '../gentle-batches.ts';
+import { announceChange } from '../library/announce-change.ts';
+import { removeFiles } from '../library/delete-files.ts';
+import { lockFiles } from '../library/file-queries.ts';
+import { FILES_PER_BATCH, inGentleBatches } from '../library/gentle-batches.ts';
 import { lockFolders } from './ensure-folder.ts';
 import { FROM_THE_START, filesIn, type LocatedFolder, locateFolder, subfoldersOf } from './folder-queries.ts';
 

@@ -6,7 +6,7 @@ import type { Executor } from '../../../platform/database/database.ts';
 import { readCursor, toPage } from '../../../platform/database/pages.ts';
 import type { Scope } from '../../../platform/http/routes.ts';
 import { getProject } from '../../projects/index.ts';
-import { nameContains } from '../search-name.ts';
+import { nameContains } from '../library/search-name.ts';
 import {
   type After,
   FROM_THE_START,

@@ -1,5 +1,5 @@
-import { Batch } from '../../../platform/blob-store/batch.ts';
 import { type ContentSample, SAMPLE_BYTES } from '../../../platform/content-check/content-sample.ts';
+import { Batch } from '../../../platform/spool/batch.ts';
 
 /** Counts a file's bytes as they pass, and keeps both its ends for the content check. */
 export class ByteMeter {

@@ -1,14 +1,14 @@
 import { exactBytes } from '../../../contract/byte-sizes.ts';
 import { type ApiError, invalid } from '../../../contract/errors.ts';
-import { newBlobKey } from '../../../platform/blob-store/blob-keys.ts';
-import { commitBlobs, removeBlobsLater } from '../../../platform/blob-store/blob-removal.ts';
-import type { Digested } from '../../../platform/blob-store/digest/digest.ts';
-import { storeStream } from '../../../platform/blob-store/store-stream.ts';
+import { newBlobKey } from '../../../platform/blobs/blob-keys.ts';
+import { commitBlobs, removeBlobsLater } from '../../../platform/blobs/blob-removal.ts';
+import { storeStream } from '../../../platform/blobs/store-stream.ts';
 import type { ContentSample } from '../../../platform/content-check/content-sample.ts';
 import { charsetOf, checkContent } from '../../../platform/content-check/index.ts';
 import { toFlag } from '../../../platform/database/codec.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import type { Services } from '../../../platform/services.ts';
+import type { Digested } from '../../../platform/spool/digest.ts';
 import { dropParts } from '../resumable/parts.ts';
 import { lockSession, requireSession, updateSession } from '../session-queries.ts';
 import { COMPLETE_WITHIN_MS, checkOpen } from '../session-rules.ts';

@@ -2,9 +2,9 @@ import { invalid } from '../../../contract/errors.ts';
 import { parseFileName } from '../../../contract/file-names.ts';
 import { bareMediaType, FILE_TYPES, GENERIC_TYPE } from '../../../contract/file-types.ts';
 import type { DirectFields } from '../../../contract/schemas/uploads.ts';
-import type { Digested } from '../../../platform/blob-store/digest/digest.ts';
 import { charsetOf, checkContent } from '../../../platform/content-check/index.ts';
 import { isStorableText } from '../../../platform/http/json-body.ts';
+import type { Digested } from '../../../platform/spool/digest.ts';
 import { type DeclaredUpload, declareUpload, type Uploader } from '../declare-upload.ts';
 import type { FormFile } from './read-form.ts';
 

@@ -5,8 +5,8 @@
 import type { IncomingMessage } from 'node:http';
 import { ApiError } from '../../../contract/errors.ts';
 import type { AcceptedUpload, DirectFields, DirectReply } from '../../../contract/schemas/uploads.ts';
-import { newBlobKey } from '../../../platform/blob-store/blob-keys.ts';
-import { abandonBlobs, commitBlobs } from '../../../platform/blob-store/blob-removal.ts';
+import { newBlobKey } from '../../../platform/blobs/blob-keys.ts';
+import { abandonBlobs, commitBlobs } from '../../../platform/blobs/blob-removal.ts';
 import { toFlag } from '../../../platform/database/codec.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import { UnavailableError } from '../../../platform/failures.ts';
@@ -23,7 +23,7 @@ import {
   requestHash,
   whileClaimed,
 } from '../idempotency.ts';
-import { enqueueProcessing, processingState } from '../processing/jobs.ts';
+import { enqueueProcessing, processingState } from '../process/jobs.ts';
 import { type CheckedFormFile, checkFormFile } from './check-form-file.ts';
 import { type FormFile, readForm } from './read-form.ts';
 import type { SpoolShare } from './spool-allowance.ts';

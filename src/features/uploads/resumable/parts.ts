@@ -1,7 +1,7 @@
 import { ApiError } from '../../../contract/errors.ts';
-import { newBlobKey } from '../../../platform/blob-store/blob-keys.ts';
-import { commitBlobs, removeBlobsLater } from '../../../platform/blob-store/blob-removal.ts';
-import { BlobMissingError, type SpooledFile } from '../../../platform/blob-store/blob-store.ts';
+import { newBlobKey } from '../../../platform/blobs/blob-keys.ts';
+import { commitBlobs, removeBlobsLater } from '../../../platform/blobs/blob-removal.ts';
+import { BlobMissingError, type SpooledFile } from '../../../platform/blobs/blob-store.ts';
 import { SECOND } from '../../../platform/clock.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';

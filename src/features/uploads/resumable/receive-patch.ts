@@ -7,8 +7,8 @@
 import { createReadStream } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { ApiError } from '../../../contract/errors.ts';
-import { newBlobKey } from '../../../platform/blob-store/blob-keys.ts';
-import type { SpooledFile } from '../../../platform/blob-store/blob-store.ts';
+import { newBlobKey } from '../../../platform/blobs/blob-keys.ts';
+import type { SpooledFile } from '../../../platform/blobs/blob-store.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import { requestBytes } from '../../../platform/http/request-bytes.ts';
 import { newId } from '../../../platform/ids.ts';

@@ -1,7 +1,7 @@
 import type { SelectQueryBuilder } from 'kysely';
 import type { FailedUpload, FailedUploadQuery } from '../../../contract/dashboard/files.ts';
 import type { Page } from '../../../contract/schemas/common.ts';
-import { removeBlobsLater } from '../../../platform/blob-store/blob-removal.ts';
+import { removeBlobsLater } from '../../../platform/blobs/blob-removal.ts';
 import { isoTime } from '../../../platform/clock.ts';
 import { BATCH_SIZE, inBatches } from '../../../platform/database/batches.ts';
 import type { Executor, Transaction } from '../../../platform/database/database.ts';
@@ -12,7 +12,7 @@ import type { Actor, Scope } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { recordAudit } from '../../audit/index.ts';
 import { getProject } from '../../projects/index.ts';
-import { retryScan } from '../processing/retry-scan.ts';
+import { retryScan } from '../process/retry-scan.ts';
 import { lockSession, requireSession } from '../session-queries.ts';
 import { wrongStatus } from '../session-rules.ts';
 import { memberUploader } from './member-uploads.ts';

@@ -1,5 +1,5 @@
 import { errorCode, errorMessage } from '../../../platform/failures.ts';
-import { RefusedAddressError } from '../address-guard.ts';
+import { RefusedAddressError } from '../../../platform/outbound/address-guard.ts';
 
 const CUT_OFF = 'The connection was closed before a reply came.';
 const UNREACHABLE = 'The host cannot be reached from this server.';

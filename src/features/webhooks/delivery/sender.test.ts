@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, it, onTestFinished } from 'vitest';
-import type { Resolver } from '../address-guard.ts';
+import type { Resolver } from '../../../platform/outbound/address-guard.ts';
 import { Sender } from './sender.ts';
 
 const found = (...addresses: string[]) => addresses.map((address) => ({ address, family: 4 }));

@@ -2,9 +2,9 @@ import { isIP, type LookupFunction } from 'node:net';
 import type { Agent, Dispatcher } from 'undici';
 import type { DeliveryAttempt, HeaderValues } from '../../../contract/dashboard/webhooks.ts';
 import { SECOND } from '../../../platform/clock.ts';
-import { allowedAddresses } from '../address-guard.ts';
-import type { AddressPolicy } from '../address-rules.ts';
-import type { Resolver } from '../fair-resolver.ts';
+import { allowedAddresses } from '../../../platform/outbound/address-guard.ts';
+import type { AddressPolicy } from '../../../platform/outbound/address-rules.ts';
+import type { Resolver } from '../../../platform/outbound/fair-resolver.ts';
 import { describeError, describeStatus } from './describe-failure.ts';
 
 export const TIMEOUT_MS = 15 * SECOND;

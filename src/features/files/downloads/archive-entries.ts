@@ -1,0 +1,77 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { sql } from 'kysely';
+import { BATCH_SIZE } from '../../../platform/database/batches.ts';
+import type { Executor } from '../../../platform/database/database.ts';
+import type { FolderRow } from '../../../platform/database/tables/files.ts';
+import { MAX_ARCHIVE_FILES, type ZipEntry } from '../../../platform/http/send-zip.ts';
+import {
+  type After,
+  type Container,
+  FROM_THE_START,
+  filesIn,
+  subfoldersOf,
+} from '../folders/folder-queries.ts';
+import { type StoredFile, storedFiles } from '../library/file-queries.ts';
+import { joinPath } from '../library/path-rules.ts';
+
+function toEntry(file: StoredFile, folderPath: string): ZipEntry[] {
+  const { blob_key: blobKey, size_bytes: size, created_at: modifiedAt } = file;
+  return blobKey === null ? [] : [{ path: joinPath(folderPath, file.name), blobKey, size, modifiedAt }];
+}
+
+/** Paths start below the deepest folder that holds them all. */
+export function selectionEntries(files: StoredFile[]): ZipEntry[] {
+  const segmentsOf = (file?: StoredFile): string[] => file?.folder_path?.split('/') ?? [];
+  const first = segmentsOf(files[0]);
+  const differsAt = first.findIndex((segment, at) => files.some((file) => segmentsOf(file)[at] !== segment));
+  const shared = differsAt < 0 ? first.length : differsAt;
+  return files.flatMap((file) => toEntry(file, segmentsOf(file).slice(shared).join('/')));
+}
+
+/** All that is inside, read a batch at a time. */
+export async function* folderEntries(
+  db: Executor,
+  folder: Container,
+  path: string,
+): AsyncGenerator<ZipEntry> {
+  for (let after: After | undefined = FROM_THE_START; after; ) {
+    const files: StoredFile[] = await filesIn(db, folder, after).limit(BATCH_SIZE).execute();
+    yield* files.flatMap((file) => toEntry(file, path));
+    const last = files[BATCH_SIZE - 1];
+    after = last && [last.search_name, last.id];
+  }
+  for (let after: After | undefined = FROM_THE_START; after; ) {
+    const subfolders: FolderRow[] = await subfoldersOf(db, folder, after).limit(BATCH_SIZE).execute();
+    for (const subfolder of subfolders) {
+      const inside = joinPath(path, subfolder.name);
+      yield { path: inside, isFolder: true, modifiedAt: subfolder.created_at };
+      // SQLite answers without a turn of the event loop, so a run of empty folders would hold it.
+      await nextTurn();
+      yield* folderEntries(db, subfolder, inside);
+    }
+    const last = subfolders[BATCH_SIZE - 1];
+    after = last && [last.search_name, last.name_hash];
+  }
+}
+
+/** Stops counting once there are too many. */
+export async function countFilesInside(db: Executor, folder: Container): Promise<number> {
+  const files = storedFiles(db)
+    .clearSelect()
+    .select('project_id')
+    .where('project_id', '=', folder.project_id);
+  const tree = sql<string>`(
+    with recursive tree (id) as (
+      select id from folders where id = ${folder.id}
+      union
+      select child.id from tree cross join folders as child
+      where child.project_id = ${folder.project_id} and child.parent_id = tree.id
+    )
+    select id from tree)`;
+  const inside = folder.id === folder.project_id ? files : files.where('folder_id', 'in', tree);
+  const { count } = await db.query
+    .selectFrom(inside.limit(MAX_ARCHIVE_FILES + 1).as('inside'))
+    .select(({ fn }) => fn.countAll<number>().as('count'))
+    .executeTakeFirstOrThrow();
+  return Number(count);
+}

@@ -1,0 +1,41 @@
+import type { OutgoingHttpHeaders } from 'node:http';
+import { create as contentDisposition } from 'content-disposition';
+import { type Extension, FILE_TYPES } from '../../../contract/file-types.ts';
+
+/** Whatever a file holds runs no script and has no origin. A browser's own video page needs `media-src`. */
+const SANDBOX =
+  "sandbox; default-src 'none'; img-src 'self' data:; media-src 'self'; style-src 'unsafe-inline'";
+
+export const READ_FROM_ANYWHERE = {
+  'access-control-allow-origin': '*',
+  'access-control-expose-headers': 'Accept-Ranges, Content-Disposition, Content-Length, Content-Range, ETag',
+  'cross-origin-resource-policy': 'cross-origin',
+};
+
+/** Raster images, audio, video, PDF and plain text: nothing that a browser would treat as a document of ours. */
+function showsInline(extension: Extension): boolean {
+  const { category, mime } = FILE_TYPES[extension];
+  if (category === 'image') return extension !== 'svg';
+  return category === 'audio' || category === 'video' || mime === 'application/pdf' || mime === 'text/plain';
+}
+
+export interface NamedContent {
+  name: string;
+  extension: Extension;
+  charset?: string | null;
+}
+
+export function contentHeaders(
+  { name, extension, charset }: NamedContent,
+  download: boolean,
+): OutgoingHttpHeaders {
+  const { mime } = FILE_TYPES[extension];
+  const type = download || !showsInline(extension) ? 'attachment' : 'inline';
+  return {
+    'content-type': charset ? `${mime}; charset=${charset}` : mime,
+    'content-disposition': contentDisposition(name, { type }),
+    'content-security-policy': SANDBOX,
+    'referrer-policy': 'no-referrer',
+    'accept-ranges': 'bytes',
+  };
+}

@@ -1,0 +1,91 @@
+import { ApiError } from '../../../contract/errors.ts';
+import type { Access, AccessQuery, Variant } from '../../../contract/schemas/files.ts';
+import type { Services } from '../../../platform/services.ts';
+
+const PURPOSE = 'download-url';
+
+export interface Presentation {
+  variant: Variant;
+  download: boolean;
+}
+
+export const AS_STORED: Presentation = { variant: 'original', download: false };
+
+function queryOf({ variant, download }: Presentation): string[] {
+  return [...(variant === 'original' ? [] : [`variant=${variant}`]), ...(download ? ['download=true'] : [])];
+}
+
+function signedText(fileId: string, expires: string, variant: string, download: string): string {
+  return [fileId, expires, variant, download].join('\n');
+}
+
+export function publicUrl({ settings }: Services, fileId: string, presentation = AS_STORED): string {
+  const query = queryOf(presentation).join('&');
+  return `${settings.cdnUrl}/v1/public/${fileId}${query && `?${query}`}`;
+}
+
+/** Made of the id alone, so that it outlasts a rename or a move. */
+export function signedUrl(
+  { settings, signer, clock }: Services,
+  fileId: string,
+  seconds: number,
+  presentation = AS_STORED,
+): { url: string; expiresAt: number } {
+  const expires = Math.floor(clock.now() / 1000) + seconds;
+  const { variant, download } = presentation;
+  const signature = signer.sign(PURPOSE, signedText(fileId, String(expires), variant, String(download)));
+  const query = [...queryOf(presentation), `expires=${expires}`, `signature=${signature}`].join('&');
+  return { url: `${settings.cdnUrl}/v1/files/${fileId}?${query}`, expiresAt: expires * 1000 };
+}
+
+/** Refuses a URL that we did not sign or that has lapsed, and says for how many more whole seconds it works. */
+export function checkSignature(
+  { signer, clock }: Services,
+  purpose: string,
+  text: string,
+  { expires, signature }: Record<string, unknown>,
+): number {
+  if (typeof signature !== 'string' || !signer.verify(purpose, text, signature)) {
+    throw new ApiError(
+      'FORBIDDEN',
+      'The signature of this URL is missing or wrong. Use the URL exactly as it was given.',
+    );
+  }
+  const millisecondsLeft = Number(expires) * 1000 - clock.now();
+  if (millisecondsLeft <= 0)
+    throw new ApiError('EXPIRED', 'This download URL has expired. Ask for a new one.');
+  return Math.floor(millisecondsLeft / 1000);
+}
+
+/** What a signed URL grants. */
+export function verifySignedUrl(
+  services: Services,
+  fileId: string,
+  query: Record<string, unknown>,
+): Presentation & { secondsLeft: number } {
+  const { expires, variant = 'original', download = 'false' } = query;
+  const text = signedText(fileId, String(expires), String(variant), String(download));
+  return {
+    secondsLeft: checkSignature(services, PURPOSE, text, query),
+    variant: String(variant) as Variant,
+    download: String(download) === 'true',
+  };
+}
+
+export function accessTo(
+  services: Services,
+  file: { id: string; is_public: number },
+  query: AccessQuery,
+): Access {
+  const presentation = { variant: query.variant, download: query.download === 'true' };
+  if (file.is_public) {
+    return {
+      url: publicUrl(services, file.id, presentation),
+      accessType: 'cdn_public',
+      expiresIn: null,
+      ...presentation,
+    };
+  }
+  const { url } = signedUrl(services, file.id, query.expiresIn, presentation);
+  return { url, accessType: 'cdn', expiresIn: query.expiresIn, ...presentation };
+}

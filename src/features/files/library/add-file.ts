@@ -1,0 +1,59 @@
+import { FILE_TYPES } from '../../../contract/file-types.ts';
+import { toJson } from '../../../platform/database/codec.ts';
+import type { Transaction } from '../../../platform/database/database.ts';
+import { prepared } from '../../../platform/database/prepared.ts';
+import type { FileRow } from '../../../platform/database/tables/files.ts';
+import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
+import type { Services } from '../../../platform/services.ts';
+import { countUpload } from '../../usage/index.ts';
+import { ensureFolder } from '../folders/ensure-folder.ts';
+import { eventOrigin, toFileObject } from './file-shapes.ts';
+import { searchName } from './search-name.ts';
+
+const insertFile = prepared((db, row: FileRow) => db.query.insertInto('files').values(row));
+
+export type ClearedUpload = SessionRow & { blob_key: string; sha256: string };
+
+/** Makes the file of an upload that every scanner has cleared, with its folders, accounting and event. */
+export async function addFile(
+  services: Services,
+  tx: Transaction,
+  upload: ClearedUpload,
+  scannedBy: string[],
+): Promise<void> {
+  const now = services.clock.now();
+  const segments = upload.original_name.split('/');
+  const name = segments.pop() ?? '';
+  const folder = await ensureFolder(tx, upload.project_id, segments, now);
+  const row: FileRow = {
+    id: upload.file_id,
+    workspace_id: upload.workspace_id,
+    project_id: upload.project_id,
+    folder_id: folder?.id ?? null,
+    folder_path: folder?.path ?? null,
+    name,
+    search_name: searchName(name),
+    original_name: upload.original_name,
+    extension: upload.extension,
+    category: FILE_TYPES[upload.extension].category,
+    charset: upload.charset,
+    blob_key: upload.blob_key,
+    size_bytes: upload.size_bytes,
+    sha256: upload.sha256,
+    is_public: upload.is_public,
+    uploaded_via: upload.uploaded_via,
+    scanned_by: toJson(scannedBy),
+    metadata: upload.metadata,
+    created_at: now,
+    updated_at: now,
+    deleted_at: null,
+  };
+  await insertFile(tx, row);
+  await services.outbox.append(tx, {
+    type: 'file.uploaded',
+    data: toFileObject(services, row),
+    ...eventOrigin(row),
+  });
+  // Last, because every upload to the project waits on these rows until the commit.
+  await countUpload(tx, row, now);
+}

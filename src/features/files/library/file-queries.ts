@@ -1,0 +1,60 @@
+import type { SelectQueryBuilder } from 'kysely';
+import { notFound } from '../../../contract/errors.ts';
+import type { Executor, Transaction } from '../../../platform/database/database.ts';
+import { prepared } from '../../../platform/database/prepared.ts';
+import type { FileRow } from '../../../platform/database/tables/files.ts';
+import type { Tables } from '../../../platform/database/tables/index.ts';
+import { inScope, type Scope } from '../../../platform/http/routes.ts';
+
+export type StoredFile = FileRow;
+
+/** Undeleted files, to be narrowed by the caller. */
+export function storedFiles(db: Executor): SelectQueryBuilder<Tables, 'files', StoredFile> {
+  return db.query.selectFrom('files').selectAll('files').where('files.deleted_at', 'is', null);
+}
+
+/** Those of the files that still exist, as they are now. No other transaction changes them until this one ends. */
+export async function lockFiles(tx: Transaction, ids: string[]): Promise<StoredFile[]> {
+  if (ids.length === 0) return [];
+  return storedFiles(tx)
+    .where('id', 'in', ids)
+    .orderBy('id')
+    .$if(tx.kind === 'postgres', (query) => query.forUpdate())
+    .execute();
+}
+
+/** The files of a deleted project are gone at once, although a job has yet to reach their rows. */
+const selectFile = prepared((db, { id }: { id: string }) =>
+  storedFiles(db)
+    .innerJoin('projects', 'projects.id', 'files.project_id')
+    .where('files.id', '=', id)
+    .where('projects.deleted_at', 'is', null),
+);
+
+export async function findFile(db: Executor, id: string): Promise<StoredFile | undefined> {
+  return (await selectFile(db, { id }))[0];
+}
+
+export async function getFile(db: Executor, scope: Scope, id: string): Promise<StoredFile> {
+  const file = await findFile(db, id);
+  if (file === undefined || !inScope(scope, file))
+    throw notFound('file', 'Check the id, and that its upload is COMPLETED.');
+  return file;
+}
+
+/** Passes over the ids that name nothing in the scope, unless none does: somebody may just have deleted one. */
+export async function getFiles(db: Executor, scope: Scope, ids: string[]): Promise<StoredFile[]> {
+  const rows = await storedFiles(db)
+    .where('files.id', 'in', ids)
+    .where(
+      ({ selectFrom }) =>
+        selectFrom('projects').select('projects.deleted_at').whereRef('projects.id', '=', 'files.project_id'),
+      'is',
+      null,
+    )
+    .orderBy('files.id')
+    .execute();
+  const files = rows.filter((file) => inScope(scope, file));
+  if (files.length === 0) throw notFound('file');
+  return files;
+}

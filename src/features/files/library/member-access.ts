@@ -1,0 +1,39 @@
+import type { Access, AccessQuery, Variant } from '../../../contract/schemas/files.ts';
+import type { Actor, Scope } from '../../../platform/http/routes.ts';
+import type { Services } from '../../../platform/services.ts';
+import { accessTo, signedUrl } from '../downloads/download-urls.ts';
+import { checkHasVariant, variantOf } from '../downloads/variants.ts';
+import { auditFiles } from './audit-files.ts';
+import { getFile } from './file-queries.ts';
+
+export const THUMBNAIL_URL_SECONDS = 3600;
+
+/** The CDN does not know who fetches a URL, so the audit log records who was given one. */
+export async function grantAccess(
+  services: Services,
+  actor: Actor,
+  id: string,
+  query: AccessQuery,
+): Promise<Access> {
+  const file = await getFile(services.db, actor, id);
+  await variantOf(services, file, query.variant);
+  if (query.variant === 'original') {
+    const entry =
+      query.download === 'true'
+        ? { action: 'file.downloaded', verb: 'Downloaded' }
+        : { action: 'file.accessed', verb: 'Previewed or took a link to' };
+    await auditFiles(services, services.db, actor, [file], entry);
+  }
+  return accessTo(services, file, query);
+}
+
+/** Signed even for a public file, so that it still works once the file is private. */
+export async function thumbnailUrl(
+  services: Services,
+  scope: Scope,
+  id: string,
+  variant: Variant,
+): Promise<string> {
+  checkHasVariant(await getFile(services.db, scope, id), variant);
+  return signedUrl(services, id, THUMBNAIL_URL_SECONDS, { variant, download: false }).url;
+}

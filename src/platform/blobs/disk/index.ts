@@ -1,0 +1,115 @@
+import { mkdirSync } from 'node:fs';
+import { access, constants, mkdir, open, opendir, stat, unlink } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { errorCode } from '../../failures.ts';
+import { throwDiskFailure } from '../../spool/disk-failures.ts';
+import type { Spool } from '../../spool/spool.ts';
+import {
+  type BlobInfo,
+  BlobMissingError,
+  type BlobStore,
+  type ByteRange,
+  type SpooledFile,
+} from '../blob-store.ts';
+import { SharedDirectorySync } from '../directory-sync.ts';
+
+const READ_CHUNK_BYTES = 256 * 1024;
+const SAFE_KEY = /^[\w-][\w.-]*(?:\/[\w-][\w.-]*)*$/;
+
+/** A blob is written in the spool, synced, and moved under its key, so a file under `root` is always whole. */
+export class DiskBlobStore implements BlobStore {
+  readonly #root: string;
+  readonly #spool: Spool;
+  readonly #directorySync = new SharedDirectorySync();
+  #lastDirectory: { path: string; durable: Promise<void> } | undefined;
+
+  constructor(root: string, spool: Spool) {
+    mkdirSync(root, { recursive: true, mode: 0o700 });
+    this.#root = root;
+    this.#spool = spool;
+  }
+
+  localPath(key: string): string {
+    if (!SAFE_KEY.test(key)) throw new Error(`${JSON.stringify(key)} is not a blob key.`);
+    return `${this.#root}/${key}`;
+  }
+
+  async put(key: string, source: AsyncIterable<Buffer>): Promise<void> {
+    const file = await this.#spool.write(source, { durable: true });
+    try {
+      await this.putFile(key, file);
+    } finally {
+      await file.discard();
+    }
+  }
+
+  async putFile(key: string, file: SpooledFile): Promise<void> {
+    const path = this.localPath(key);
+    await file.sync();
+    try {
+      await this.#makeDirectory(dirname(path));
+      await file.moveTo(path);
+      await this.#directorySync.sync(dirname(path));
+    } catch (error) {
+      this.#lastDirectory = undefined;
+      await unlink(path).catch(() => {});
+      throwDiskFailure(error);
+    }
+  }
+
+  async get(key: string, range?: ByteRange): Promise<Readable> {
+    const file = await open(this.localPath(key)).catch(async (error: unknown) => {
+      await this.#confirmAbsent(error);
+      throw new BlobMissingError(key);
+    });
+    return file.createReadStream({ ...range, highWaterMark: READ_CHUNK_BYTES });
+  }
+
+  async stat(key: string): Promise<BlobInfo | undefined> {
+    const found = await stat(this.localPath(key)).catch((error: unknown) => this.#confirmAbsent(error));
+    return found && { key, size: found.size, modifiedAt: Math.floor(found.mtimeMs) };
+  }
+
+  async delete(key: string): Promise<void> {
+    await unlink(this.localPath(key)).catch((error: unknown) => this.#confirmAbsent(error));
+  }
+
+  async *list(prefix = ''): AsyncIterable<BlobInfo> {
+    for await (const entry of await opendir(join(this.#root, prefix)).catch(throwDiskFailure)) {
+      const key = prefix + entry.name;
+      // Such as `lost+found` or `.DS_Store`: not ours.
+      if (!SAFE_KEY.test(key)) continue;
+      if (entry.isDirectory()) yield* this.list(`${key}/`);
+      else {
+        const blob = await this.stat(key);
+        if (blob) yield blob;
+      }
+    }
+  }
+
+  async check(): Promise<void> {
+    await access(this.#root, constants.R_OK | constants.W_OK).catch(throwDiskFailure);
+  }
+
+  /** A blob is missing only if the store itself is there: an unmounted disk is an outage. */
+  async #confirmAbsent(error: unknown): Promise<undefined> {
+    if (errorCode(error) !== 'ENOENT') throwDiskFailure(error);
+    await this.check();
+  }
+
+  #makeDirectory(path: string): Promise<void> {
+    if (this.#lastDirectory?.path !== path) this.#lastDirectory = { path, durable: this.#makeDurably(path) };
+    return this.#lastDirectory.durable;
+  }
+
+  async #makeDurably(path: string): Promise<void> {
+    if (path !== this.#root) {
+      await this.#makeDurably(dirname(path));
+      await mkdir(path, { mode: 0o700 }).catch((error: unknown) => {
+        if (errorCode(error) !== 'EEXIST') throw error;
+      });
+    }
+    await this.#directorySync.sync(dirname(path));
+  }
+}
