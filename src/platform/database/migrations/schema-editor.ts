@@ -33,6 +33,14 @@ export class SchemaEditor {
     );
   }
 
+  /** A column that does not allow null starts as 0 or as empty text in the rows that are there. */
+  async addColumn(table: string, column: string, type: ColumnType): Promise<void> {
+    const isText = type.startsWith('text');
+    const required = type.endsWith('?') ? '' : ` not null default ${isText ? "''" : 0}`;
+    const typeName = TYPE_NAMES[this.tx.kind][isText ? 'text' : 'integer'];
+    await this.#run(`alter table "${table}" add column "${column}" ${typeName}${required}`);
+  }
+
   async createIndex(
     name: string,
     table: string,
