@@ -11,6 +11,20 @@ export interface Job<Payload extends object> {
 /** Must be safe to run twice. A throw retries the job after `retryDelayMs`, for as long as it takes. */
 export type JobHandler<Payload> = (payload: Payload) => Promise<void>;
 
+export interface EnqueueOptions {
+  /** The workspace that the job is for. Groups take turns, and no group gets every slot. */
+  group?: string;
+  delayMs?: number;
+}
+
+export interface WorkOptions {
+  /**
+   * A cheap ping of what the handler needs, which rejects while that is down. After a handler throws
+   * `UnavailableError`, no job of its kind starts until this resolves.
+   */
+  checkReady?(): Promise<unknown>;
+}
+
 export interface Schedule {
   readonly name: string;
   /** Runs at start-up and then once a period, in one of the workers. */
@@ -31,10 +45,10 @@ export interface Queue {
     tx: Transaction,
     job: Job<Payload>,
     payload: Payload,
-    options?: { delayMs?: number },
+    options?: EnqueueOptions,
   ): Promise<void>;
   /** Registers a handler. Call before `startWorking`. */
-  work<Payload extends object>(job: Job<Payload>, handler: JobHandler<Payload>): void;
+  work<Payload extends object>(job: Job<Payload>, handler: JobHandler<Payload>, options?: WorkOptions): void;
   /** Registers periodic work. Call before `startWorking`. */
   schedule(schedule: Schedule): void;
   startWorking(): Promise<void>;
