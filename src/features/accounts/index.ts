@@ -13,7 +13,7 @@ export { signedInUser } from './sessions/sessions.ts';
 export { signIn } from './sessions/sign-in.ts';
 export { guardWorkspaceRoutes } from './team/guard-workspace-routes.ts';
 export { invite } from './team/invitations.ts';
-export { insertMembership, ownerAddresses } from './team/memberships.ts';
+export { insertMembership, memberAddress, ownerAddresses } from './team/memberships.ts';
 export { actorOf } from './users/account-audit.ts';
 export { setAdministrator } from './users/change-account.ts';
 export { prepareOwner } from './users/first-owner.ts';

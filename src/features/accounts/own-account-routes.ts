@@ -4,7 +4,7 @@ import { pathId } from '../../contract/schemas/common.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import { packageVersion } from '../../platform/package-root.ts';
 import type { Services } from '../../platform/services.ts';
-import { requireSession, type UserSession } from './sessions/sessions.ts';
+import { requireSignIn, type UserSession } from './sessions/sessions.ts';
 import { leaveWorkspace } from './team/members.ts';
 import { workspacesOf } from './team/memberships.ts';
 import { actorOf } from './users/account-audit.ts';
@@ -31,7 +31,7 @@ export function ownAccountRoutes(routes: Routes, services: Services): void {
 
   routes.decorateRequest('session');
   routes.addHook('onRequest', async (request, reply) => {
-    request.session = await requireSession(services, request, reply);
+    request.session = await requireSignIn(services, request, reply);
   });
 
   routes.get(

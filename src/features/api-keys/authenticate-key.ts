@@ -10,11 +10,12 @@ import { sha256Hex } from '../../platform/ids.ts';
 import { LocalWindows } from '../../platform/rate-limits/local-window.ts';
 import { rateLimitHeaders } from '../../platform/rate-limits/rate-limit.ts';
 import type { Services } from '../../platform/services.ts';
+import { workspacePlans } from '../workspaces/index.ts';
 
 const selectKey = prepared((db, { hash }: { hash: string }) =>
   db.query
     .selectFrom('api_keys')
-    .innerJoin('workspaces', 'workspaces.id', 'api_keys.workspace_id')
+    .innerJoin(workspacePlans(db).as('workspace'), 'workspace.id', 'api_keys.workspace_id')
     .select([
       'api_keys.id',
       'api_keys.name',

@@ -4,6 +4,7 @@ import type { Executor, Transaction } from '../../platform/database/database.ts'
 import type { Tables } from '../../platform/database/tables/index.ts';
 import type { IntakeRow } from '../../platform/database/tables/intakes.ts';
 import { inScope, type Scope } from '../../platform/http/routes.ts';
+import { isLiveProject } from '../projects/index.ts';
 
 /** An intake is gone as soon as it or its project is deleted, although a job has yet to reach its rows. */
 export function liveIntakes(db: Executor): SelectQueryBuilder<Tables, 'intakes', IntakeRow> {
@@ -11,14 +12,7 @@ export function liveIntakes(db: Executor): SelectQueryBuilder<Tables, 'intakes',
     .selectFrom('intakes')
     .selectAll('intakes')
     .where('intakes.deleted_at', 'is', null)
-    .where(({ exists, selectFrom }) =>
-      exists(
-        selectFrom('projects')
-          .select('projects.id')
-          .whereRef('projects.id', '=', 'intakes.project_id')
-          .where('projects.deleted_at', 'is', null),
-      ),
-    );
+    .where(isLiveProject('intakes.project_id'));
 }
 
 export function findIntake(db: Executor, id: string): Promise<IntakeRow | undefined> {

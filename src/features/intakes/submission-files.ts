@@ -42,9 +42,7 @@ export async function filesOfSubmissions(
   const rows = await db.query
     .selectFrom('intake_uploads as upload')
     .leftJoin('upload_sessions as session', 'session.id', 'upload.upload_id')
-    .leftJoin('files as file', (on) =>
-      on.onRef('file.id', '=', 'upload.file_id').on('file.deleted_at', 'is', null),
-    )
+    .leftJoin(storedFiles(db).as('file'), 'file.id', 'upload.file_id')
     .selectAll('upload')
     .select([
       'session.status',

@@ -8,8 +8,18 @@ export {
   insertProject,
   PURGE_PROJECT,
 } from './change-projects.ts';
-export { allProjects, getProject, hasProject } from './project-queries.ts';
-export { noteRefusedOrigin } from './refused-origins.ts';
+export {
+  allProjects,
+  getProject,
+  hasProject,
+  isLiveProject,
+  listProjects,
+  projectNames,
+  projectsWithRetention,
+  retentionDaysOf,
+  workspaceIdOf,
+} from './project-queries.ts';
+export { noteRefusedOrigin, recentRefusals } from './refused-origins.ts';
 export { updateProject } from './update-project.ts';
 
 export const projects: Feature = {

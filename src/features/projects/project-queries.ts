@@ -1,3 +1,4 @@
+import { type Expression, type SelectQueryBuilder, sql } from 'kysely';
 import { notFound } from '../../contract/errors.ts';
 import type { Page, PageQuery } from '../../contract/schemas/common.ts';
 import type { Project } from '../../contract/schemas/projects.ts';
@@ -6,6 +7,7 @@ import { fromJson } from '../../platform/database/codec.ts';
 import type { Executor } from '../../platform/database/database.ts';
 import { readCursor, toPage } from '../../platform/database/pages.ts';
 import { prepared } from '../../platform/database/prepared.ts';
+import type { Tables } from '../../platform/database/tables/index.ts';
 import type { ProjectRow } from '../../platform/database/tables/workspaces.ts';
 import { inScope, type Scope } from '../../platform/http/routes.ts';
 
@@ -66,4 +68,42 @@ export async function listProjects(
 
 export async function allProjects(db: Executor, scope: Scope): Promise<Project[]> {
   return (await listProjects(db, scope, { limit: MAX_PROJECTS })).items;
+}
+
+/** A condition for another feature's query: that the project which `column` names has not been deleted. */
+export function isLiveProject(column: `${string}.project_id`): Expression<boolean> {
+  return sql`(select projects.deleted_at is null from projects where projects.id = ${sql.ref(column)})`;
+}
+
+/** A workspace's projects, deleted ones too, for another feature to join on. */
+export function projectNames(
+  db: Executor,
+  workspaceId: string,
+): SelectQueryBuilder<Tables, 'projects', Pick<ProjectRow, 'id' | 'name' | 'deleted_at'>> {
+  return db.query
+    .selectFrom('projects')
+    .select(['id', 'name', 'deleted_at'])
+    .where('workspace_id', '=', workspaceId);
+}
+
+/** Also answers for a deleted project. */
+export async function workspaceIdOf(db: Executor, projectId: string): Promise<string | undefined> {
+  const owner = db.query.selectFrom('projects').select('workspace_id').where('id', '=', projectId);
+  return (await owner.executeTakeFirst())?.workspace_id;
+}
+
+/** The ids of the projects, in every workspace, whose files are deleted after a time. */
+export async function projectsWithRetention(db: Executor): Promise<string[]> {
+  const projects = await db.query
+    .selectFrom('projects')
+    .select('id')
+    .where('retention_days', 'is not', null)
+    .where('deleted_at', 'is', null)
+    .execute();
+  return projects.map(({ id }) => id);
+}
+
+export async function retentionDaysOf(db: Executor, id: string): Promise<number | null> {
+  const [row] = await selectProject(db, { id });
+  return row?.retention_days ?? null;
 }

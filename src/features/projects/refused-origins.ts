@@ -1,11 +1,14 @@
+import type { RefusedOrigin } from '../../contract/dashboard/projects.ts';
 import { notFound } from '../../contract/errors.ts';
 import { normalizeOrigin } from '../../contract/origins.ts';
+import { DAY, isoTime } from '../../platform/clock.ts';
 import type { Actor } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { recordAudit } from '../audit/index.ts';
 import { getProject } from './project-queries.ts';
 
 const KEPT_FOR_EACH_PROJECT = 10;
+const REFUSALS_SHOWN_MS = 7 * DAY;
 const MAX_ORIGIN_LENGTH = 300;
 
 /** Tells the operator of a browser origin that a project does not allow, in the log and for the dashboard. */
@@ -66,4 +69,23 @@ export function dismissRefusedOrigin(
     const summary = `Dismissed the refused origin ${origin} of the project "${name}"`;
     await recordAudit(services, tx, actor, { action: 'project.origin_dismissed', targetId: id, summary });
   });
+}
+
+/** The origins that these projects refused in the last week, the latest first. */
+export async function recentRefusals(
+  { db, clock }: Services,
+  projectIds: string[],
+): Promise<(RefusedOrigin & { projectId: string })[]> {
+  const rows = await db.query
+    .selectFrom('refused_origins')
+    .selectAll()
+    .where('project_id', 'in', projectIds)
+    .where('last_seen_at', '>', clock.now() - REFUSALS_SHOWN_MS)
+    .orderBy('last_seen_at', 'desc')
+    .execute();
+  return rows.map((row) => ({
+    projectId: row.project_id,
+    origin: row.origin,
+    lastSeenAt: isoTime(row.last_seen_at),
+  }));
 }

@@ -1,33 +1,24 @@
 import * as z from 'zod';
 import { oneOrigin } from '../../contract/dashboard/projects.ts';
-import { pageQuery, pathId } from '../../contract/schemas/common.ts';
+import { pathId } from '../../contract/schemas/common.ts';
 import { newProject, projectChange } from '../../contract/schemas/projects.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { createProject, deleteProject } from './change-projects.ts';
-import { getProjectSummary, listProjectSummaries } from './project-summaries.ts';
 import { dismissRefusedOrigin } from './refused-origins.ts';
 import { allowOrigin, updateProject } from './update-project.ts';
 
 const params = z.object({ workspaceId: pathId, projectId: pathId });
-const view = { permission: 'workspace:view' } as const;
 const manage = { permission: 'project:manage' } as const;
 
+/** The routes that read projects are with usage, which adds what each one stores. */
 export function workspaceRoutes(routes: Routes, services: Services): void {
-  routes.get('/projects', { config: view, schema: { querystring: pageQuery } }, ({ member, query }) =>
-    listProjectSummaries(services, member, query),
-  );
-
   routes.post(
     '/projects',
     { config: manage, schema: { body: newProject } },
     async ({ member, body }, reply) =>
       reply.code(201).send({ project: await createProject(services, member, body) }),
   );
-
-  routes.get('/projects/:projectId', { config: view, schema: { params } }, async ({ member, params }) => ({
-    project: await getProjectSummary(services, member, params.projectId),
-  }));
 
   routes.patch(
     '/projects/:projectId',

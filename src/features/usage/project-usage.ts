@@ -4,6 +4,7 @@ import type { Page, PageQuery } from '../../contract/schemas/common.ts';
 import type { Flag } from '../../platform/database/codec.ts';
 import { readCursor, toPage } from '../../platform/database/pages.ts';
 import type { Services } from '../../platform/services.ts';
+import { projectNames } from '../projects/index.ts';
 import { monthStart } from './months.ts';
 
 /** Every project, and each deleted one that was used in the month, so that the rows add up to its total. */
@@ -15,20 +16,20 @@ export async function listProjectUsage(
   const time = month === undefined ? clock.now() : Date.parse(month);
   const [afterId] = readCursor<[string]>(cursor, 'string') ?? [''];
   const { rows } = await sql<Omit<ProjectUsage, 'deleted'> & { deleted: Flag }>`
-    select projects.id as "projectId", projects.name, case when deleted_at is null then 0 else 1 end as deleted,
+    select project.id as "projectId", project.name, case when deleted_at is null then 0 else 1 end as deleted,
       coalesce(used.attempts, 0) as attempts, coalesce(used.uploads, 0) as uploads,
       coalesce(used.bytes, 0) as "uploadedBytes",
       coalesce(kept.files, 0) as "storedFiles", coalesce(kept.bytes, 0) as "storedBytes"
-    from projects
+    from ${projectNames(db, workspaceId).as('project')}
     left join (
       select project_id, sum(attempts) as attempts, sum(uploads) as uploads, sum(bytes) as bytes from usage_days
       where workspace_id = ${workspaceId} and day >= ${monthStart(time)} and day < ${monthStart(time, 1)}
       group by project_id
-    ) as used on used.project_id = projects.id
-    left join storage_totals as kept on kept.workspace_id = projects.workspace_id and kept.project_id = projects.id
-    where projects.workspace_id = ${workspaceId} and projects.id > ${afterId}
+    ) as used on used.project_id = project.id
+    left join storage_totals as kept on kept.workspace_id = ${workspaceId} and kept.project_id = project.id
+    where project.id > ${afterId}
       and (deleted_at is null or used.project_id is not null)
-    order by projects.id limit ${limit + 1}
+    order by project.id limit ${limit + 1}
   `.execute(db.query);
   return toPage(
     rows,

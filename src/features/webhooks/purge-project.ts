@@ -1,5 +1,6 @@
 import { fromJson, toJson } from '../../platform/database/codec.ts';
 import type { Services } from '../../platform/services.ts';
+import { workspaceIdOf } from '../projects/index.ts';
 import { eraseProjectFromLog } from './log/erase-subjects.ts';
 import { lockWebhooks } from './manage-webhooks.ts';
 import { webhooksOf } from './webhook-queries.ts';
@@ -11,12 +12,9 @@ import { webhooksOf } from './webhook-queries.ts';
 export async function purgeProject(services: Services, projectId: string): Promise<void> {
   await eraseProjectFromLog(services, projectId);
   await services.db.transaction(async (tx) => {
-    const owner = tx.query
-      .selectFrom('projects')
-      .select('workspace_id as workspaceId')
-      .where('id', '=', projectId);
-    const scope = await owner.executeTakeFirst();
-    if (scope === undefined) return;
+    const workspaceId = await workspaceIdOf(tx, projectId);
+    if (workspaceId === undefined) return;
+    const scope = { workspaceId };
     await lockWebhooks(tx, scope);
     for (const { id, project_ids } of await webhooksOf(tx, scope).select(['id', 'project_ids']).execute()) {
       const named = project_ids === null ? [] : fromJson(project_ids);

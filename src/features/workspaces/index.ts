@@ -1,3 +1,9 @@
 export { renameWorkspace } from './rename-workspace.ts';
 export { setLimits } from './set-limits.ts';
-export { getWorkspace, insertWorkspace, listWorkspaces, type Workspace } from './workspaces.ts';
+export {
+  getWorkspace,
+  insertWorkspace,
+  listWorkspaces,
+  type Workspace,
+  workspacePlans,
+} from './workspaces.ts';

@@ -1,8 +1,10 @@
+import type { SelectQueryBuilder } from 'kysely';
 import { notFound } from '../../contract/errors.ts';
 import { type LimitOverrides, type Limits, limitsOf, type PlanName } from '../../contract/plans.ts';
 import { isoTime } from '../../platform/clock.ts';
 import { fromJson, toJson } from '../../platform/database/codec.ts';
 import type { Executor, Transaction } from '../../platform/database/database.ts';
+import type { Tables } from '../../platform/database/tables/index.ts';
 import type { WorkspaceRow } from '../../platform/database/tables/workspaces.ts';
 import { newId } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
@@ -48,4 +50,11 @@ export async function getWorkspace(db: Executor, id: string): Promise<Workspace>
 export async function listWorkspaces(db: Executor, limit: number, afterId = ''): Promise<Workspace[]> {
   const workspaces = db.query.selectFrom('workspaces').selectAll().where('id', '>', afterId);
   return (await workspaces.orderBy('id').limit(limit).execute()).map(toWorkspace);
+}
+
+/** Each workspace's name and plan, for another feature to join on. */
+export function workspacePlans(
+  db: Executor,
+): SelectQueryBuilder<Tables, 'workspaces', Omit<WorkspaceRow, 'created_at'>> {
+  return db.query.selectFrom('workspaces').select(['id', 'name', 'plan', 'limit_overrides']);
 }

@@ -10,7 +10,7 @@ import type { SavedPlace } from './saved-place.ts';
 /** Long enough for any limit that counts by the hour. */
 export const PATIENCE = { maxRetryAfterMs: 3_700_000 };
 
-export interface Desk {
+export interface UploadContext {
   api: IntakeApi;
   place: SavedPlace;
   /** The ids of the files taken back. */
@@ -19,7 +19,7 @@ export interface Desk {
   update(key: string, changes: Partial<FileRow>): void;
 }
 
-async function discardFile({ api, place, discarded }: Desk, fileId: string): Promise<void> {
+async function discardFile({ api, place, discarded }: UploadContext, fileId: string): Promise<void> {
   await api.call('DELETE', `/files/${fileId}`).catch((error: unknown) => {
     if (statusOf(error) !== 404) throw error;
   });
@@ -28,23 +28,23 @@ async function discardFile({ api, place, discarded }: Desk, fileId: string): Pro
 }
 
 /** Frees the row's slot in its field. */
-export async function discardUpload(desk: Desk, key: string): Promise<void> {
-  const fileId = desk.rows().find((row) => row.key === key)?.fileId;
+export async function discardUpload(context: UploadContext, key: string): Promise<void> {
+  const fileId = context.rows().find((row) => row.key === key)?.fileId;
   if (!fileId) return;
-  await discardFile(desk, fileId);
-  desk.update(key, { fileId: undefined });
+  await discardFile(context, fileId);
+  context.update(key, { fileId: undefined });
 }
 
 /** A create whose answer was lost has left a session that nobody will use, in one of the field's slots. */
-async function discardUnheard(desk: Desk, row: FileRow): Promise<void> {
-  const { files } = await desk.api.call<VisitorSubmission>('GET', '/submission');
+async function discardUnheard(context: UploadContext, row: FileRow): Promise<void> {
+  const { files } = await context.api.call<VisitorSubmission>('GET', '/submission');
   const unheard = files.find(
     (file) =>
       mayBeUploadOf(row, file) &&
       file.name === row.name &&
-      !desk.rows().some(({ fileId }) => fileId === file.fileId),
+      !context.rows().some(({ fileId }) => fileId === file.fileId),
   );
-  if (unheard) await discardFile(desk, unheard.fileId);
+  if (unheard) await discardFile(context, unheard.fileId);
 }
 
 /** A repeat is refused if the file has failed its check meanwhile. The next poll tells the visitor why. */
@@ -61,16 +61,21 @@ async function complete(api: IntakeApi, uploadId: string): Promise<void> {
 /** Files whose last create may have reached the server, although no answer came. */
 const askedBefore = new WeakSet<File>();
 
-export async function sendFile(desk: Desk, row: FileRow, file: File, signal: AbortSignal): Promise<void> {
-  const { api, place } = desk;
+export async function sendFile(
+  context: UploadContext,
+  row: FileRow,
+  file: File,
+  signal: AbortSignal,
+): Promise<void> {
+  const { api, place } = context;
   const stamp = JSON.stringify([file.name, file.size, file.lastModified]);
   const saved = row.fileId ? place.current.sessions?.[row.fileId] : undefined;
 
   // It is never cut short: a session whose id we did not learn could not be taken back.
   const createSession = async (declared: FileDeclaration): Promise<CreatedSession> => {
     await api.ensureSubmission();
-    await discardUpload(desk, row.key);
-    if (askedBefore.has(file)) await discardUnheard(desk, row);
+    await discardUpload(context, row.key);
+    if (askedBefore.has(file)) await discardUnheard(context, row);
     const session = await api
       .call<CreatedSession>('POST', '/uploads/session', { ...declared, fieldId: row.fieldId })
       .catch((error: unknown) => {
@@ -78,7 +83,7 @@ export async function sendFile(desk: Desk, row: FileRow, file: File, signal: Abo
         throw error;
       });
     askedBefore.delete(file);
-    desk.update(row.key, { fileId: session.fileId, loaded: 0, message: undefined });
+    context.update(row.key, { fileId: session.fileId, loaded: 0, message: undefined });
     place.saveSession(session.fileId, { session, stamp });
     return session;
   };
@@ -90,8 +95,8 @@ export async function sendFile(desk: Desk, row: FileRow, file: File, signal: Abo
     resumableThreshold: RESUMABLE_BYTES,
     createSession,
     complete: ({ uploadId }) => complete(api, uploadId),
-    onProgress: ({ loaded }) => desk.update(row.key, { loaded, message: undefined }),
-    onRetry: (notice) => desk.update(row.key, { message: explainWait(notice) }),
+    onProgress: ({ loaded }) => context.update(row.key, { loaded, message: undefined }),
+    onRetry: (notice) => context.update(row.key, { message: explainWait(notice) }),
   });
   place.saveSession(fileId, undefined);
 }

@@ -2,13 +2,13 @@ import { isTransient, withRetries } from '../../../sdk/src/retry.ts';
 import { explainError } from './explanations.ts';
 import type { FileRow } from './file-rows.ts';
 import { type Picked, withPicked } from './picked-files.ts';
-import { type Desk, discardUpload, PATIENCE, sendFile } from './send-file.ts';
+import { discardUpload, PATIENCE, sendFile, type UploadContext } from './send-file.ts';
 import type { FileActions } from './visit-state.ts';
 
 /** A session is made only when a file's turn comes, so none lapses in the queue. */
 const AT_ONCE = 3;
 
-export interface QueueDesk extends Desk {
+export interface QueueContext extends UploadContext {
   setRows(rows: FileRow[]): void;
   maxFileSize(): number;
   /** Reads the intake and the submission again. */
@@ -18,40 +18,40 @@ export interface QueueDesk extends Desk {
 export class UploadQueue implements FileActions {
   readonly #running = new Map<string, { control: AbortController; ended: Promise<void> }>();
 
-  constructor(private readonly desk: QueueDesk) {}
+  constructor(private readonly context: QueueContext) {}
 
   add(picked: Picked): void {
-    this.desk.setRows(withPicked(this.desk.rows(), picked, this.desk.maxFileSize()));
+    this.context.setRows(withPicked(this.context.rows(), picked, this.context.maxFileSize()));
     this.#startNext();
   }
 
   pause(key: string): void {
     this.#running.get(key)?.control.abort();
-    this.desk.update(key, { state: 'paused', message: undefined });
+    this.context.update(key, { state: 'paused', message: undefined });
   }
 
   resume(key: string): void {
-    this.desk.update(key, { state: 'queued', message: undefined });
+    this.context.update(key, { state: 'queued', message: undefined });
     this.#startNext();
   }
 
   async remove(key: string): Promise<void> {
-    const { desk } = this;
+    const { context } = this;
     const job = this.#running.get(key);
     job?.control.abort();
-    desk.update(key, { state: 'removing', message: undefined });
+    context.update(key, { state: 'removing', message: undefined });
     await job?.ended;
     try {
-      await withRetries(() => discardUpload(desk, key), PATIENCE);
-      desk.setRows(desk.rows().filter((row) => row.key !== key));
+      await withRetries(() => discardUpload(context, key), PATIENCE);
+      context.setRows(context.rows().filter((row) => row.key !== key));
     } catch (error) {
-      desk.update(key, { state: 'rejected', message: `It could not be removed. ${explainError(error)}` });
-      desk.catchUp();
+      context.update(key, { state: 'rejected', message: `It could not be removed. ${explainError(error)}` });
+      context.catchUp();
     }
   }
 
   resumeStalled(): void {
-    for (const { key, state } of this.desk.rows()) if (state === 'stalled') this.resume(key);
+    for (const { key, state } of this.context.rows()) if (state === 'stalled') this.resume(key);
   }
 
   abortAll(): void {
@@ -59,7 +59,7 @@ export class UploadQueue implements FileActions {
   }
 
   #startNext(): void {
-    for (const row of this.desk.rows()) {
+    for (const row of this.context.rows()) {
       if (this.#running.size >= AT_ONCE) return;
       if (row.state !== 'queued' || !row.file || this.#running.has(row.key)) continue;
       const control = new AbortController();
@@ -72,19 +72,19 @@ export class UploadQueue implements FileActions {
   }
 
   async #upload(row: FileRow, file: File, signal: AbortSignal): Promise<void> {
-    const { desk } = this;
-    desk.update(row.key, { state: 'uploading' });
+    const { context } = this;
+    context.update(row.key, { state: 'uploading' });
     try {
-      await sendFile(desk, row, file, signal);
-      if (!signal.aborted) desk.update(row.key, { state: 'checking', message: undefined });
+      await sendFile(context, row, file, signal);
+      if (!signal.aborted) context.update(row.key, { state: 'checking', message: undefined });
     } catch (error) {
       if (signal.aborted) return;
       const message = explainError(error);
-      if (isTransient(error)) return desk.update(row.key, { state: 'stalled', message });
+      if (isTransient(error)) return context.update(row.key, { state: 'stalled', message });
       // If this fails too, the row keeps its upload, which goes when the row is replaced or removed.
-      await discardUpload(desk, row.key).catch(() => undefined);
-      if (!signal.aborted) desk.update(row.key, { state: 'rejected', message });
-      desk.catchUp();
+      await discardUpload(context, row.key).catch(() => undefined);
+      if (!signal.aborted) context.update(row.key, { state: 'rejected', message });
+      context.catchUp();
     }
   }
 }

@@ -41,7 +41,7 @@ export async function currentSession(
   return user && { id: session.id, user };
 }
 
-export async function requireSession(
+export async function requireSignIn(
   services: Services,
   request: FastifyRequest,
   reply?: FastifyReply,
@@ -63,5 +63,5 @@ export async function signedInUser(
   request: FastifyRequest,
   reply?: FastifyReply,
 ): Promise<User> {
-  return (await requireSession(services, request, reply)).user;
+  return (await requireSignIn(services, request, reply)).user;
 }

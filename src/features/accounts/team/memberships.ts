@@ -2,6 +2,7 @@ import type { Me } from '../../../contract/dashboard/accounts.ts';
 import type { Role } from '../../../contract/roles.ts';
 import type { Executor, Transaction } from '../../../platform/database/database.ts';
 import type { Services } from '../../../platform/services.ts';
+import { workspacePlans } from '../../workspaces/index.ts';
 
 /** Held by whatever changes who is in a workspace, or invited to it. */
 export function lockTeam(tx: Transaction, workspaceId: string): Promise<void> {
@@ -31,7 +32,7 @@ export async function roleIn(db: Executor, workspaceId: string, userId: string):
 export function workspacesOf(db: Executor, userId: string): Promise<Me['workspaces']> {
   return db.query
     .selectFrom('memberships')
-    .innerJoin('workspaces', 'workspaces.id', 'workspace_id')
+    .innerJoin(workspacePlans(db).as('workspace'), 'workspace.id', 'workspace_id')
     .select(['id', 'name', 'role', 'plan'])
     .where('user_id', '=', userId)
     .orderBy('workspace_id')
@@ -49,4 +50,20 @@ export async function ownerAddresses(db: Executor, workspaceId: string): Promise
     .orderBy('user_id')
     .execute();
   return owners.map(({ email }) => email);
+}
+
+/** Undefined once they have left the workspace. */
+export async function memberAddress(
+  db: Executor,
+  workspaceId: string,
+  userId: string,
+): Promise<string | undefined> {
+  const member = await db.query
+    .selectFrom('memberships')
+    .innerJoin('users', 'users.id', 'user_id')
+    .select('email')
+    .where('workspace_id', '=', workspaceId)
+    .where('user_id', '=', userId)
+    .executeTakeFirst();
+  return member?.email;
 }

@@ -1,7 +1,8 @@
 /**
- * Moving or deleting a folder changes its own row, so the tree is right at once and uploads find their folder by
- * it. The row then says what is owed to its contents. Each batch settles some files, each with its event, or hands
- * the debt down to some subfolders. The rows hold all the state, so the job may stop anywhere or run twice.
+ * Moving or deleting a folder changes only its own row, so the tree is right at once and uploads find their folder
+ * by it. The row's `owed` column marks that its contents still have to be moved or deleted. A job does that in
+ * batches: first the folder's files, each with its event, then it marks the subfolders in the same way. All progress
+ * is kept in the rows, so the job may stop anywhere or run twice.
  */
 import { sql } from 'kysely';
 import { fromJson, toJson } from '../../../platform/database/codec.ts';
@@ -12,7 +13,7 @@ import type { Services } from '../../../platform/services.ts';
 import { announceChange } from '../library/announce-change.ts';
 import { removeFiles } from '../library/delete-files.ts';
 import { lockFiles } from '../library/file-queries.ts';
-import { FILES_PER_BATCH, inGentleBatches } from '../library/gentle-batches.ts';
+import { FILES_PER_BATCH, inPacedBatches } from '../library/paced-batches.ts';
 import { lockFolders } from './ensure-folder.ts';
 import { FROM_THE_START, filesIn, type LocatedFolder, locateFolder, subfoldersOf } from './folder-queries.ts';
 
@@ -127,7 +128,7 @@ export async function startSettling(services: Services, tx: Transaction, project
 }
 
 export function settleFolders(services: Services, projectId: string): Promise<void> {
-  return inGentleBatches(services.db, (tx, size) => settleSome(services, tx, projectId, size));
+  return inPacedBatches(services.db, (tx, size) => settleSome(services, tx, projectId, size));
 }
 
 export async function resumeFolderWork({ db, queue }: Services): Promise<void> {

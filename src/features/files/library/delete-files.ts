@@ -9,7 +9,7 @@ import { dropThumbnails } from '../thumbnails/stored-thumbnails.ts';
 import { auditFiles } from './audit-files.ts';
 import { getFile, getFiles, lockFiles, storedFiles } from './file-queries.ts';
 import { eventOrigin, pathOf } from './file-shapes.ts';
-import { inGentleBatches } from './gentle-batches.ts';
+import { inPacedBatches } from './paced-batches.ts';
 
 const ERASED = {
   blob_key: null,
@@ -91,7 +91,7 @@ export async function removeOldest(
 }
 
 export async function purgeProjectFiles(services: Services, projectId: string): Promise<void> {
-  await inGentleBatches(services.db, (tx, size) =>
+  await inPacedBatches(services.db, (tx, size) =>
     removeOldest(services, tx, projectId, Number.MAX_SAFE_INTEGER, size),
   );
   await inBatches(services.db, async (tx) => {

@@ -5,6 +5,7 @@ import { prepared } from '../../../platform/database/prepared.ts';
 import type { FileRow } from '../../../platform/database/tables/files.ts';
 import type { Tables } from '../../../platform/database/tables/index.ts';
 import { inScope, type Scope } from '../../../platform/http/routes.ts';
+import { isLiveProject } from '../../projects/index.ts';
 
 export type StoredFile = FileRow;
 
@@ -25,10 +26,7 @@ export async function lockFiles(tx: Transaction, ids: string[]): Promise<StoredF
 
 /** The files of a deleted project are gone at once, although a job has yet to reach their rows. */
 const selectFile = prepared((db, { id }: { id: string }) =>
-  storedFiles(db)
-    .innerJoin('projects', 'projects.id', 'files.project_id')
-    .where('files.id', '=', id)
-    .where('projects.deleted_at', 'is', null),
+  storedFiles(db).where('files.id', '=', id).where(isLiveProject('files.project_id')),
 );
 
 export async function findFile(db: Executor, id: string): Promise<StoredFile | undefined> {
@@ -46,12 +44,7 @@ export async function getFile(db: Executor, scope: Scope, id: string): Promise<S
 export async function getFiles(db: Executor, scope: Scope, ids: string[]): Promise<StoredFile[]> {
   const rows = await storedFiles(db)
     .where('files.id', 'in', ids)
-    .where(
-      ({ selectFrom }) =>
-        selectFrom('projects').select('projects.deleted_at').whereRef('projects.id', '=', 'files.project_id'),
-      'is',
-      null,
-    )
+    .where(isLiveProject('files.project_id'))
     .orderBy('files.id')
     .execute();
   const files = rows.filter((file) => inScope(scope, file));

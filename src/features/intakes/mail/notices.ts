@@ -1,7 +1,7 @@
 import type { Transaction } from '../../../platform/database/database.ts';
 import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
 import type { Services } from '../../../platform/services.ts';
-import { ownerAddresses } from '../../accounts/index.ts';
+import { memberAddress, ownerAddresses } from '../../accounts/index.ts';
 import { queueMail } from './mail-log.ts';
 
 /** To the member who made the intake or, once they have left the workspace, to its owners. */
@@ -11,14 +11,8 @@ export async function queueNotices(
   intake: IntakeRow,
   submissionId: string,
 ): Promise<void> {
-  const maker = await tx.query
-    .selectFrom('memberships')
-    .innerJoin('users', 'users.id', 'memberships.user_id')
-    .select('users.email')
-    .where('workspace_id', '=', intake.workspace_id)
-    .where('user_id', '=', intake.created_by)
-    .executeTakeFirst();
-  for (const recipient of maker ? [maker.email] : await ownerAddresses(tx, intake.workspace_id)) {
+  const maker = await memberAddress(tx, intake.workspace_id, intake.created_by);
+  for (const recipient of maker ? [maker] : await ownerAddresses(tx, intake.workspace_id)) {
     await queueMail(services, tx, {
       intake_id: intake.id,
       kind: 'notice',

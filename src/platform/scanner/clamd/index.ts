@@ -44,7 +44,7 @@ export function createClamdScanner(
   let proof = { bytes: 0, lapsesAt: 0 };
 
   /** Without `AlertExceedsMax`, clamd answers OK for a file that it finds too large to read. */
-  async function isOkEarned(size: number): Promise<boolean> {
+  async function readsFilesOfSize(size: number): Promise<boolean> {
     if (size <= ALWAYS_SCANNED_BYTES || (size <= proof.bytes && performance.now() < proof.lapsesAt))
       return true;
     if ((await probeSize(client, size)).outcome === 'skipped') return false;
@@ -64,7 +64,9 @@ export function createClamdScanner(
       if (result.kind === 'limit') return overLimit(result.setting);
       if (result.kind === 'found')
         return { outcome: 'malware', reason: `ClamAV found ${result.signature} in the file.` };
-      return (await isOkEarned(target.size)) ? { outcome: 'clean' } : overLimit('MaxFileSize or MaxScanSize');
+      return (await readsFilesOfSize(target.size))
+        ? { outcome: 'clean' }
+        : overLimit('MaxFileSize or MaxScanSize');
     },
     check: () => client.ping().catch(forgetProof),
     close: async () => client.close(),

@@ -11,7 +11,7 @@ const TARGET_MS = 100;
  * worked, because an upload needs many turns of the event loop and would otherwise wait for a batch in each.
  * Batches shrink while they are slow, as with a distant database or many webhook endpoints.
  */
-export async function inGentleBatches(
+export async function inPacedBatches(
   db: Database,
   work: (tx: Transaction, size: number) => Promise<boolean>,
 ): Promise<void> {

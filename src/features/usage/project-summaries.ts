@@ -1,39 +1,30 @@
 import type { ProjectSummary } from '../../contract/dashboard/projects.ts';
 import type { Page, PageQuery } from '../../contract/schemas/common.ts';
 import type { Project } from '../../contract/schemas/projects.ts';
-import { DAY, isoTime } from '../../platform/clock.ts';
 import type { Scope } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
-import { getProject, listProjects } from './project-queries.ts';
-
-const REFUSALS_SHOWN_MS = 7 * DAY;
+import { getProject, listProjects, recentRefusals } from '../projects/index.ts';
 
 /** Reads what the projects store and whom they refused, and gives the function that adds it to one. */
 async function summarizer(
-  { db, clock }: Services,
+  services: Services,
   { workspaceId }: Scope,
   ids: string[],
 ): Promise<(project: Project) => ProjectSummary> {
-  const totals = await db.query
+  const totals = await services.db.query
     .selectFrom('storage_totals')
     .selectAll()
     .where('workspace_id', '=', workspaceId)
     .where('project_id', 'in', ids)
     .execute();
-  const refusals = await db.query
-    .selectFrom('refused_origins')
-    .selectAll()
-    .where('project_id', 'in', ids)
-    .where('last_seen_at', '>', clock.now() - REFUSALS_SHOWN_MS)
-    .orderBy('last_seen_at', 'desc')
-    .execute();
+  const refusals = await recentRefusals(services, ids);
   return (project) => {
     const stored = totals.find(({ project_id }) => project_id === project.id);
     const refusedOrigins = refusals
       .filter(
-        ({ project_id, origin }) => project_id === project.id && !project.uploadCorsOrigins.includes(origin),
+        ({ projectId, origin }) => projectId === project.id && !project.uploadCorsOrigins.includes(origin),
       )
-      .map(({ origin, last_seen_at }) => ({ origin, lastSeenAt: isoTime(last_seen_at) }));
+      .map(({ origin, lastSeenAt }) => ({ origin, lastSeenAt }));
     return { ...project, storedFiles: stored?.files ?? 0, storedBytes: stored?.bytes ?? 0, refusedOrigins };
   };
 }
