@@ -13,6 +13,8 @@ const hasServices = hasPrograms('postgres', 'minio', 'clamd');
 const BOTH_STACKS = ['test/{acceptance,contract,model}/**/*.test.ts'];
 const SCALED_ONLY = ['test/cluster/**/*.test.ts'];
 const SOAK = ['test/soak/**/*.test.ts'];
+/** `npm run test:platforms` runs these. */
+const PLATFORMS = ['test/platforms/**'];
 const isSoak = process.env.npm_lifecycle_event === 'soak';
 const soakLimits = { testTimeout: 3_600_000 };
 
@@ -23,7 +25,12 @@ const projects = isSoak
     ]
   : [
       { ...limits, name: 'unit', include: ['{src,sdk,web}/**/*.test.ts'] },
-      { ...limits, name: 'embedded', include: ['test/**/*.test.ts'], exclude: [...SOAK, ...SCALED_ONLY] },
+      {
+        ...limits,
+        name: 'embedded',
+        include: ['test/**/*.test.ts'],
+        exclude: [...SOAK, ...SCALED_ONLY, ...PLATFORMS],
+      },
       { ...withServices, name: 'scaled', include: [...BOTH_STACKS, ...SCALED_ONLY] },
     ];
 

@@ -1,0 +1,21 @@
+// The parts of `npm run test:platforms`. Each may have:
+//   debian   packages from apt
+//   conda    folder name: the arguments of `micromamba create`. Its programs go on PATH
+//   env      variables for the run
+//   vitest   the arguments of `vitest run`
+
+/** The files in this folder whose names hold `name`. */
+const here = (name) => ['--config', 'test/platforms/vitest.config.ts', `test/platforms/${name}`];
+
+export const PARTS = {
+  windows: {
+    debian: ['wine', 'wine64'],
+    conda: { windows: ['--platform', 'win-64', 'nodejs=20', 'curl'] },
+    vitest: here('windows'),
+  },
+  browsers: {
+    debian: ['firefox-esr', 'webkit2gtk-driver', 'xvfb', 'fonts-liberation'],
+    conda: { geckodriver: ['geckodriver'] },
+    vitest: here('browsers'),
+  },
+};
