@@ -1,13 +1,8 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
+import { v7 } from 'uuid';
 
-/**
- * A version 7 UUID: the time, then 74 random bits. Ids made together sit together in an index, which keeps
- * inserts as quick with a million rows as with none.
- */
-export function newId(): string {
-  const time = Date.now().toString(16).padStart(12, '0');
-  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
-}
+/** Ids sort in the order that they were made, so inserts land at the end of an index. They are not secrets. */
+export const newId = (): string => v7();
 
 export function sha256Hex(text: string): string {
   return createHash('sha256').update(text).digest('hex');

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { png } from '../fixtures/index.ts';
 import { type Content, expectError, send } from '../support/client.ts';
-import { FORM_TYPE, openRequest, rawForm } from '../support/slow-request.ts';
+import { BOUNDARY, FORM_TYPE, openRequest, rawForm } from '../support/slow-request.ts';
 import { useStowage } from '../support/stowage.ts';
 import { aUuid, MIB, numberedText, sha256 } from '../support/values.ts';
 
@@ -84,10 +84,26 @@ test.each([
   ['filename="say \\"hi\\".txt"', 'say "hi".txt'],
   ['filename="50%25%20off.txt"', '50%25%20off.txt'],
   ['filename=bare.txt', 'bare.txt'],
+  ['filename="年报/ü/\ufffd.txt"', '年报/ü/\ufffd.txt'],
+  ['filename="=?utf-8?B?csOpc3Vtw6kudHh0?="', 'résumé.txt'],
+  ['filename="a_b =c.txt"', 'a_b =c.txt'],
+  ['\r\n\tfilename="folded.txt"', 'folded.txt'],
   ['filename="x.txt"; filename*=utf-8\'\'%C3%BC.txt', 'ü.txt'],
 ])('%s is stored as %s', async (parameter, originalName) => {
   const reply = await postRaw(rawForm([[`name="file"; ${parameter}`, 'hello'], projectPart()]));
   expect((await recordOf(reply.body)).originalName).toBe(originalName);
+});
+
+test.each([
+  ['the unquoted boundary ab/cd', 'ab/cd', ''],
+  ['the unquoted boundary ----=_Part_0_1', '----=_Part_0_1', ''],
+  ['white space after each boundary', BOUNDARY, ' \t'],
+])('a form with %s and a Latin-1 name is accepted', async (_, boundary, padding) => {
+  const form = rawForm([projectPart(), ['name="file"; filename="résumé.txt"', 'hello']])
+    .toString()
+    .replace(new RegExp(`${BOUNDARY}(--)?`, 'g'), `${boundary}$1${padding}`);
+  const reply = await postRaw(Buffer.from(form, 'latin1'), `multipart/form-data; boundary=${boundary}`);
+  expect(await recordOf(reply.body)).toMatchObject({ name: 'résumé.txt', sha256: sha256('hello') });
 });
 
 describe('a fault of the request stores nothing:', () => {

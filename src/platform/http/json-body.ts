@@ -51,4 +51,9 @@ export function acceptJsonBodies(app: FastifyInstance): void {
 export function leaveBodiesUnread(app: FastifyInstance): void {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', (_request, _body, done) => done(null));
+  // React Native and Java leave out the quotes that a boundary such as `ab/cd` needs, and Fastify would refuse that.
+  app.addHook('onRequest', ({ raw: { headers } }, _reply, done) => {
+    headers['content-type'] &&= headers['content-type'].replace(/(;\s*boundary=)([^";]*[^";\s])/i, '$1"$2"');
+    done();
+  });
 }

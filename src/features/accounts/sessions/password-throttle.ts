@@ -4,18 +4,25 @@
  * are tied to the password's hash, so a new password starts them afresh.
  */
 import type { FastifyRequest } from 'fastify';
-import { DAY, MINUTE } from '../../../platform/clock.ts';
+import pLimit from 'p-limit';
+import { ApiError } from '../../../contract/errors.ts';
+import { DAY, MINUTE, SECOND } from '../../../platform/clock.ts';
 import { newId, sha256Hex } from '../../../platform/ids.ts';
 import { networkOf } from '../../../platform/rate-limits/network-of.ts';
 import type { RateLimit } from '../../../platform/rate-limits/rate-limit.ts';
 import { returnRate, takeRate } from '../../../platform/rate-limits/shared-window.ts';
 import type { Services } from '../../../platform/services.ts';
-import { inTurn } from './in-turn.ts';
 
 const windowMs = 10 * MINUTE;
 const PER_NETWORK = { policy: 'sign-in-address', limit: 50, windowMs };
 const PER_ACCOUNT = { policy: 'sign-in-account', limit: 30, windowMs };
 const PER_GUESSER = { policy: 'sign-in', limit: 10, windowMs };
+
+/** A password check takes 32 MiB and one of the few threads that also write uploads, so they run one at a time. */
+const checks = pLimit(1);
+const MAX_CHECKS = 100;
+/** Well short of the time after which a silent connection is cut. */
+const MAX_WAIT_MS = 20 * SECOND;
 
 const BROWSER_COOKIE = 'stowage.browser';
 const BROWSER_COOKIE_VALUE = /(?:^|;\s*)stowage\.browser=([\w-]+)\.([\w-]+)/;
@@ -42,6 +49,18 @@ function allowancesOf({ signer }: Services, request: FastifyRequest, account: st
     [PER_GUESSER, `${account} ${network}`],
     [PER_ACCOUNT, account],
   ];
+}
+
+function tooBusy(): ApiError {
+  return new ApiError('UNAVAILABLE', 'Too many people are signing in. Try again shortly.', {
+    retryAfterSeconds: 5,
+  });
+}
+
+export async function inTurn<Result>(check: () => Promise<Result>): Promise<Result> {
+  if (checks.activeCount + checks.pendingCount >= MAX_CHECKS) throw tooBusy();
+  const deadline = performance.now() + MAX_WAIT_MS;
+  return checks(() => (performance.now() > deadline ? Promise.reject(tooBusy()) : check()));
 }
 
 /** Runs `check` unless an allowance is used up. A falsy result is a wrong password, and only that counts. */

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
+import pLimit from 'p-limit';
 import { notFound } from '../../../contract/errors.ts';
 import type { Variant } from '../../../contract/schemas/files.ts';
 import { canHaveThumbnail } from '../../../contract/thumbnails.ts';
@@ -15,11 +16,16 @@ import { UnavailableError } from '../../../platform/failures.ts';
 import type { Services } from '../../../platform/services.ts';
 import { findFile, lockFiles, type StoredFile } from '../library/file-queries.ts';
 import { renderThumbnail } from './render-thumbnail.ts';
-import { shareTurn } from './turns.ts';
 
 const SIZES = { thumb_64: 64, thumb_160: 160, thumb_320: 320 } satisfies Partial<Record<Variant, number>>;
 /** A failure is remembered, so that asking again is cheap, but not for ever: the machine may only have been busy. */
 const FAILURE_KEPT_MS = HOUR;
+
+/** Decoding runs on Node's thread pool, which file reads and writes need too. */
+const decoding = pLimit(2);
+const MAX_WAITING = 500;
+/** Callers that ask for the same thumbnail meanwhile share it. */
+const underWay = new Map<string, Promise<ThumbnailRow>>();
 
 type Size = keyof typeof SIZES;
 type Source = { id: string; blobKey: string };
@@ -32,9 +38,15 @@ export async function thumbnailOf(services: Services, source: Source, variant: S
   const [stored] = await selectThumbnail(services.db, { id: source.id, variant });
   if (stored && (stored.blob_key !== null || services.clock.now() - stored.created_at < FAILURE_KEPT_MS))
     return stored;
-  return shareTurn(`${source.id}:${variant}`, async () =>
+  const key = `${source.id}:${variant}`;
+  const shared = underWay.get(key);
+  if (shared) return shared;
+  if (decoding.pendingCount >= MAX_WAITING) throw new UnavailableError('Too many thumbnails are being made.');
+  const made = decoding(async () =>
     store(services, source.id, variant, await render(services, source, variant)),
   );
+  underWay.set(key, made);
+  return made.finally(() => underWay.delete(key));
 }
 
 async function render(

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ApiError } from '../../../contract/errors.ts';
-import { headerParameters } from './part-headers.ts';
 import { readMultipart } from './read-multipart.ts';
 
 const RUN = { seed: 7578, numRuns: 1500 };
@@ -89,6 +88,42 @@ test('nonsense gives parts or a validation error, and never hangs', async () => 
   );
 });
 
-test('a header of many quotes and escapes is read to its end', () => {
-  expect(headerParameters(`form-data; a="${'\\";b="'.repeat(5000)}x; name=last`).get('name')).toBe('last');
+test('white space may follow any boundary, and text may come before the first and after the last', async () => {
+  const padded = `hello\r\n${formOf(['a', '', 'c']).replace(/^--boundary(--)?/gm, '$& \t')}goodbye`;
+  await fc.assert(
+    fc.asyncProperty(chunkSizes, async (sizes) => {
+      expect(await read(padded, sizes)).toEqual([
+        ['p0', 'a'],
+        ['p1', ''],
+        ['p2', 'c'],
+      ]);
+    }),
+    { ...RUN, numRuns: 200 },
+  );
+});
+
+test.each([
+  ['a line that only starts like the boundary', formOf(['a\r\n--boundaryX\r\n\r\nb'])],
+  ['headers without an end', formOf(['a']).replace('form-data', 'x'.repeat(40_000))],
+])('%s is refused', async (_, form) => {
+  await expect(read(form, [9000])).rejects.toBeInstanceOf(ApiError);
+});
+
+test('a header of many quotes and escapes is read to its end', async () => {
+  const form = formOf(['a']).replace('name=', `a="${'\\";b=\\"'.repeat(2000)}x"; name=`);
+  expect(await read(form, [9000])).toEqual([['p0', 'a']]);
+});
+
+test('the source is read no further than the reader has come', async () => {
+  let sent = 0;
+  async function* endless() {
+    yield Buffer.from(formOf(['a']).split('\r\n--boundary--')[0]);
+    for (; ; sent++) yield Buffer.alloc(1000);
+  }
+  for await (const { body } of readMultipart(endless(), 'boundary')) {
+    for await (const _ of body) if (sent === 3) break;
+    await new Promise(setImmediate);
+    break;
+  }
+  expect(sent).toBe(3);
 });

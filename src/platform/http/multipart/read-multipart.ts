@@ -1,25 +1,27 @@
 /**
- * Reads a multipart body one part at a time. Dicer is used bare because Busboy hides whether a part had a
- * type. It is fed a chunk and drained at once, so it never holds more than that chunk and never waits on us.
+ * Reads a multipart body (RFC 7578) one part at a time. Busboy's search finds the boundaries. Busboy itself hides
+ * whether a part had a type, and loses a part whose boundary has white space after it.
  */
-import type { Readable } from 'node:stream';
-import { Dicer } from '@fastify/busboy';
+import { decodeExtended, parse } from 'content-disposition';
+import { decodeWords } from 'postal-mime';
+import StreamSearch from 'streamsearch';
 import { type ApiError, invalid } from '../../../contract/errors.ts';
-import { bareMediaType } from '../../../contract/file-types.ts';
-import { headerParameters, type PartHeaders, readPartHeaders } from './part-headers.ts';
 
-export interface Part extends PartHeaders {
+export interface Part {
+  name: string | undefined;
+  filename: string | undefined;
+  contentType: string | undefined;
   /** What is left unread of it when the next part is asked for is skipped. */
   body: AsyncIterable<Buffer>;
 }
 
 const MAX_HEADER_BYTES = 32 * 1024;
-const NEVER_PAUSE = 2 ** 30;
+const BOUNDARY = Symbol('boundary');
 
 export function boundaryOf(contentType = ''): string {
-  const boundary = headerParameters(contentType).get('boundary');
-  if (bareMediaType(contentType) === 'multipart/form-data' && boundary && boundary.length <= 200)
-    return boundary;
+  const { type, parameters } = parse(contentType);
+  const { boundary } = parameters;
+  if (type === 'multipart/form-data' && boundary && boundary.length <= 200) return boundary;
   throw invalid(
     'Content-Type',
     'Send the body as multipart/form-data with a boundary; let your HTTP client set the header.',
@@ -33,71 +35,69 @@ function malformed(): ApiError {
   );
 }
 
-async function* headersAndBytes(
+function partOf(head: Buffer, body: Part['body']): Part {
+  const lines = head.toString('latin1').replace(/\r\n(?=[ \t])/g, '');
+  const sent = /\r\ncontent-disposition:(.*)/i.exec(lines)?.[1] ?? '';
+  // A header does not name its charset, which is what RFC 1428 calls `unknown-8bit`.
+  const disposition = decodeWords(`=?unknown-8bit?B?${btoa(sent)}?=`);
+  // Browsers write a quote as %22, and other clients as \".
+  const { parameters } = parse(disposition.replace(/\\"(?!\s*$)/g, '%22'), { multipart: true });
+  return {
+    name: parameters.name,
+    filename:
+      decodeExtended(parameters['filename*'] ?? '') ?? (decodeWords(parameters.filename ?? '') || undefined),
+    contentType: /\r\ncontent-type:(.*)/i.exec(lines)?.[1]?.trim() || undefined,
+    body,
+  };
+}
+
+async function* split(
   source: AsyncIterable<Buffer>,
   boundary: string,
-): AsyncGenerator<PartHeaders | Buffer> {
-  const options = { boundary, partHwm: NEVER_PAUSE, maxHeaderSize: MAX_HEADER_BYTES };
-  const dicer = new Dicer(options);
-  const open: { stream: Readable; headers?: PartHeaders; announced?: boolean }[] = [];
-  dicer.on('part', (stream) => {
-    const part: (typeof open)[number] = { stream };
-    open.push(part);
-    stream.on('error', () => {});
-    stream.on('header', (raw) => {
-      part.headers = readPartHeaders(raw as Record<string, string[]>);
-    });
+): AsyncGenerator<Buffer | typeof BOUNDARY> {
+  const found: (Buffer | typeof BOUNDARY)[] = [];
+  const search = new StreamSearch(`\r\n--${boundary}`, (isMatch, data, start, end, isOurs) => {
+    if (data && start < end) found.push((isOurs ? data : Buffer.from(data)).subarray(start, end));
+    if (isMatch) found.push(BOUNDARY);
   });
-  const endedWell = new Promise<boolean>((resolve) => {
-    dicer.on('finish', () => resolve(true)).on('error', () => resolve(false));
-  });
-
+  search.push('\r\n');
   for await (const chunk of source) {
-    try {
-      dicer.write(chunk);
-    } catch {
-      throw malformed();
-    }
-    for (const part of open) {
-      if (part.headers === undefined) {
-        if (part !== open.at(-1)) throw malformed();
-        continue;
-      }
-      if (!part.announced) yield part.headers;
-      part.announced = true;
-      for (let bytes = part.stream.read(); bytes !== null; bytes = part.stream.read()) yield bytes;
-    }
-    open.splice(0, open.length - 1);
+    search.push(chunk);
+    for (const piece of found.splice(0)) yield piece;
   }
-  dicer.end();
-  // Dicer gives its verdict within this turn of the event loop, or not at all.
-  const verdict = await Promise.race([
-    endedWell,
-    new Promise<boolean>((resolve) => setImmediate(resolve, false)),
-  ]);
-  if (!verdict || open.some((part) => part.headers === undefined)) throw malformed();
 }
 
 export async function* readMultipart(source: AsyncIterable<Buffer>, boundary: string): AsyncGenerator<Part> {
-  const pieces = headersAndBytes(source, boundary);
-  let next: IteratorResult<PartHeaders | Buffer> | undefined;
+  const pieces = split(source, boundary);
+  let isAtBoundary = false;
 
-  async function* body(): AsyncGenerator<Buffer> {
-    for (;;) {
-      next ??= await pieces.next();
-      if (!Buffer.isBuffer(next.value)) return;
-      const bytes = next.value;
-      next = undefined;
-      yield bytes;
+  async function* upToBoundary(first?: Buffer): AsyncGenerator<Buffer> {
+    if (first?.length) yield first;
+    while (!isAtBoundary) {
+      const { done, value } = await pieces.next();
+      if (done) throw malformed();
+      if (value === BOUNDARY) isAtBoundary = true;
+      else yield value;
     }
   }
 
   try {
     for (;;) {
-      const piece = next ?? (await pieces.next());
-      next = undefined;
-      if (piece.done) return;
-      if (!Buffer.isBuffer(piece.value)) yield { ...piece.value, body: body() };
+      for await (const _unread of upToBoundary());
+      isAtBoundary = false;
+      let head: Buffer = Buffer.alloc(0);
+      let end = -1;
+      for await (const bytes of upToBoundary()) {
+        head = head.length === 0 ? bytes : Buffer.concat([head, bytes]);
+        if (head.toString('latin1', 0, 2) === '--') {
+          for await (const _epilogue of pieces);
+          return;
+        }
+        end = head.subarray(0, MAX_HEADER_BYTES).indexOf('\r\n\r\n');
+        if (end !== -1 || head.length > MAX_HEADER_BYTES) break;
+      }
+      if (end === -1 || !/^[ \t]*\r\n/.test(head.toString('latin1', 0, end + 2))) throw malformed();
+      yield partOf(head.subarray(0, end), upToBoundary(head.subarray(end + 4)));
     }
   } finally {
     await pieces.return(undefined);

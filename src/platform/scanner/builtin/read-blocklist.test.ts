@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { le } from '../../../../test/fixtures/bytes.ts';
 import { scanFolder } from '../../../../test/fixtures/scan-folder.ts';
 import { sha256 } from '../../../../test/support/values.ts';
 import { Blocklist } from './blocklist.ts';
@@ -7,8 +8,21 @@ import { readBlocklist } from './read-blocklist.ts';
 
 const { save } = scanFolder();
 const [A, B, C] = ['a', 'b', 'c'].map(sha256) as [string, string, string];
+const LIST = `# café\n${A}\u00a0résumé.pdf\n${B}\n`;
+const utf16 = (text: string) => Buffer.from(text, 'utf16le');
+const utf32 = (text: string) => le(4, ...[...text].map((character) => character.charCodeAt(0)));
 
 it.each([
+  ['two marked files joined', `\ufeff${A}\n\ufeff${B}\n`],
+  ['Latin-1', Buffer.from(LIST, 'latin1')],
+  ['UTF-16LE with no mark', utf16(LIST)],
+  ['UTF-16BE with no mark', utf16(LIST).swap16()],
+  ['UTF-16BE with a Chinese comment', utf16(`\ufeff# 以上不用\n${LIST}`).swap16()],
+  ['UTF-32LE', utf32(`\ufeff${LIST}`)],
+  ['UTF-32BE', utf32(`\ufeff${LIST}`).swap32()],
+  ['UTF-32BE with no mark', utf32(LIST).swap32()],
+  ['an end-of-file mark', `${A}\r\n${B}\x1a`],
+  ['CR', `${A}\r${B}\r`],
   ['plain', `${A}\n${B}`],
   ['a mark and CRLF', `\ufeff${A}\r\n${B}\r\n`],
   ['UTF-16', Buffer.from(`\ufeff${A}\r\n${B}\r\n`, 'utf16le')],

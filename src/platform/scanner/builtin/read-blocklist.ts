@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { errorCode, errorMessage, OperatorError } from '../../failures.ts';
-import { decodeSavedText } from '../../saved-text.ts';
 import { Blocklist } from './blocklist.ts';
 import { printableName } from './entry-names.ts';
 
@@ -12,6 +12,8 @@ const TRAILING_DIGEST = /^SHA2?-?256 ?\(.*\) ?= ?([0-9a-f]+)$/i;
 const NO_ENTRY = /^(?:#|;\s|\/\/|[\s,;"]*$)/;
 /** Samples are often named by their digest, so the same one twice is still one. */
 const SEVERAL_DIGESTS = /^["']?([0-9a-f]{64})["'\s,;]+(?!\1)[0-9a-f]{64}["']?(?:$|[\s,;])/i;
+/** Digests are ASCII, so what an editor or a shell puts between their characters can go: marks, padding, DOS's Ctrl-Z. */
+const INVISIBLE = /(?![\t\n\r])[\p{Cc}\p{Cf}]/gu;
 const OTHER_DIGESTS: Record<number, string> = { 32: 'MD5', 40: 'SHA-1', 128: 'SHA-512' };
 
 export async function readBlocklist(path: string): Promise<Blocklist> {
@@ -21,8 +23,11 @@ export async function readBlocklist(path: string): Promise<Blocklist> {
   });
 
   const digests: string[] = [];
-  for (const [index, untrimmed] of decodeSavedText(bytes).split('\n').entries()) {
-    const line = untrimmed.replaceAll('\u200b', '').trim();
+  const lines = legacyHookDecode(bytes)
+    .replace(INVISIBLE, '')
+    .split(/\r+\n|[\r\n]/);
+  for (const [index, untrimmed] of lines.entries()) {
+    const line = untrimmed.replaceAll('\ufffd', ' ').trim();
     if (NO_ENTRY.test(line)) continue;
     const fault = (cause: string): OperatorError =>
       new OperatorError(

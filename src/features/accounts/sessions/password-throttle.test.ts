@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { inTurn } from './in-turn.ts';
+import { inTurn } from './password-throttle.ts';
 
 test('checks never overlap, a failure stops none, and those past a hundred are turned away', async () => {
   let running = 0;
