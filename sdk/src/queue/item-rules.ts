@@ -1,0 +1,73 @@
+/** How items compare, and what a reply from the server makes of one. */
+import { failureOf } from '../retry.ts';
+import type { ItemError, ItemState, ListedUpload, QueueItem, UploadStatus } from './types.ts';
+
+type AnyItem = QueueItem<unknown, unknown>;
+type Named = Pick<AnyItem, 'name' | 'size' | 'target'>;
+
+export interface Change<Result = never> {
+  state: ItemState;
+  error?: ItemError;
+  loaded?: number;
+  session?: undefined;
+  result?: Result;
+}
+
+export const NO_UPLOAD = { uploadId: undefined, fileId: undefined, session: undefined, loaded: 0 };
+
+export function isIn({ state }: { state: ItemState }, ...states: ItemState[]): boolean {
+  return states.includes(state);
+}
+
+/** This page holds a file whose bytes have yet to arrive, so closing the page would interrupt it. */
+export function isUnsent(item: AnyItem): boolean {
+  return !item.isElsewhere && isIn(item, 'reading', 'waiting', 'uploading', 'paused');
+}
+
+export function hasSameTarget(a: Named, b: Named): boolean {
+  return JSON.stringify(a.target) === JSON.stringify(b.target);
+}
+
+export function looksSame(a: Named, b: Named): boolean {
+  return a.size === b.size && a.name === b.name && hasSameTarget(a, b);
+}
+
+export function errorFrom(thrown: unknown): ItemError {
+  const { code, message, status, retryAfter } = failureOf(thrown);
+  return { code: typeof code === 'string' ? code : 'UPLOAD_FAILED', message, status, retryAfter };
+}
+
+export function refusal(message: string): Change {
+  return { state: 'refused', error: { code: 'REFUSED', message } };
+}
+
+/** What the upload's status makes of an item. Nothing while the server still waits for bytes. */
+export function verdictOn<Result>(
+  { size, file }: Pick<AnyItem, 'size' | 'file'>,
+  { status, failureReason, result }: UploadStatus<Result>,
+): Change<Result> | undefined {
+  if (status === 'PENDING' || status === 'UPLOADING') return undefined;
+  if (status === 'PROCESSING') return { state: 'checking', loaded: size, error: undefined };
+  if (status === 'COMPLETED') return { state: 'done', loaded: size, error: undefined, result };
+  const reason = failureReason ?? 'cancelled: The upload was cancelled.';
+  const [, code = 'UPLOAD_FAILED', message = reason] = /^(\w+): (.*)$/s.exec(reason) ?? [];
+  const isRefused = code === 'malware' || code === 'content_mismatch';
+  const state = isRefused ? 'refused' : file ? 'failed' : 'interrupted';
+  return { state, error: { code, message }, session: undefined, loaded: 0 };
+}
+
+/** What the server's list makes of an item that has an upload and is at rest. */
+export function afterListing<Item extends AnyItem>(
+  item: Item,
+  listed: ListedUpload<unknown> | undefined,
+): Item {
+  if (listed) {
+    const verdict = verdictOn(item, listed);
+    const isNews = verdict && verdict.state !== item.state && item.state !== 'done';
+    // A lapsed upload is no news to a paused item, which starts again when it is resumed.
+    return isNews && verdict.state !== 'failed' ? { ...item, ...verdict, isElsewhere: false } : item;
+  }
+  if (!isIn(item, 'checking', 'done')) return { ...item, ...NO_UPLOAD };
+  const error = { code: 'NOT_FOUND', message: 'The server does not have this file any more.' };
+  return { ...item, ...NO_UPLOAD, state: 'interrupted', error, file: undefined, isElsewhere: false };
+}
