@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Stowage, StowageError } from '../../sdk/src/index.ts';
 import { eicar } from '../fixtures/index.ts';
 import { freePort } from '../support/services/free-port.ts';
@@ -51,6 +51,39 @@ test('uploads a stream too long to hold in memory, with progress', async () => {
   expect(new Set(fractions).size).toBeGreaterThan(10);
   expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
   expect(fractions.at(-1)).toBe(1);
+});
+
+test('a Bun file loses its local folders, and a File keeps those in its name', async () => {
+  const sdk = connect();
+  const bunFile = Object.assign(new Blob([small]), {
+    name: '/home/me/from-bun.md',
+    exists: async () => true,
+  });
+  expect((await stored(sdk, await sdk.upload(bunFile))).originalName).toBe('from-bun.md');
+  const [direct] = await sdk.uploadDirect([Object.assign(bunFile, { name: 'C:\\Users\\me\\direct.md' })]);
+  expect((await stored(sdk, direct)).originalName).toBe('direct.md');
+  expect((await stored(sdk, await sdk.upload(new File([small], 'kept/a.md')))).originalName).toBe(
+    'kept/a.md',
+  );
+});
+
+test("uploads by PUT and by tus under the rules of Cloudflare Workers' fetch", async () => {
+  class WorkersRequest extends Request {
+    constructor(url, init) {
+      if (init.redirect === 'error') throw new TypeError('Invalid redirect value');
+      super(url, init);
+      // A stream is sent in chunks, whatever length is declared.
+      this.headers.delete('content-length');
+    }
+  }
+  const { fetch } = globalThis;
+  vi.stubGlobal('Request', WorkersRequest);
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const sdk = connect({ maxRetries: 0, fetch: (url, init) => fetch(new WorkersRequest(url, init)) });
+  for (const options of [{}, { resumableThreshold: KIB, chunkSize: 256 * KIB }]) {
+    const file = await stored(sdk, await sdk.upload(small, { ...named, ...options }));
+    expect(file.sha256).toBe(sha256(small));
+  }
 });
 
 test('covers a file from session to deletion', async () => {

@@ -8,16 +8,22 @@ import type { Source } from './source.ts';
 
 const READ_BYTES = 256 * 1024;
 
+/**
+ * With any other redirect mode than `error`, or with a window, Node's fetch keeps a copy of the whole body in memory.
+ * Cloudflare Workers refuse that mode.
+ */
+function redirectMode(): RequestRedirect {
+  try {
+    return new Request('http://localhost', { redirect: 'error' }).redirect;
+  } catch {
+    return 'manual';
+  }
+}
+
 export function fetchTransport(source: Source, send: typeof fetch): Transport {
+  const redirect = redirectMode();
   return async ({ method, url, headers, range, signal, onSent }) => {
-    // With any other redirect mode, or a window, fetch keeps a copy of the whole body in memory.
-    const init: RequestInit & { duplex?: 'half' } = {
-      method,
-      headers,
-      signal,
-      redirect: 'error',
-      window: null,
-    };
+    const init: RequestInit & { duplex?: 'half' } = { method, headers, signal, redirect, window: null };
     let readFailure: StowageError | undefined;
     if (range) {
       let position = range.start;

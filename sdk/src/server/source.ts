@@ -15,12 +15,17 @@ export interface Source {
   close(): Promise<void>;
 }
 
+function lastSegment(path: string): string {
+  return path.split(/[\\/]/).at(-1) ?? path;
+}
+
 export function nameOf(input: UploadInput): string {
-  // A File has a name, and a Node file stream has a path.
-  const { name, path } =
-    typeof input === 'string' ? { path: input } : (input as { name?: unknown; path?: unknown });
-  if (typeof name === 'string') return name;
-  if (typeof path === 'string') return path.split(/[\\/]/).at(-1) ?? path;
+  const { name, path, exists }: { name?: unknown; path?: unknown; exists?: unknown } =
+    typeof input === 'string' ? { path: input } : Object(input);
+  // A File's name may hold folders on purpose. That of a `Bun.file`, known by its `exists`, is a local path.
+  if (typeof name === 'string') return typeof exists === 'function' ? lastSegment(name) : name;
+  // A Node file stream has a path.
+  if (typeof path === 'string') return lastSegment(path);
   throw new TypeError('Pass a filename: these bytes have no name, and its extension gives the type.');
 }
 
