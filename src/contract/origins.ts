@@ -1,11 +1,21 @@
+/** Undefined for text that is no URL. `URL.canParse` is newer than the browsers that we build for. */
+export function parseUrl(text: string, base?: string): URL | undefined {
+  try {
+    return new URL(text, base);
+  } catch {
+    return undefined;
+  }
+}
+
 /**
  * The origin that a browser would send for an address as a person typed or pasted it, or undefined if it is
  * not one. App schemes such as `capacitor://localhost` count, since phone apps send them.
  */
 export function normalizeOrigin(typed: string): string | undefined {
   const text = typed.trim();
-  if (!/^[a-z][a-z\d+.-]*:\/\/[^\s*]+$/i.test(text) || !URL.canParse(text)) return undefined;
-  const { protocol, host, username } = new URL(text);
+  const url = /^[a-z][a-z\d+.-]*:\/\/[^\s*]+$/i.test(text) && parseUrl(text);
+  if (!url) return undefined;
+  const { protocol, host, username } = url;
   return host === '' || username !== '' ? undefined : `${protocol}//${host.toLowerCase()}`;
 }
 

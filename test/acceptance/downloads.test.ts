@@ -128,6 +128,14 @@ describe('a download', () => {
     });
   });
 
+  test('of a PDF allows no script, and is sandboxed only as an attachment, since Safari would show it blank', async () => {
+    const { fileId, url } = (await stowage.first.upload('a.PDF', fixtureFor('pdf'))).file;
+    const saved = (await stowage.first.get(`/files/${fileId}/access?download=true`)).body.access.url;
+    const policyOf = async (url: string) => (await send(url)).headers.get('content-security-policy');
+    expect(await policyOf(url)).toMatch(/^default-src 'none'(?!.*(sandbox|script))/);
+    expect(await policyOf(saved)).toBe(`sandbox; ${await policyOf(url)}`);
+  });
+
   test('passes a preflight, and its errors can be read from any origin', async () => {
     for (const reply of [
       await fetchWith({ origin: 'https://a.example.com' }, 'OPTIONS'),

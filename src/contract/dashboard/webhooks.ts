@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { EVENT_TYPES, type EventType } from '../events.ts';
+import { parseUrl } from '../origins.ts';
 import { id, pageQuery, pathId } from '../schemas/common.ts';
 import { UPLOAD_SOURCES, type UploadSource } from '../schemas/files.ts';
 
@@ -22,7 +23,7 @@ export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
 const MAX_URL_LENGTH = 2048;
 
 function problemWithUrl(text: string): string | undefined {
-  if (!/^https?:\/\/[^\p{Cc}]+$/iu.test(text) || !URL.canParse(text))
+  if (!/^https?:\/\/[^\p{Cc}]+$/iu.test(text) || !parseUrl(text))
     return 'Give a whole URL that starts with https:// or http://';
   const { username, password, port, href } = new URL(text);
   if (username || password)

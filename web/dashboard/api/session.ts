@@ -1,6 +1,7 @@
 import { queryOptions } from '@tanstack/react-query';
 import { createContext, use } from 'react';
 import type { Me } from '../../../src/contract/dashboard/accounts.ts';
+import { parseUrl } from '../../../src/contract/origins.ts';
 import { RequestError } from '../../ui/index.ts';
 import { api, lastRefusal } from './client.ts';
 import { queryClient } from './query-client.ts';
@@ -38,7 +39,7 @@ export function useMe(): Me {
 
 /** Loads the dashboard afresh after a sign-in, at `path` if that is on this site. */
 export function enterDashboard(path = '/'): void {
-  const target = URL.canParse(path, location.origin) ? new URL(path, location.origin) : null;
+  const target = parseUrl(path, location.origin);
   location.replace(target?.origin === location.origin ? target.href : '/');
 }
 

@@ -2,9 +2,8 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import { create as contentDisposition } from 'content-disposition';
 import { type Extension, FILE_TYPES } from '../../../contract/file-types.ts';
 
-/** Whatever a file holds runs no script and has no origin. A browser's own video page needs `media-src`. */
-const SANDBOX =
-  "sandbox; default-src 'none'; img-src 'self' data:; media-src 'self'; style-src 'unsafe-inline'";
+/** Whatever a file holds runs no script. A browser's own video page needs `media-src`. */
+const NO_SCRIPT = "default-src 'none'; img-src 'self' data:; media-src 'self'; style-src 'unsafe-inline'";
 
 export const READ_FROM_ANYWHERE = {
   'access-control-allow-origin': '*',
@@ -34,7 +33,8 @@ export function contentHeaders(
   return {
     'content-type': charset ? `${mime}; charset=${charset}` : mime,
     'content-disposition': contentDisposition(name, { type }),
-    'content-security-policy': SANDBOX,
+    // The sandbox also takes away the origin. Safari's PDF viewer is a plug-in, which no sandbox lets run.
+    'content-security-policy': type === 'inline' && extension === 'pdf' ? NO_SCRIPT : `sandbox; ${NO_SCRIPT}`,
     'referrer-policy': 'no-referrer',
     'accept-ranges': 'bytes',
   };
