@@ -1,5 +1,6 @@
 // Installs and builds whatever is missing or stale, so that `npm start` and `npm test` work in a fresh clone.
 import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { isBuilt, isInstalled } from './fingerprint.mjs';
 
 function step(title, command) {
@@ -19,4 +20,7 @@ if (!isInstalled()) {
     'npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error',
   );
 }
+// `npm start` needs `exec`, or Debian's sh stays between npm and the server and passes on no signal. cmd.exe has no
+// such command, so it gets one that runs its arguments, in the folder that npm puts on PATH.
+if (process.platform === 'win32') writeFileSync('node_modules/.bin/exec.cmd', '@%*\r\n');
 if (!isBuilt()) step('Building…', 'node scripts/build.mjs');

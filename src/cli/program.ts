@@ -11,11 +11,18 @@ import { addLimitsCommand } from './limits.ts';
 import { addOperationCommands } from './operations/index.ts';
 import { addProjectsCommand } from './projects.ts';
 import { addServeCommand } from './serve.ts';
-import { printNote } from './terminal.ts';
+import { printNote, surviveOutputErrors } from './terminal.ts';
 import { addWebhooksCommand } from './webhooks.ts';
+
+/** Not a bug, so its message says all. A failed system call names its cause and its path. */
+function isExpected(error: unknown): error is Error {
+  const isOurs = [OperatorError, UnavailableError, ApiError].some((kind) => error instanceof kind);
+  return isOurs || (error instanceof Error && 'syscall' in error);
+}
 
 /** Runs the command line. Tests of rules over hours or months pass a clock that they can move. */
 export async function runProgram(argv: string[] = process.argv, clock: Clock = systemClock): Promise<void> {
+  surviveOutputErrors();
   const program = new Command('stowage')
     .description(
       'Self-hosted file uploads: verified, scanned and stored. Settings are STOWAGE_* environment variables.',
@@ -38,8 +45,7 @@ export async function runProgram(argv: string[] = process.argv, clock: Clock = s
   try {
     await program.parseAsync(argv);
   } catch (error) {
-    if (!(error instanceof OperatorError || error instanceof UnavailableError || error instanceof ApiError))
-      throw error;
+    if (!isExpected(error)) throw error;
     printNote(`stowage: ${error.message}`);
     process.exitCode = 1;
   }

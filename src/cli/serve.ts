@@ -43,7 +43,7 @@ async function serve(roles: ReadonlySet<ServerRole>, clock: Clock): Promise<void
   }
   // The handlers stay: npm passes on a Ctrl-C that the terminal has already sent, and a repeat must not kill us.
   const stopSignal = new Promise<string>((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, resolve);
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGBREAK']) process.on(signal, resolve);
   });
 
   // V8 counts the buffers of passing uploads against our small heap, and would collect all of it every few megabytes.

@@ -6,7 +6,9 @@ export function describeWorkspace(
   { publicUrl }: Settings,
   { workspaceId, projectId, apiKey }: ReadyWorkspace,
 ): string[] {
-  const form = `-F projectId=${projectId} -F 'file=Hello from Stowage;filename=hello.txt'`;
+  // cmd.exe knows only double quotes, and to Windows PowerShell a plain `curl` is another command.
+  const curl = process.platform === 'win32' ? 'curl.exe' : 'curl';
+  const form = `-F projectId=${projectId} -F "file=Hello from Stowage;filename=hello.txt"`;
   return [
     `  Workspace  ${workspaceId}`,
     `  Project    ${projectId}`,
@@ -14,7 +16,7 @@ export function describeWorkspace(
     '',
     'The key is shown only this once. Upload a file with it:',
     '',
-    `  curl ${publicUrl}/api/v1/uploads/direct -H 'Authorization: Bearer ${apiKey}' ${form}`,
+    `  ${curl} ${publicUrl}/api/v1/uploads/direct -H "Authorization: Bearer ${apiKey}" ${form}`,
   ];
 }
 

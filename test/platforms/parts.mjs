@@ -9,8 +9,8 @@ const here = (name) => ['--config', 'test/platforms/vitest.config.ts', `test/pla
 
 export const PARTS = {
   windows: {
-    debian: ['wine', 'wine64'],
-    conda: { windows: ['--platform', 'win-64', 'nodejs=20', 'curl'] },
+    debian: ['wine', 'wine64', 'curl'],
+    conda: { windows: ['--platform', 'win-64', 'nodejs=20'] },
     vitest: here('windows'),
   },
   browsers: {

@@ -4,6 +4,7 @@ import { holdBlobRemoval } from '../../platform/blobs/blob-holds.ts';
 import { DiskBlobStore } from '../../platform/blobs/disk/index.ts';
 import { isoTime } from '../../platform/clock.ts';
 import { readFact } from '../../platform/database/instance-facts.ts';
+import { releaseClosedFiles } from '../../platform/database/sqlite/connection.ts';
 import { lockFile } from '../../platform/database/sqlite/file-lock.ts';
 import { readSqlite } from '../../platform/database/sqlite/index.ts';
 import { errorMessage, OperatorError } from '../../platform/failures.ts';
@@ -92,6 +93,7 @@ export function backup(
     const copy = await copyBlobs(snapshot, { from: storage.blobs, to: copies, progress }).finally(
       snapshot.close,
     );
+    await releaseClosedFiles();
     await rename(draft, paths.snapshot);
     await writeManifest(directory, { instanceId, stowageVersion: packageVersion(), takenAt });
     return {

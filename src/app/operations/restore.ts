@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { chmod, copyFile, rm } from 'node:fs/promises';
+import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
 import type { Settings } from '../../config/settings.ts';
 import { DiskBlobStore } from '../../platform/blobs/disk/index.ts';
 import type { Database, Executor } from '../../platform/database/database.ts';
@@ -58,8 +58,8 @@ async function openSnapshot(
 ): Promise<Database> {
   const [source, copy] = [backupPaths(directory).snapshot, scratchSnapshotPath(settings, closers)];
   try {
-    await copyFile(source, copy);
-    await chmod(copy, 0o600);
+    // Not `copyFile`, which sets the copy's mode, and so fails on a disk that has no modes.
+    await pipeline(createReadStream(source), createWriteStream(copy, { mode: 0o600 }));
     const snapshot = openSqlite(copy);
     closers.add(() => snapshot.close());
     await migrate(snapshot, { now: clock.now() });
@@ -88,10 +88,7 @@ export async function restore(basics: Basics, directory: string, progress: Progr
 
     const from = new DiskBlobStore(backupPaths(directory).blobs, openSpool(settings));
     const copy = await copyBlobs(snapshot, { from, to: blobs, progress });
-    if (settings.secret === undefined) {
-      await rm(generatedSecretPath(settings.dataDir), { force: true });
-      await saveSecret(settings.dataDir, secret);
-    }
+    if (settings.secret === undefined) await saveSecret(settings.dataDir, secret);
     const rows = await loadSnapshot(snapshot, db, { checkFirst: checkEmpty, progress });
 
     const { services, close } = await openServices(basics);

@@ -11,6 +11,7 @@ import type { Parameter } from '../../platform/database/codec.ts';
 import type { Database, Executor } from '../../platform/database/database.ts';
 import { migrate } from '../../platform/database/migrate.ts';
 import { MIGRATIONS } from '../../platform/database/migrations/index.ts';
+import { releaseClosedFiles } from '../../platform/database/sqlite/connection.ts';
 import { openSqlite } from '../../platform/database/sqlite/index.ts';
 import type { Closers } from '../closers.ts';
 import type { Progress, Storage } from './storage.ts';
@@ -23,7 +24,10 @@ type Row = Record<string, Parameter>;
 /** A place for a working snapshot, private, and removed by `closers`. Not in the spool, which a server may sweep. */
 export function scratchSnapshotPath({ dataDir }: Settings, closers: Closers): string {
   const directory = mkdtempSync(join(dataDir, 'snapshot-'));
-  closers.add(() => rmSync(directory, { recursive: true, force: true }));
+  closers.add(async () => {
+    await releaseClosedFiles();
+    rmSync(directory, { recursive: true, force: true });
+  });
   return join(directory, 'snapshot.db');
 }
 
@@ -89,6 +93,7 @@ export async function takeSnapshot(
     snapshot.snapshot(path);
   } finally {
     await snapshot.close();
+    await releaseClosedFiles();
     for (const suffix of ['', '-wal', '-shm']) rmSync(`${path}.draft${suffix}`, { force: true });
   }
 }

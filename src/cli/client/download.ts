@@ -5,6 +5,7 @@ import { dirname, join, sep, win32 } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { FileRecord } from '../../../sdk/src/index.ts';
 import { errorMessage, OperatorError } from '../../platform/failures.ts';
+import { ZipNames } from '../../platform/http/zip-names.ts';
 import { printable, printJson, printLine } from '../terminal.ts';
 import { type Client, withClient } from './with-client.ts';
 
@@ -55,8 +56,11 @@ async function* checkedBytes(
 async function targetOf(file: FileRecord, output = '.'): Promise<string> {
   const isFolder =
     output.endsWith('/') || output.endsWith(sep) || (await stat(output).catch(() => null))?.isDirectory();
+  if (!isFolder) return output;
   // The name comes from the server, so it may choose no folder.
-  return isFolder ? join(output, win32.basename(file.name)) : output;
+  const name = win32.basename(file.name);
+  // Windows would take `10:30.txt` for a hidden stream of the file `10`, and `aux.txt` for a device.
+  return join(output, process.platform === 'win32' ? new ZipNames().file(name) : name);
 }
 
 /** Writes beside the target and renames, so that the target is never a partial file. */

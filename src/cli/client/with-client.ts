@@ -62,8 +62,7 @@ export async function withClient(run: (client: Client) => Promise<void>): Promis
     await run({ stowage, bars, signal: interrupt.signal });
   } catch (error) {
     if (interrupt.signal.aborted) return;
-    const isExpected = error instanceof StowageError || (error instanceof Error && 'syscall' in error);
-    throw isExpected ? new OperatorError(printable(errorMessage(error))) : error;
+    throw error instanceof StowageError ? new OperatorError(printable(errorMessage(error))) : error;
   } finally {
     bars.close();
     process.off('SIGINT', stop).off('SIGTERM', stop);

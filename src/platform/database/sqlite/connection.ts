@@ -1,4 +1,7 @@
 import { closeSync, existsSync, openSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import type { CompiledQuery, QueryResult } from 'kysely';
 import { errorMessage, UnavailableError } from '../../failures.ts';
@@ -20,6 +23,17 @@ function asOutage(error: unknown): unknown {
  */
 export function createPrivately(path: string): void {
   if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
+}
+
+/**
+ * Call it before renaming or removing a closed database, which Windows refuses while the file is open. The driver
+ * cannot finalize a statement, and keeps the file open until the garbage collector has taken them all.
+ */
+export async function releaseClosedFiles(): Promise<void> {
+  setFlagsFromString('--expose-gc');
+  await runInNewContext('gc')({ type: 'major', execution: 'async' });
+  // Native objects are destroyed a turn later.
+  await setImmediate();
 }
 
 interface Prepared {
@@ -67,6 +81,7 @@ export class Connection {
   }
 
   close(): void {
+    this.#statements.clear();
     this.#handle.close();
   }
 

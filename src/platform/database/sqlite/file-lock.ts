@@ -15,5 +15,9 @@ export function lockFile(path: string, refusal: string): () => void {
     connection.close();
     throw errorMessage(error).includes('database is locked') ? new OperatorError(refusal) : error;
   }
-  return () => connection.close();
+  return () => {
+    // Closing alone would keep the lock until the statements are collected.
+    connection.run('rollback');
+    connection.close();
+  };
 }

@@ -31,6 +31,8 @@ export function openSqlite(path: string): SqliteDatabase {
   for (const pragma of [
     'journal_mode = wal',
     'synchronous = full',
+    // On macOS a plain fsync leaves the bytes in the drive's cache. Node's own syncs already go further.
+    'fullfsync = on',
     'temp_store = memory',
     'secure_delete = fast',
   ]) {

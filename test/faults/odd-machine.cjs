@@ -1,0 +1,25 @@
+// Preloaded into the program, to make this machine act like those named in TEST_ODDITIES.
+const fs = require('node:fs');
+
+function refuse(code, syscall) {
+  throw Object.assign(new Error(`${code}: ${syscall}`), { code, syscall });
+}
+
+const ODDITIES = {
+  /** No hard links and no modes. */
+  exfat() {
+    for (const call of ['link', 'chmod', 'copyFile']) {
+      fs[`${call}Sync`] = () => refuse('EPERM', call);
+      fs.promises[call] = async () => refuse('EPERM', call);
+    }
+  },
+  /** Too old for the SQLite driver. The text is the loader's. */
+  glibc() {
+    process.dlopen = (_module, path) => {
+      throw new Error(`/lib64/libm.so.6: version \`GLIBC_2.29' not found (required by ${path})`);
+    };
+  },
+};
+
+for (const name of process.env.TEST_ODDITIES.split(',')) ODDITIES[name]();
+require('node:module').syncBuiltinESMExports();
