@@ -1,10 +1,12 @@
 // Builds dist/. Name the parts to build only those: node scripts/build.mjs server
-import { chmod, copyFile, readFile, rm } from 'node:fs/promises';
+import { chmod, copyFile, readFile, rm, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
 import * as esbuild from 'esbuild';
 import { markBuilt } from './fingerprint.mjs';
 import { writeLicences } from './licences.mjs';
+import { makeImportsRetryable } from './retryable-imports.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 // With any other value Vite bundles React's development build, and this machine's paths with it.
@@ -35,6 +37,7 @@ async function buildServer() {
     logLevel: 'warning',
     metafile: true,
   });
+  await makeImportsRetryable(Object.keys(metafile.outputs));
   await writeLicences('server', Object.keys(metafile.inputs));
   await copyFile('src/cli/stowage.cjs', 'dist/stowage.cjs');
   await chmod('dist/stowage.cjs', 0o755);
@@ -43,6 +46,10 @@ async function buildServer() {
 async function buildPages(app) {
   const vite = await import('vite');
   const { output } = await vite.build({ configFile: `web/${app}/vite.config.ts`, logLevel: 'warn' });
+  for (const { fileName } of output.filter((file) => /\.(?:js|css|svg)$/.test(file.fileName))) {
+    const path = `dist/web/${app}/${fileName}`;
+    await writeFile(`${path}.gz`, gzipSync(await readFile(path), { level: 9 }));
+  }
   const sources = output.flatMap(
     (file) => file.moduleIds ?? file.originalFileNames.map((name) => resolve('web', app, name)),
   );

@@ -17,3 +17,18 @@ export function errorCode(error: unknown): string | undefined {
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message || (errorCode(error) ?? error.name) : String(error);
 }
+
+const SHORTAGES =
+  /^(?:EMFILE|ENFILE|ENOMEM|ENOBUFS|ERR_WORKER_INIT_FAILED|ERR_MEMORY_ALLOCATION_FAILED|Array buffer allocation failed)$/;
+
+/** The machine has run out of descriptors, memory or threads. That passes, and says nothing of a request or a file. */
+function isShortage(error: unknown): boolean {
+  return (
+    error instanceof Error && (SHORTAGES.test(errorCode(error) ?? error.message) || isShortage(error.cause))
+  );
+}
+
+/** Whether work that threw this should wait and run again, without counting as failed. */
+export function isOutage(error: unknown): boolean {
+  return error instanceof UnavailableError || isShortage(error);
+}

@@ -24,7 +24,8 @@ const HOUR = 3_600_000;
 
 it('keeps the whole page, fonts included, under 100 kB gzipped', () => {
   const built = fileURLToPath(new URL('../../dist/web/intake', import.meta.url));
-  const names = ['index.html', ...readdirSync(join(built, 'assets')).map((name) => `assets/${name}`)];
+  const assets = readdirSync(join(built, 'assets')).filter((name) => !name.endsWith('.gz'));
+  const names = ['index.html', ...assets.map((name) => `assets/${name}`)];
   expect(names.some((name) => name.endsWith('.js'))).toBe(true);
   const bytes = names.reduce((sum, name) => sum + gzipSync(readFileSync(join(built, name))).length, 0);
   expect(bytes).toBeLessThan(100_000);

@@ -9,7 +9,7 @@ export const ERROR_MEANINGS: Record<ErrorCode, string> = {
   NOT_FOUND: "There is no such thing. Somebody else's looks the same.",
   INVALID_STATE: 'The status of the resource forbids it, or the same `Idempotency-Key` is still running.',
   EXPIRED: 'The URL or session has lapsed, or the intake is closed.',
-  PAYLOAD_TOO_LARGE: 'The JSON body is over 1 MiB.',
+  PAYLOAD_TOO_LARGE: 'The JSON body is over 1 MiB, or over 64 KiB on a route for intake visitors.',
   RATE_LIMITED: 'There are too many requests or pending sessions.',
   UPLOAD_ABUSE_DETECTED: "The month's upload attempts are used up.",
   INTERNAL_ERROR: 'Stowage has a bug. The `requestId` finds it in the log.',

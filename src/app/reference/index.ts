@@ -1,14 +1,7 @@
 import type { FastifyInstance, RouteOptions } from 'fastify';
+import { lazy } from '../../platform/lazy.ts';
 import type { Services } from '../../platform/services.ts';
 import type { OpenApiDocument } from './openapi-types.ts';
-
-function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
-  let made: Promise<Value> | undefined;
-  return () => {
-    made ??= make();
-    return made;
-  };
-}
 
 /**
  * Serves the OpenAPI document and its page, both made when first asked for. A route under `/api/v1` that is
@@ -22,12 +15,12 @@ export async function registerReference(app: FastifyInstance, { settings }: Serv
     if (isDocumented) routes.push({ ...route });
   });
 
-  const document = once(
+  const document = lazy(
     async (): Promise<OpenApiDocument> =>
       (await import('./build-document.ts')).buildDocument(routes, settings),
   );
-  const json = once(async () => JSON.stringify(await document()));
-  const page = once(async () => {
+  const json = lazy(async () => JSON.stringify(await document()));
+  const page = lazy(async () => {
     const { PAGE_POLICY, renderPage } = await import('./page/index.ts');
     return { policy: PAGE_POLICY, text: renderPage(await document()) };
   });

@@ -5,7 +5,7 @@ import { ApiError } from '../../contract/errors.ts';
 import { newId } from '../ids.ts';
 import type { Services } from '../services.ts';
 import { noSuchRoute, sendError, sendProtocolError } from './error-replies.ts';
-import { acceptJsonBodies, MAX_JSON_BYTES } from './json-body.ts';
+import { acceptJsonBodies } from './json-body.ts';
 import type { Routes } from './routes.ts';
 import { validate } from './validation.ts';
 
@@ -22,7 +22,6 @@ export function createServer({ settings, log, metrics }: Services): Routes {
     logController: new fastify.LogController({ disableRequestLogging: true, requestIdLogLabel: 'requestId' }),
     genReqId: newId,
     trustProxy: settings.trustedProxies.length > 0 ? settings.trustedProxies : false,
-    bodyLimit: MAX_JSON_BYTES,
     // A slow upload may take as long as it needs; only silence ends it.
     requestTimeout: 0,
     connectionTimeout: settings.idleTimeoutSeconds * 1000,

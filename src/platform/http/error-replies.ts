@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ApiError } from '../../contract/errors.ts';
-import { errorCode, errorMessage, UnavailableError } from '../failures.ts';
+import { errorCode, errorMessage, isOutage, UnavailableError } from '../failures.ts';
 import { newId } from '../ids.ts';
 import { discardBody } from './request-bytes.ts';
 
@@ -10,14 +10,14 @@ const OUTAGE_RETRY_SECONDS = 5;
 
 export function toApiError(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
-  if (error instanceof UnavailableError) {
-    return new ApiError('UNAVAILABLE', `${error.message} Try again shortly.`, {
+  if (isOutage(error)) {
+    const cause =
+      error instanceof UnavailableError ? error.message : 'The server is short of open files or memory.';
+    return new ApiError('UNAVAILABLE', `${cause} Try again shortly.`, {
       retryAfterSeconds: OUTAGE_RETRY_SECONDS,
     });
   }
   const status = (error as { statusCode?: number } | undefined)?.statusCode ?? 500;
-  if (status === 413)
-    return new ApiError('PAYLOAD_TOO_LARGE', 'A JSON body may be at most 1 MiB. Send less.');
   if (errorCode(error) === 'FST_ERR_CTP_INVALID_MEDIA_TYPE') {
     return new ApiError(
       'VALIDATION_ERROR',
@@ -56,12 +56,15 @@ function errorBody({ code, message, options }: ApiError, requestId: string): str
 export function sendError(thrown: unknown, request: FastifyRequest, reply: FastifyReply): void {
   const error = toApiError(thrown);
   if (error.code === 'INTERNAL_ERROR') request.log.error({ err: thrown }, 'Unexpected error');
-  else if (thrown instanceof UnavailableError) request.log.warn({ err: thrown }, 'A service is unavailable');
+  else if (!(thrown instanceof ApiError) && error.code === 'UNAVAILABLE')
+    request.log.warn({ err: thrown }, 'A service is unavailable');
 
   const { retryAfterSeconds, headers = {} } = error.options;
   if (retryAfterSeconds !== undefined) reply.header('retry-after', retryAfterSeconds);
   // Fastify would close on an unread body, which resets the connection before a sender reads the reply.
-  if (error.code === 'PAYLOAD_TOO_LARGE') reply.removeHeader('connection');
+  if (error.code === 'PAYLOAD_TOO_LARGE' || error.code === 'UNAVAILABLE') reply.removeHeader('connection');
+  // Left by a compressed file that then failed to open.
+  reply.removeHeader('content-encoding');
   discardBody(request.raw);
   reply
     .code(error.status)

@@ -1,33 +1,14 @@
 /** Serves the single-page applications that the build leaves in `dist/web/<app>`. */
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { extname } from 'node:path';
-import { promisify } from 'node:util';
-import { gzip } from 'node:zlib';
+import { fileURLToPath } from 'node:url';
+import fastifyStatic from '@fastify/static';
 import type { FastifyReply } from 'fastify';
 import type { Settings } from '../../config/settings.ts';
 import { ApiError } from '../../contract/errors.ts';
 import { errorCode } from '../failures.ts';
 import { builtFile } from '../package-root.ts';
-import { noSuchRoute } from './error-replies.ts';
 import type { Routes } from './routes.ts';
-
-const ASSET_TYPES: Record<string, string> = {
-  '.js': 'text/javascript; charset=utf-8',
-  '.css': 'text/css; charset=utf-8',
-  '.svg': 'image/svg+xml',
-  '.png': 'image/png',
-  '.woff2': 'font/woff2',
-};
-
-async function readBuilt(path: string): Promise<Buffer | undefined> {
-  try {
-    return await readFile(builtFile(`web/${path}`));
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT') return undefined;
-    throw error;
-  }
-}
 
 function policyOf({ cdnUrl }: Settings, nonce: string): string {
   const files = `'self' ${new URL(cdnUrl).origin}`;
@@ -53,9 +34,10 @@ export async function sendPage(
   app: string,
   edit: (html: string) => string = (html) => html,
 ): Promise<FastifyReply> {
-  const html = await readBuilt(`${app}/index.html`);
-  if (html === undefined)
+  const html = await readFile(builtFile(`web/${app}/index.html`), 'utf8').catch((error: unknown) => {
+    if (errorCode(error) !== 'ENOENT') throw error;
     throw new ApiError('NOT_FOUND', 'This page has not been built. Run `npm run build`.');
+  });
   const nonce = randomBytes(16).toString('base64');
   return reply
     .headers({
@@ -68,32 +50,26 @@ export async function sendPage(
       'x-robots-tag': 'noindex',
     })
     .type('text/html; charset=utf-8')
-    .send(edit(html.toString().replaceAll('__CSP_NONCE__', nonce)));
+    .send(edit(html.replaceAll('__CSP_NONCE__', nonce)));
 }
 
 /** Serves the application's `assets/` under `prefix`. Their names hold a hash, so they are cached for ever. */
 export function serveAssets(routes: Routes, prefix: string, app: string): void {
-  // Holds only files that exist, so the build bounds it.
-  const assets = new Map<string, { plain: Buffer; gzipped: Buffer }>();
-
-  routes.get<{ Params: { name: string } }>(
-    `${prefix}/:name`,
-    async ({ params: { name }, headers }, reply) => {
-      const type = ASSET_TYPES[extname(name)];
-      if (type === undefined || !/^\w[\w.-]{0,200}$/.test(name)) throw noSuchRoute();
-      const key = name.toLowerCase();
-      let asset = assets.get(key);
-      if (asset === undefined) {
-        const plain = await readBuilt(`${app}/assets/${name}`);
-        if (plain === undefined) throw noSuchRoute();
-        asset = { plain, gzipped: await promisify(gzip)(plain) };
-        assets.set(key, asset);
-      }
-      reply
-        .type(type)
-        .headers({ 'cache-control': 'public, max-age=31536000, immutable', vary: 'accept-encoding' });
-      if (!/\bgzip\b(?!;\s*q=0(?![.\d]))/.test(String(headers['accept-encoding']))) return asset.plain;
-      return reply.header('content-encoding', 'gzip').send(asset.gzipped);
-    },
-  );
+  routes.register(async (assets) => {
+    await assets.register(fastifyStatic, {
+      root: fileURLToPath(builtFile(`web/${app}/assets`)),
+      // Its own route would answer a shortage of descriptors with 403.
+      serve: false,
+      suppressWarning: true,
+      preCompressed: true,
+      immutable: true,
+      maxAge: '1y',
+      acceptRanges: false,
+      etag: false,
+      lastModified: false,
+    });
+    assets.get<{ Params: { name: string } }>(`${prefix}/:name(^\\w[\\w.-]*$)`, ({ params }, reply) =>
+      reply.sendFile(params.name),
+    );
+  });
 }

@@ -1,6 +1,7 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { User } from '../../../contract/dashboard/accounts.ts';
 import { ApiError } from '../../../contract/errors.ts';
+import { lazy } from '../../../platform/lazy.ts';
 import type { Services } from '../../../platform/services.ts';
 import { findUser } from '../users/users.ts';
 import type { Authenticator } from './better-auth.ts';
@@ -13,14 +14,14 @@ export interface UserSession {
 
 const COOKIE_NAME = 'stowage.session_token';
 
-const authenticators = new WeakMap<Services, Promise<Authenticator>>();
+const authenticators = new WeakMap<Services, () => Promise<Authenticator>>();
 
 export function authenticatorOf(services: Services): Promise<Authenticator> {
   const authenticator =
     authenticators.get(services) ??
-    import('./better-auth.ts').then((module) => module.createAuthenticator(services));
+    lazy(async () => (await import('./better-auth.ts')).createAuthenticator(services));
   authenticators.set(services, authenticator);
-  return authenticator;
+  return authenticator();
 }
 
 /** Who the cookie belongs to, if anyone. Given the reply, it renews the cookie along with the session. */

@@ -12,7 +12,7 @@ import { HOUR } from '../../../platform/clock.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import { prepared } from '../../../platform/database/prepared.ts';
 import type { ThumbnailRow } from '../../../platform/database/tables/files.ts';
-import { UnavailableError } from '../../../platform/failures.ts';
+import { errorCode, UnavailableError } from '../../../platform/failures.ts';
 import type { Services } from '../../../platform/services.ts';
 import { findFile, lockFiles, type StoredFile } from '../library/file-queries.ts';
 import { renderThumbnail } from './render-thumbnail.ts';
@@ -62,7 +62,7 @@ async function render(
     services.log.info({ fileId: id, cause: result.message }, 'An image gave no thumbnail');
     return undefined;
   } catch (cause) {
-    if (!(cause instanceof BlobMissingError)) throw cause;
+    if (!(cause instanceof BlobMissingError) && errorCode(cause) !== 'ENOENT') throw cause;
     if ((await findFile(services.db, id)) === undefined) throw notFound('file');
     throw new UnavailableError('The stored bytes of this image are missing.', { cause });
   }
