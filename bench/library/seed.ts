@@ -53,6 +53,7 @@ export async function seed(
           uploaded_via: 'api',
           charset: null,
           scanned_by: toJson(['builtin']),
+          partly_scanned: 0,
           metadata: null,
           created_at: time,
           updated_at: time,

@@ -69,6 +69,8 @@ export interface ReadyFile {
   url: string;
   urlExpiresAt: string | null;
   isPublic: boolean;
+  /** Present when the file has parts that no scanner looked into, such as an encrypted entry. */
+  partlyScanned?: true;
   metadata?: Metadata;
 }
 
@@ -94,6 +96,8 @@ export interface FileRecord {
   publicUrl: string | null;
   uploadedVia: 'api' | 'dashboard' | 'intake';
   scannedBy: string[];
+  /** Whether it has parts that no scanner looked into. Null if it was stored before this was recorded. */
+  partlyScanned: boolean | null;
   metadata?: Metadata;
   createdAt: string;
   updatedAt: string;

@@ -1,6 +1,21 @@
 import type { Extension } from '../../contract/file-types.ts';
 
+/** Why a part of a file was not looked into. */
+export type ScanGap =
+  // A bound on unpacking was reached.
+  | 'bytes'
+  | 'depth'
+  | 'entries'
+  | 'encrypted'
+  | 'damaged'
+  // Compressed in a way that only ClamAV reads: bzip2, XZ or Deflate64.
+  | 'compression'
+  // Any other format or method, which ClamAV may pass without opening it.
+  | 'format';
+
 export interface ScanTarget {
+  /** Whose file it is, so that the scanner's time can be shared fairly. */
+  workspaceId: string;
   /** A local file that holds the bytes for the length of the scan. */
   path: string;
   size: number;
@@ -8,11 +23,19 @@ export interface ScanTarget {
   extension: Extension;
   /** The bytes as they are have been searched for the built-in signature already. What they unpack to has not. */
   lacksSignature?: boolean;
+  /** What the scanner before this one did not look into. */
+  gaps?: ScanGap[];
 }
 
-/** A reason is a whole sentence for the uploader; it follows `malware: ` or `scan_failed: `. */
 export type ScanVerdict =
-  { outcome: 'clean' } | { outcome: 'malware'; reason: string } | { outcome: 'unscannable'; reason: string };
+  /** Nothing was found. `gaps` is there if parts remain that no scanner so far has looked into. */
+  | { outcome: 'clean'; gaps?: ScanGap[] }
+  /** A reason is a whole sentence for the uploader; it follows `malware: ` or `scan_failed: `. */
+  | { outcome: 'malware' | 'unscannable'; reason: string };
+
+export function cleanVerdict(gaps: ScanGap[]): ScanVerdict {
+  return gaps.length > 0 ? { outcome: 'clean', gaps } : { outcome: 'clean' };
+}
 
 export interface Scanner {
   /** As listed in a file's `scannedBy`. */

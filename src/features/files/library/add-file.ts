@@ -32,6 +32,7 @@ export async function addFile(
     folder_id: folder?.id ?? null,
     folder_path: folder?.path ?? null,
     name,
+    partly_scanned: null,
     search_name: searchName(name),
     original_name: upload.original_name,
     extension: upload.extension,

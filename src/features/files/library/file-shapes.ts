@@ -33,6 +33,7 @@ export function toFileObject(services: Services, file: StoredFile): FileObject {
     sizeBytes: file.size_bytes,
     ...freshUrl(services, file.id, file.is_public === 1),
     isPublic: file.is_public === 1,
+    partlyScanned: file.partly_scanned === 1 || undefined,
     metadata: file.metadata ? fromJson(file.metadata) : undefined,
   };
 }
@@ -54,6 +55,7 @@ export function toFileRecord(services: Services, file: StoredFile): FileRecord {
     publicUrl: file.is_public ? publicUrl(services, file.id) : null,
     uploadedVia: file.uploaded_via,
     scannedBy: fromJson(file.scanned_by),
+    partlyScanned: file.partly_scanned === null ? null : file.partly_scanned === 1,
     metadata: file.metadata ? fromJson(file.metadata) : undefined,
     createdAt: isoTime(file.created_at),
     updatedAt: isoTime(file.updated_at),

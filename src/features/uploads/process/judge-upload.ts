@@ -31,6 +31,7 @@ async function scan(
 ): Promise<Judgement> {
   if (scanners.length === 0) throw new Error('This process has no scanner.');
   const target = {
+    workspaceId: upload.workspace_id,
     path,
     size: upload.size_bytes,
     sha256: upload.sha256,

@@ -5,6 +5,7 @@ import { up as files } from './0004-files.ts';
 import { up as accounts } from './0005-accounts.ts';
 import { up as webhooks } from './0006-webhooks.ts';
 import { up as intakes } from './0007-intakes.ts';
+import { up as partlyScanned } from './0010-partly-scanned.ts';
 import type { SchemaEditor } from './schema-editor.ts';
 
 export type Migration = (schema: SchemaEditor) => Promise<void>;
@@ -18,4 +19,5 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0005-accounts': accounts,
   '0006-webhooks': webhooks,
   '0007-intakes': intakes,
+  '0010-partly-scanned': partlyScanned,
 };

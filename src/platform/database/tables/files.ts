@@ -25,6 +25,8 @@ export interface FileRow {
   is_public: Flag;
   uploaded_via: UploadSource;
   scanned_by: Json<string[]>;
+  /** Whether it has parts that no scanner looked into. Null if it was stored before this was recorded. */
+  partly_scanned: Flag | null;
   metadata: Json<Metadata> | null;
   created_at: Time;
   updated_at: Time;

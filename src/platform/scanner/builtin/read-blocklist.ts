@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { errorCode, errorMessage, OperatorError } from '../../failures.ts';
 import { Blocklist } from './blocklist.ts';
-import { printableName } from './entry-names.ts';
+import { printableName } from './rules.ts';
 
 /** A digest alone or first on its line: `sha256sum` output, ClamAV's `digest:size:name`, a CSV row. */
 const LEADING_DIGEST = /^["'\\]?(?:sha-?256[:=]\s*)?([0-9a-f]+)(?:$|["'\s:,;#])/i;

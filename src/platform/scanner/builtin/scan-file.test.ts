@@ -3,10 +3,10 @@ import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import * as make from '../../../../test/fixtures/index.ts';
 import { scanFolder } from '../../../../test/fixtures/scan-folder.ts';
-import { sha256 } from '../../../../test/support/values.ts';
-import type { Extension } from '../../../contract/file-types.ts';
+import { numberedText, sha256 } from '../../../../test/support/values.ts';
+import { type Extension, FILE_TYPES } from '../../../contract/file-types.ts';
 import { Blocklist } from './blocklist.ts';
-import { CHUNK_BYTES } from './buffer-pool.ts';
+import { CHUNK_BYTES } from './byte-source.ts';
 import { limitsFor, ScanBudget, type UnpackLimits } from './scan-budget.ts';
 import { scanFile } from './scan-file.ts';
 
@@ -16,11 +16,11 @@ const BLOCKED = noise(700, 'blocked');
 const LARGE_BLOCKED = noise(700_000, 'blocked');
 const blocklist = Blocklist.of([BLOCKED, LARGE_BLOCKED, ''].map(sha256));
 
-/** The reason, or "clean". */
+/** The reason, or "clean" followed by any gaps. */
 async function scan(content: Buffer, extension: Extension = 'zip', limits: Partial<UnpackLimits> = {}) {
-  const budget = new ScanBudget({ ...limitsFor(content.length), ...limits }, () => {});
+  const budget = new ScanBudget({ ...limitsFor(content.length), ...limits }, async () => {});
   const verdict = await scanFile(target(content, extension), { blocklist, budget });
-  return verdict.outcome === 'clean' ? 'clean' : verdict.reason;
+  return verdict.outcome === 'clean' ? ['clean', ...(verdict.gaps ?? [])].join(' ') : verdict.reason;
 }
 
 const among = (content: Buffer) => ({ before: noise(900), empty: '', 'in/side': content, after: 'text' });
@@ -51,7 +51,13 @@ describe('EICAR and the blocklist', () => {
       [noise(700), /^clean$/],
     );
     const property = fc.asyncProperty(layers, payload, async (names, [content, verdict]) => {
-      expect(await scan(names.reduce((inner, name) => WRAPPERS[name](inner), content))).toMatch(verdict);
+      const found = await scan(
+        names.reduce((inner, name) => WRAPPERS[name](inner), content),
+        'txt',
+      );
+      expect(names.some((name) => name.includes('junk')) ? found.replace(/ damaged$/, '') : found).toMatch(
+        verdict,
+      );
     });
     await fc.assert(property, { seed: 1, numRuns: 400 });
   });
@@ -143,14 +149,14 @@ describe('double extensions', () => {
 });
 
 describe('bounds', () => {
-  it('passes what lies deeper, later or further than they allow', async () => {
+  it('passes what lies deeper, later or further than they allow, and says so', async () => {
     expect(await scan(make.nestedZip(BLOCKED, 8))).toMatch(/blocklist/);
-    expect(await scan(make.nestedZip(BLOCKED, 9))).toBe('clean');
+    expect(await scan(make.nestedZip(BLOCKED, 9))).toBe('clean depth');
     const files = { a: make.zeros(1e6), b: BLOCKED };
     for (const archive of [zip(files), gzip(tar(files))]) {
       expect(await scan(archive, 'zip', { entries: 2, bytes: 2e6 })).toMatch(/blocklist/);
-      expect(await scan(archive, 'zip', { entries: 1 })).toBe('clean');
-      expect(await scan(archive, 'zip', { bytes: 5e5 })).toBe('clean');
+      expect(await scan(archive, 'zip', { entries: 1 })).toBe('clean entries');
+      expect(await scan(archive, 'zip', { bytes: 5e5 })).toBe('clean bytes');
     }
   });
 
@@ -166,6 +172,56 @@ describe('bounds', () => {
   );
 });
 
+describe('gaps', () => {
+  const files = { 'a.txt': numberedText(400_000), 'b.txt': 'text' };
+  const overwritten = (content: Buffer, at: number) => Buffer.from(content).fill(0xff, at, at + 40);
+  const bzip2 = bytes('BZh91AY&SY', noise(50));
+
+  it.each([
+    ['an encrypted entry', 'encrypted', zip(files, { encrypted: true })],
+    ['a document with a password', 'encrypted', zip({ 'a.docx': make.compoundFile('EncryptedPackage') })],
+    ['Deflate64', 'compression', zip(files, { method: 9 })],
+    ['bzip2 in a ZIP', 'compression', zip(files, { method: 12 })],
+    ['bzip2', 'compression', bzip2],
+    ['bzip2 in several streams', 'compression format', bytes(bzip2, bzip2)],
+    ['XZ', 'compression', make.fixtureFor('xz')],
+    ['LZMA in a ZIP', 'format', zip(files, { method: 14 })],
+    ['RAR', 'format', make.fixtureFor('rar')],
+    ['7-Zip', 'format', make.fixtureFor('7z')],
+    ['a disc image', 'format', make.fixtureFor('iso')],
+    ["Apple's disk image", 'format', zip({ 'a.dmg': make.fixtureFor('dmg') })],
+    ['Zstandard', 'format', bytes('\x28\xb5\x2f\xfd', noise(50))],
+    ['a ZIP without its end', 'damaged', zip(files).subarray(0, -30)],
+    ['a ZIP with a broken entry', 'damaged', overwritten(zip(files), 35)],
+    ['a ZIP with a broken directory', 'damaged', overwritten(zip(files), zip(files).length - 73)],
+    ['a gzip cut short', 'damaged', gzip(files['a.txt']).subarray(0, 2000)],
+    ['a broken gzip', 'damaged', overwritten(gzip(files['a.txt']), 10)],
+    ['a gzip with something after it', 'damaged', bytes(gzip('text'), make.zeros(CHUNK_BYTES), zip(files))],
+    ['a tar cut short', 'damaged', tar(files).subarray(0, 2000)],
+    ['a tar with a broken header', 'damaged', overwritten(tar({ a: 'b', ...files }), 1024)],
+  ])('are noted for %s, alone and inside other archives', async (_, gaps, content) => {
+    for (const wrapped of [content, zip({ content }), gzip(tar({ content }))])
+      expect(await scan(wrapped, 'txt')).toBe(`clean ${gaps}`);
+  });
+
+  it('are not noted for ordinary files', async () => {
+    for (const extension of (Object.keys(FILE_TYPES) as Extension[]).filter(
+      (each) => !/^(rar|7z|bz2|xz|iso|dmg)$/.test(each),
+    ))
+      expect(await scan(make.fixtureFor(extension), extension), extension).toBe('clean');
+    const fromAMac = zip({
+      'a.zip': zip(files),
+      '__MACOSX/._a.zip': noise(200),
+      '__MACOSX/._a.dmg': noise(200),
+    });
+    expect(await scan(fromAMac)).toBe('clean');
+    expect(await scan(zip({}))).toBe('clean');
+    expect(await scan(bytes(gzip(tar(files)), make.zeros(2 * CHUNK_BYTES)), 'tgz')).toBe('clean');
+    // An old document keeps its theme as a ZIP, in sectors that need not follow each other.
+    expect(await scan(bytes(make.fixtureFor('doc'), overwritten(zip(files), 0)), 'doc')).toBe('clean');
+  });
+});
+
 it('gives a verdict on any damaged archive, and leaves no file open', async () => {
   const openFiles = () => (existsSync('/proc/self/fd') ? readdirSync('/proc/self/fd').length : 0);
   const before = openFiles();
@@ -177,7 +233,7 @@ it('gives a verdict on any damaged archive, and leaves no file open', async () =
   ];
   const archives = Object.values(WRAPPERS).flatMap((wrap) => inner.map(wrap));
   const property = fc.asyncProperty(make.damaged(archives), fc.boolean(), async (content, isNested) => {
-    expect(await scan(isNested ? tar({ content }) : content)).toMatch(/^clean$|EICAR|blocklist/);
+    expect(await scan(isNested ? tar({ content }) : content)).toMatch(/^clean|EICAR|blocklist/);
   });
   await fc.assert(property, { seed: 1, numRuns: 1500 });
   expect(openFiles()).toBeLessThanOrEqual(before);

@@ -1,10 +1,23 @@
-// The entry of the scanning thread. Scans run side by side, taking turns through their budgets.
+// The entry of the scanning thread. Scans run side by side, taking turns.
 import { parentPort, workerData } from 'node:worker_threads';
 import { errorCode, errorMessage } from '../../failures.ts';
+import type { ScanTarget, ScanVerdict } from '../scanner.ts';
 import { Blocklist } from './blocklist.ts';
 import { limitsFor, ScanBudget } from './scan-budget.ts';
 import { scanFile } from './scan-file.ts';
-import type { ScanRequest, ThreadMessage } from './thread-messages.ts';
+import { takingTurns } from './turns.ts';
+
+export interface ScanRequest {
+  id: number;
+  target: ScanTarget;
+}
+
+export type ThreadMessage =
+  | { kind: 'ready' }
+  /** A long scan says so now and then, which tells it from a stuck one. */
+  | { kind: 'progress'; id: number }
+  | { kind: 'verdict'; id: number; verdict: ScanVerdict }
+  | { kind: 'error'; id: number; message: string; code: string | undefined };
 
 const PROGRESS_INTERVAL_MS = 1000;
 
@@ -16,13 +29,16 @@ function send(message: ThreadMessage): void {
 
 parentPort?.on('message', async ({ id, target }: ScanRequest) => {
   let reportedAt = performance.now();
-  const budget = new ScanBudget(limitsFor(target.size), () => {
+  function reportProgress(): void {
     if (performance.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
     reportedAt = performance.now();
     send({ kind: 'progress', id });
-  });
+  }
   try {
-    send({ kind: 'verdict', id, verdict: await scanFile(target, { blocklist, budget }) });
+    const verdict = await takingTurns(target.workspaceId, reportProgress, (pause) =>
+      scanFile(target, { blocklist, budget: new ScanBudget(limitsFor(target.size), pause) }),
+    );
+    send({ kind: 'verdict', id, verdict });
   } catch (error) {
     send({ kind: 'error', id, message: errorMessage(error), code: errorCode(error) });
   }

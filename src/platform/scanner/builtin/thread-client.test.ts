@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { expect, it, onTestFinished } from 'vitest';
-import { bombs, bytes, eicar } from '../../../../test/fixtures/index.ts';
+import { bombs, bytes, eicar, gzip, zeros } from '../../../../test/fixtures/index.ts';
 import { scanFolder } from '../../../../test/fixtures/scan-folder.ts';
 import { UnavailableError } from '../../failures.ts';
 import { createBuiltinScanner } from './index.ts';
@@ -22,6 +22,16 @@ it('answers for a small file while a long scan goes on', async () => {
   const long = scanner.scan(target(bombs.gzip())).catch(() => {});
   const short = scanner.scan(target(eicar()));
   expect(await Promise.race([long, short])).toMatchObject({ outcome: 'malware' });
+});
+
+it("gives a workspace's many scans no more of the thread than another's one", async () => {
+  const scanner = await open();
+  const [shorter, longer] = [16, 32].map((mebibytes) => target(gzip(zeros(mebibytes * 2 ** 20))));
+  const ended: string[] = [];
+  const scans = [...Array(10).fill({ ...shorter, workspaceId: 'many' }), { ...longer, workspaceId: 'one' }];
+  await Promise.all(scans.map((each) => scanner.scan(each).then(() => ended.push(each.workspaceId))));
+  // With equal turns for every scan, the longest would end last.
+  expect(ended.indexOf('one')).toBeLessThan(5);
 });
 
 it.each([

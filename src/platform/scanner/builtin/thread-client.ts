@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { errorMessage, UnavailableError } from '../../failures.ts';
 import type { ScanTarget, ScanVerdict } from '../scanner.ts';
-import type { ScanRequest, ThreadMessage } from './thread-messages.ts';
+import type { ScanRequest, ThreadMessage } from './scan-thread.ts';
 
 /** The machine ran out of something, which is no fault of the file. */
 const SHORTAGES = new Set(['ENOSPC', 'EDQUOT', 'EMFILE', 'ENFILE', 'ENOMEM']);

@@ -1,14 +1,15 @@
 // Lists a ZIP from its central directory, as extractors do. yauzl refuses archives that they open (a
 // prefix, trailing bytes, a wrong count or size), and each of those would be a place to hide a file.
 import { hasAt } from '../../content-check/format.ts';
-import { borrowBuffer, returnBuffer } from './buffer-pool.ts';
-import type { ByteSource } from './byte-source.ts';
+import { type ByteSource, borrowBuffer, returnBuffer } from './byte-source.ts';
 
 const END_RECORD = Buffer.from('PK\x05\x06', 'latin1');
 const END_RECORD_BYTES = 22;
 const LONGEST_COMMENT = 0xffff;
 const ENTRY = 'PK\x01\x02';
 const ENTRY_BYTES = 46;
+/** The end record, its Zip64 form, and a digital signature. */
+const AFTER_ENTRIES = ['PK\x05\x06', 'PK\x06\x06', 'PK\x05\x05'];
 const IN_ZIP64_FIELD = 0xffffffff;
 /** A comment or a stored archive may hold something like an end record, so several are tried. */
 const MOST_END_RECORDS = 16;
@@ -18,6 +19,8 @@ export interface ZipEntry {
   method: number;
   isEncrypted: boolean;
   packedSize: number;
+  /** As the archive claims it. */
+  size: number;
   /** Of its local header. */
   offset: number;
 }
@@ -81,20 +84,20 @@ function zip64Values(extra: Buffer): number[] {
   return [];
 }
 
-/** Yields nothing if the source is not a ZIP. */
-export function* zipEntries(source: ByteSource): Generator<ZipEntry> {
+/** Calls `onDamage` if the directory is missing or breaks off. */
+export function* zipEntries(source: ByteSource, onDamage: () => void): Generator<ZipEntry> {
   const directory = findDirectory(source);
-  if (!directory) return;
+  if (!directory) return onDamage();
   for (let position = directory.start; ; ) {
     const header = readAt(source, position, ENTRY_BYTES);
-    if (header.length < ENTRY_BYTES || !hasAt(header, 0, ENTRY)) return;
+    if (AFTER_ENTRIES.some((record) => hasAt(header, 0, record))) return;
+    if (header.length < ENTRY_BYTES || !hasAt(header, 0, ENTRY)) return onDamage();
     const nameLength = header.readUInt16LE(28);
     const rest = readAt(source, position + ENTRY_BYTES, nameLength + header.readUInt16LE(30));
     position += ENTRY_BYTES + rest.length + header.readUInt16LE(32);
 
     const wideValues = zip64Values(rest.subarray(nameLength));
-    // The unpacked size is never trusted, but it has the first place in the Zip64 field.
-    const [, packedSize = 0, offset = 0] = [24, 20, 42]
+    const [size = 0, packedSize = 0, offset = 0] = [24, 20, 42]
       .map((at) => header.readUInt32LE(at))
       .map((value) => (value === IN_ZIP64_FIELD ? (wideValues.shift() ?? value) : value));
     yield {
@@ -102,6 +105,7 @@ export function* zipEntries(source: ByteSource): Generator<ZipEntry> {
       method: header.readUInt16LE(10),
       isEncrypted: (header.readUInt16LE(8) & 1) === 1,
       packedSize,
+      size,
       offset: offset + directory.shift,
     };
   }

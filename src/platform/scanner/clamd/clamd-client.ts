@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { ClamdAddress } from '../../../config/setting-readers.ts';
 import { UnavailableError } from '../../failures.ts';
-import { printableName } from '../builtin/entry-names.ts';
+import { printableName } from '../builtin/rules.ts';
 import { askClamd, type ClamdTimeouts, type Exchange, NoReplyError } from './connection.ts';
 
 export type StreamResult =

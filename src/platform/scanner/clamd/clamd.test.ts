@@ -48,6 +48,21 @@ describe.skipIf(!hasPrograms('clamd'))('with a real clamd', () => {
     expect(await scanner.scan(target(nestedZip(noise(100), 6)))).toEqual(overLimit('MaxRecursion'));
   });
 
+  it.each([
+    [{ MaxFileSize: '10M', MaxScanSize: '8M' }, true],
+    [{ MaxFileSize: '10M', MaxScanSize: '8M', AlertExceedsMax: 'no' }, false],
+    [{ MaxFileSize: '10M', MaxScanSize: '8M', ScanArchive: 'no' }, false],
+    [{ MaxFileSize: '4M', MaxScanSize: '16M' }, false],
+  ])('with %o, its OK covers what lay past the bounds: %s', async (settings, isCovered) => {
+    const { scanner } = await start(settings);
+    const neverCovered = ['encrypted', 'damaged', 'format'] as const;
+    const gaps = ['bytes', 'depth', 'entries', 'compression', ...neverCovered] as const;
+    expect(await scanner.scan({ ...small, gaps: [...gaps] })).toEqual({
+      outcome: 'clean',
+      gaps: isCovered ? neverCovered : gaps,
+    });
+  });
+
   it('reports a clamd that scans exactly the largest size, over a Unix socket', async () => {
     const path = join(folder, 'clamd.sock');
     await start({ LocalSocket: path, StreamMaxLength: '8M' });

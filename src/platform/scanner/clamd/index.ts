@@ -1,10 +1,10 @@
 import { open } from 'node:fs/promises';
 import type { ClamdAddress } from '../../../config/setting-readers.ts';
 import { UnavailableError } from '../../failures.ts';
-import type { Scanner, ScanTarget, ScanVerdict } from '../scanner.ts';
+import { cleanVerdict, type ScanGap, type Scanner, type ScanTarget, type ScanVerdict } from '../scanner.ts';
 import { ClamdClient } from './clamd-client.ts';
 import { type ClamdTimeouts, DEFAULT_TIMEOUTS } from './connection.ts';
-import { probeSize } from './probe.ts';
+import { probeSize, reportsLimits } from './probe.ts';
 
 export { type ClamdReport, inspectClamd } from './inspect-clamd.ts';
 
@@ -13,6 +13,8 @@ const CHUNK_BYTES = 256 * 1024;
 const ALWAYS_SCANNED_BYTES = 1024 * 1024;
 /** clamd may be restarted with other limits. */
 const PROOF_LIFE_MS = 60 * 60 * 1000;
+/** clamd answers OK also for what is encrypted, damaged, or packed in a way that it does not know. */
+const SEEN_BY_CLAMAV: ScanGap[] = ['bytes', 'depth', 'entries', 'compression'];
 
 async function* readChunks({ path, size }: ScanTarget): AsyncGenerator<Buffer> {
   const file = await open(path);
@@ -42,6 +44,7 @@ export function createClamdScanner(
 ): Scanner {
   const client = new ClamdClient(address, timeouts);
   let proof = { bytes: 0, lapsesAt: 0 };
+  let limitsProof: { holds: Promise<boolean>; lapsesAt: number } | undefined;
 
   /** Without `AlertExceedsMax`, clamd answers OK for a file that it finds too large to read. */
   async function readsFilesOfSize(size: number): Promise<boolean> {
@@ -52,8 +55,25 @@ export function createClamdScanner(
     return true;
   }
 
+  /** The gaps that are left after clamd has answered OK. */
+  async function remainingGaps(gaps: ScanGap[]): Promise<ScanGap[]> {
+    const unseen = gaps.filter((gap) => !SEEN_BY_CLAMAV.includes(gap));
+    if (unseen.length === gaps.length) return gaps;
+    if (!limitsProof || performance.now() > limitsProof.lapsesAt) {
+      // A probe that fails proves nothing, and is no reason to hold the file back.
+      limitsProof = {
+        holds: reportsLimits(client).catch(() => false),
+        lapsesAt: performance.now() + PROOF_LIFE_MS,
+      };
+    }
+    return (await limitsProof.holds) ? unseen : gaps;
+  }
+
   function forgetProof(error: unknown): never {
-    if (error instanceof UnavailableError) proof = { bytes: 0, lapsesAt: 0 };
+    if (error instanceof UnavailableError) {
+      proof = { bytes: 0, lapsesAt: 0 };
+      limitsProof = undefined;
+    }
     throw error;
   }
 
@@ -64,9 +84,8 @@ export function createClamdScanner(
       if (result.kind === 'limit') return overLimit(result.setting);
       if (result.kind === 'found')
         return { outcome: 'malware', reason: `ClamAV found ${result.signature} in the file.` };
-      return (await readsFilesOfSize(target.size))
-        ? { outcome: 'clean' }
-        : overLimit('MaxFileSize or MaxScanSize');
+      if (!(await readsFilesOfSize(target.size))) return overLimit('MaxFileSize or MaxScanSize');
+      return cleanVerdict(await remainingGaps(target.gaps ?? []));
     },
     check: () => client.ping().catch(forgetProof),
     close: async () => client.close(),

@@ -1,5 +1,6 @@
 // clamd has no command that tells its limits, and past some of them it answers OK without looking. The one
 // way to know is to send a file of the size in question with the EICAR test file at its very end.
+import { constants, deflateRawSync } from 'node:zlib';
 import { TAR_BLOCK } from '../../content-check/tar-header.ts';
 import { EICAR } from '../builtin/pattern-search.ts';
 import type { ClamdClient } from './clamd-client.ts';
@@ -53,4 +54,40 @@ export async function probeSize(client: ClamdClient, size: number): Promise<Prob
   if (result.kind === 'limit') return { outcome: 'refused', setting: result.setting };
   const control = await client.scanStream(() => [EICAR]);
   return { outcome: control.kind === 'found' ? 'skipped' : 'blind' };
+}
+
+/** More than the 2 GiB that ClamAV's limits can be raised to. */
+const HUGE_ENTRY_MIB = 2049;
+
+function littleEndian(width: 2 | 4, ...values: number[]): Buffer {
+  const bytes = Buffer.alloc(width * values.length);
+  for (const [index, value] of values.entries()) bytes.writeUIntLE(value, index * width, width);
+  return bytes;
+}
+
+/** A ZIP of one entry, which is all zeros. */
+function hugeZip(): Buffer[] {
+  const join = (...parts: (Buffer | string)[]): Buffer => Buffer.concat(parts.map((part) => Buffer.from(part)));
+  const mebibyte = deflateRawSync(Buffer.alloc(2 ** 20), { finishFlush: constants.Z_FULL_FLUSH });
+  const packed = join(Buffer.alloc(mebibyte.length * HUGE_ENTRY_MIB, mebibyte), deflateRawSync(''));
+  const name = 'stowage-probe';
+  // Version, flags, method, time and date; checksum and both sizes; the lengths of the name and the extra field.
+  const facts = join(
+    littleEndian(2, 20, 0, 8, 0, 0),
+    littleEndian(4, 0, packed.length, HUGE_ENTRY_MIB * 2 ** 20),
+    littleEndian(2, name.length, 0),
+  );
+  const entry = join('PK\x03\x04', facts, name, packed);
+  const directory = join('PK\x01\x02\x14\0', facts, Buffer.alloc(14), name);
+  const end = join('PK\x05\x06', littleEndian(2, 0, 0, 1, 1), littleEndian(4, directory.length, entry.length), '\0\0');
+  return [entry, directory, end];
+}
+
+/**
+ * Whether clamd unpacks archives, and says so when a limit stops it. That takes `AlertExceedsMax`, and also a
+ * `MaxScanSize` within `MaxFileSize`: it cuts a ZIP's entry off at `MaxFileSize` without a word.
+ */
+export async function reportsLimits(client: ClamdClient): Promise<boolean> {
+  const result = await client.scanStream(hugeZip);
+  return result.kind === 'limit' && result.setting === 'MaxScanSize';
 }

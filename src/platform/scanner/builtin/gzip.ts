@@ -1,9 +1,8 @@
 // zlib's own gzip reader drops the last output when a checksum is wrong or junk follows the data, although
 // gunzip extracts such files. So the framing is read here, and zlib sees only the deflate streams.
-import { hasAt } from '../../content-check/format.ts';
-import { Inflater } from './inflater.ts';
+import { hasAt, skipZeros } from '../../content-check/format.ts';
 import type { ScanBudget } from './scan-budget.ts';
-import type { Sink } from './sink.ts';
+import { Inflater, type Sink } from './unpacking.ts';
 
 export const GZIP_SIGNATURE = '\x1f\x8b\x08';
 const TRAILER_BYTES = 8;
@@ -50,12 +49,9 @@ export class GzipSink implements Sink {
 
   async write(chunk: Buffer): Promise<void> {
     let rest: Buffer | undefined = chunk;
-    while (!this.#isStopped && rest.length > 0) {
+    while (!this.#isStopped && rest && rest.length > 0) {
       rest = this.#inflater ? await this.#inflate(this.#inflater, rest) : this.#readFraming(rest);
-      if (!rest) {
-        this.#isStopped = true;
-        return;
-      }
+      this.#isStopped = rest === undefined;
     }
   }
 
@@ -71,6 +67,11 @@ export class GzipSink implements Sink {
 
   #readFraming(chunk: Buffer): Buffer | undefined {
     const bytes = this.#framing.length > 0 ? Buffer.concat([this.#framing, chunk]) : chunk;
+    // Tapes and some writers pad the file with zeros.
+    if (bytes.length > this.#headerStart && skipZeros(bytes, this.#headerStart) === bytes.length) {
+      this.#framing = Buffer.from(bytes.subarray(0, this.#headerStart + 1));
+      return Buffer.alloc(0);
+    }
     const end = headerEnd(bytes, this.#headerStart);
     if (end === undefined) {
       this.#framing = Buffer.from(bytes);
@@ -84,6 +85,9 @@ export class GzipSink implements Sink {
   }
 
   end(): Promise<void> {
+    const isCutShort =
+      this.#inflater !== undefined || skipZeros(this.#framing, this.#headerStart) < this.#framing.length;
+    if (this.#isStopped || isCutShort) this.#budget.noteGap('damaged');
     return this.#content.end();
   }
 

@@ -1,3 +1,5 @@
+// What the built-in scanner refuses by a file's name, and how it says what it found.
+
 /** What a disguised program pretends to be. */
 const DECOYS =
   'pdf|docx?|xlsx?|pptx?|rtf|od[tsp]|txt|csv|html?|jpe?g|png|gif|bmp|tiff?|webp|heic|svg|mp[34]|m4[av]|wav|avi|mov|mkv|mpe?g|wmv|zip|rar|7z';
@@ -38,3 +40,28 @@ export function printableName(name: string): string {
   const end = name.length > 100 ? `…${name.slice(-99)}` : name;
   return end.replace(/[\p{Cc}\p{Cf}\p{Cs}]/gu, '\ufffd');
 }
+
+/** Thrown to end a scan at the first thing found. The message is the sentence for the uploader. */
+export class Finding extends Error {
+  override name = 'Finding';
+}
+
+/** `entry` names a file inside the upload. Gzip need not record a name. */
+function subject(entry: string | undefined): string {
+  if (entry === undefined) return 'The file';
+  return /^(?:\.\w*)?$/.test(entry)
+    ? 'A file inside this one'
+    : `"${printableName(entry)}", inside this file,`;
+}
+
+export const findings = {
+  eicar: (entry?: string): Finding =>
+    new Finding(`${subject(entry)} contains the EICAR antivirus test signature.`),
+  blocked: (entry?: string): Finding => new Finding(`${subject(entry)} is on this service's blocklist.`),
+  macros: (): Finding =>
+    new Finding(
+      'The file contains VBA macros, which a .docx, .xlsx or .pptx never should. Save it without macros and upload it again.',
+    ),
+  disguisedProgram: (entry: string): Finding =>
+    new Finding(`${subject(entry)} is a program disguised by a double extension.`),
+};

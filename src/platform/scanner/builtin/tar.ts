@@ -1,7 +1,7 @@
 import { hasAt } from '../../content-check/format.ts';
 import { isTarHeader, TAR_BLOCK, tarNumber } from '../../content-check/tar-header.ts';
 import type { ScanBudget } from './scan-budget.ts';
-import type { OpenEntry, Sink } from './sink.ts';
+import type { OpenEntry, Sink } from './unpacking.ts';
 
 const EMPTY_BLOCK = Buffer.alloc(TAR_BLOCK);
 const LONGEST_EXTENSION = 64 * 1024;
@@ -49,7 +49,7 @@ export class TarSink implements Sink {
         at += content.length;
         this.#contentLeft -= content.length;
         await this.#entry?.write(content);
-        if (this.#contentLeft === 0) await this.end();
+        if (this.#contentLeft === 0) await this.#endEntry();
       } else if (this.#paddingLeft > 0) {
         const skipped = Math.min(this.#paddingLeft, chunk.length - at);
         at += skipped;
@@ -69,10 +69,10 @@ export class TarSink implements Sink {
     const type = header.toString('latin1', 156, 157);
     const isExtension = 'LKxXg'.includes(type);
     const size = (isExtension ? undefined : this.#next.size) ?? tarNumber(header, 124, 12);
-    if (!isTarHeader(header) || !Number.isSafeInteger(size) || !this.#budget.takeEntry()) {
-      this.#isStopped = true;
-      return;
-    }
+    const isDamaged = !isTarHeader(header) || !Number.isSafeInteger(size);
+    if (isDamaged) this.#budget.noteGap('damaged');
+    this.#isStopped = isDamaged || !this.#budget.takeEntry();
+    if (this.#isStopped) return;
     this.#contentLeft = WITHOUT_CONTENT.test(type) ? 0 : size;
     this.#paddingLeft = (TAR_BLOCK - (this.#contentLeft % TAR_BLOCK)) % TAR_BLOCK;
 
@@ -95,8 +95,12 @@ export class TarSink implements Sink {
     }
   }
 
-  /** Ends the current entry. */
-  async end(): Promise<void> {
+  end(): Promise<void> {
+    if (this.#contentLeft > 0) this.#budget.noteGap('damaged');
+    return this.#endEntry();
+  }
+
+  async #endEntry(): Promise<void> {
     await this.#entry?.end();
     this.close();
   }
