@@ -21,6 +21,7 @@ async function buildServer() {
       program: 'src/cli/program.ts',
       'hash-thread': 'src/platform/spool/hash-thread.ts',
       'scan-thread': 'src/platform/scanner/builtin/scan-thread.ts',
+      'vacuum-thread': 'src/platform/database/sqlite/vacuum-thread.ts',
     },
     outdir: 'dist/server',
     bundle: true,

@@ -16,7 +16,7 @@ import { createBuiltinScanner } from '../platform/scanner/builtin/index.ts';
 import { createClamdScanner } from '../platform/scanner/clamd/index.ts';
 import type { Scanner } from '../platform/scanner/scanner.ts';
 import { Spool } from '../platform/spool/spool.ts';
-import { sqlitePath } from './data-directory.ts';
+import { sqlitePath, upgradeCopyPath } from './data-directory.ts';
 
 export interface Basics {
   settings: Settings;
@@ -46,9 +46,9 @@ export function migrateDatabase(
     now: clock.now(),
     beforeUpgrade(lastApplied) {
       if (!('snapshot' in db)) return;
-      const path = join(settings.dataDir, `stowage-at-${lastApplied}.db`);
+      const path = upgradeCopyPath(settings.dataDir, lastApplied);
       db.snapshot(path);
-      log.info(`Upgrading the database. A copy of it as it was is in ${path}`);
+      log.info(`Upgrading the database. A copy of it as it was is kept for a day in ${path}`);
     },
   });
 }

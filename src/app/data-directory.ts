@@ -8,6 +8,11 @@ export function sqlitePath(dataDir: string): string {
   return join(dataDir, 'stowage.db');
 }
 
+/** The database as it was before the upgrade that followed this migration. */
+export function upgradeCopyPath(dataDir: string, migration: string): string {
+  return join(dataDir, `stowage-at-${migration}.db`);
+}
+
 /** With SQLite, one server at a time. Returns the function that releases the lock. */
 export function lockDataDirectory(dataDir: string): () => void {
   return lockFile(

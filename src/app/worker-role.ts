@@ -3,6 +3,7 @@ import { workOnBlobRemovals } from '../platform/blobs/blob-removal.ts';
 import { MINUTE } from '../platform/clock.ts';
 import { deleteOlderThan } from '../platform/database/batches.ts';
 import type { Services } from '../platform/services.ts';
+import { scheduleTraceErasure } from './erase-traces.ts';
 import { FEATURES } from './features.ts';
 
 /** Returns the function that stops what the queue's own `close` does not. */
@@ -10,6 +11,7 @@ export async function startWorker(services: Services): Promise<() => Promise<voi
   const { queue, db, clock } = services;
   for (const feature of FEATURES) feature.work?.(services);
   workOnBlobRemovals(services);
+  scheduleTraceErasure(services);
   queue.work(PURGE_PROJECT, async ({ projectId }) => {
     for (const feature of FEATURES) await feature.purgeProject?.(services, projectId);
   });

@@ -32,7 +32,10 @@ export const fileObject = z
     url: z.string().describe('Signed and good for an hour, or the public URL of a public file.'),
     urlExpiresAt: timestamp.nullable(),
     isPublic: z.boolean(),
-    partlyScanned: z.literal(true).optional().describe('Present when the file has parts that no scanner is known to have looked into.'),
+    partlyScanned: z
+      .literal(true)
+      .optional()
+      .describe('Present when the file has parts that no scanner is known to have looked into.'),
     metadata: storedMetadata.optional().describe('Present when the upload had any.'),
   })
   .meta({ id: 'FileObject' });
@@ -55,7 +58,12 @@ export const fileRecord = z
     publicUrl: z.string().nullable(),
     uploadedVia: z.enum(UPLOAD_SOURCES),
     scannedBy: z.array(z.string()).describe('The scanners that cleared it: `builtin`, `clamav`.'),
-    partlyScanned: z.boolean().nullable().describe('Whether it has parts that no scanner is known to have looked into, such as an encrypted entry. Null if it was stored before this was recorded.'),
+    partlyScanned: z
+      .boolean()
+      .nullable()
+      .describe(
+        'Whether it has parts that no scanner is known to have looked into, such as an encrypted entry. Null if it was stored before this was recorded.',
+      ),
     metadata: storedMetadata.optional().describe('Present when the upload had any.'),
     createdAt: timestamp,
     updatedAt: timestamp,

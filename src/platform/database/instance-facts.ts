@@ -3,7 +3,7 @@ import type { Executor } from './database.ts';
 /** `instance_id` tells one installation from another that has the same secret. A restore carries it over. */
 type Fact = 'secret_fingerprint' | 'instance_id';
 
-export async function readFact(db: Executor, name: Fact): Promise<string | undefined> {
+export async function readFact(db: Executor, name: Fact | 'vacuumed_at'): Promise<string | undefined> {
   const fact = db.query.selectFrom('instance_facts').select('value').where('name', '=', name);
   return (await fact.executeTakeFirst())?.value;
 }
@@ -14,5 +14,13 @@ export async function settleFacts(db: Executor, facts: Record<Fact, string>): Pr
     .insertInto('instance_facts')
     .values(Object.entries(facts).map(([name, value]) => ({ name, value })))
     .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
+export async function noteVacuum(db: Executor, time: number): Promise<void> {
+  await db.query
+    .insertInto('instance_facts')
+    .values({ name: 'vacuumed_at', value: String(time) })
+    .onConflict((conflict) => conflict.column('name').doUpdateSet({ value: String(time) }))
     .execute();
 }

@@ -1,6 +1,9 @@
+import { once } from 'node:events';
 import { closeSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
+import { Worker } from 'node:worker_threads';
 import type { CompiledQuery, QueryResult } from 'kysely';
 import { UnavailableError } from '../../failures.ts';
+import { builtFile } from '../../package-root.ts';
 import type { Database, Executor } from '../database.ts';
 import { Connection, createPrivately } from './connection.ts';
 import { kyselyHandle } from './kysely-handle.ts';
@@ -9,6 +12,8 @@ import { Writer } from './writer.ts';
 export interface SqliteDatabase extends Database {
   /** Writes a consistent copy to `path`, replacing any file there. Blocks until it is durable. */
   snapshot(path: string): void;
+  /** Rewrites the file and empties its log, so that neither holds anything deleted. Writes wait, and reads go on. */
+  vacuum(): Promise<void>;
 }
 
 function isRead({ query, sql }: CompiledQuery): boolean {
@@ -34,7 +39,7 @@ export function openSqlite(path: string): SqliteDatabase {
     // On macOS a plain fsync leaves the bytes in the drive's cache. Node's own syncs already go further.
     'fullfsync = on',
     'temp_store = memory',
-    'secure_delete = fast',
+    'secure_delete = on',
   ]) {
     writes.run(`pragma ${pragma}`);
   }
@@ -70,6 +75,10 @@ export function openSqlite(path: string): SqliteDatabase {
       closeSync(descriptor);
       renameSync(unfinished, target);
     },
+    vacuum: () =>
+      writer.whilePaused(async () => {
+        await once(new Worker(builtFile('server/vacuum-thread.js'), { workerData: path }), 'exit');
+      }),
     async close() {
       if (closed) return;
       closed = true;

@@ -26,6 +26,7 @@ export class Writer {
   #busy = false;
   #scheduled = false;
   #closed = false;
+  #pause: Promise<void> | undefined;
 
   constructor(connection: Connection) {
     this.#connection = connection;
@@ -47,9 +48,26 @@ export class Writer {
     });
   }
 
+  /** Holds transactions back while another connection writes. Waiting for its lock would block this thread. */
+  whilePaused(work: () => Promise<void>): Promise<void> {
+    if (this.#closed) return Promise.reject(new UnavailableError('The database is closed.'));
+    this.#pause = this.#batchEnd()
+      .then(work)
+      .finally(() => {
+        this.#pause = undefined;
+        this.#schedule();
+      });
+    return this.#pause;
+  }
+
+  async #batchEnd(): Promise<void> {
+    while (this.#scheduled) await new Promise(setImmediate);
+  }
+
   async close(): Promise<void> {
     this.#closed = true;
-    while (this.#scheduled) await new Promise(setImmediate);
+    await Promise.allSettled([this.#pause]);
+    await this.#batchEnd();
     try {
       // The driver puts off the real close, and its checkpoint, until its statements are collected.
       this.#connection.run('pragma wal_checkpoint(passive)');
@@ -60,7 +78,7 @@ export class Writer {
   }
 
   #schedule(): void {
-    if (this.#scheduled || this.#waiting.length === 0) return;
+    if (this.#scheduled || this.#pause || this.#waiting.length === 0) return;
     this.#scheduled = true;
     setImmediate(async () => {
       const batch = this.#waiting.splice(0, MAX_BATCH);

@@ -67,7 +67,8 @@ function littleEndian(width: 2 | 4, ...values: number[]): Buffer {
 
 /** A ZIP of one entry, which is all zeros. */
 function hugeZip(): Buffer[] {
-  const join = (...parts: (Buffer | string)[]): Buffer => Buffer.concat(parts.map((part) => Buffer.from(part)));
+  const join = (...parts: (Buffer | string)[]): Buffer =>
+    Buffer.concat(parts.map((part) => Buffer.from(part)));
   const mebibyte = deflateRawSync(Buffer.alloc(2 ** 20), { finishFlush: constants.Z_FULL_FLUSH });
   const packed = join(Buffer.alloc(mebibyte.length * HUGE_ENTRY_MIB, mebibyte), deflateRawSync(''));
   const name = 'stowage-probe';
@@ -79,7 +80,12 @@ function hugeZip(): Buffer[] {
   );
   const entry = join('PK\x03\x04', facts, name, packed);
   const directory = join('PK\x01\x02\x14\0', facts, Buffer.alloc(14), name);
-  const end = join('PK\x05\x06', littleEndian(2, 0, 0, 1, 1), littleEndian(4, directory.length, entry.length), '\0\0');
+  const end = join(
+    'PK\x05\x06',
+    littleEndian(2, 0, 0, 1, 1),
+    littleEndian(4, directory.length, entry.length),
+    '\0\0',
+  );
   return [entry, directory, end];
 }
 

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Folder } from '../../../../../src/contract/dashboard/files.ts';
 import { Badge, cx, formatBytes } from '../../../../ui/index.ts';
 import { useLibrary } from '../library-context.ts';
+import { PartlyScannedMark } from '../partly-scanned.tsx';
 import { DROP_TARGET_CLASS, dragProps, useFolderDrop } from './drag-and-drop.ts';
 import { FilePicture } from './file-picture.tsx';
 import { FileMenu, FolderMenu } from './item-menus.tsx';
@@ -50,6 +51,7 @@ export function FileGrid({ folders, files, selection, moreFolders }: ItemsProps)
               <div className="min-w-0 flex-1">
                 <FileLink file={file} />
                 <p className="text-xs text-muted">{formatBytes(file.sizeBytes)}</p>
+                <PartlyScannedMark file={file} />
               </div>
               <span className="relative flex">
                 <FileMenu file={file} />

@@ -5,6 +5,7 @@ import type { FileRecord } from '../../../../../src/contract/schemas/files.ts';
 import { Badge, Checkbox, cx, formatBytes, formatRelative, Time } from '../../../../ui/index.ts';
 import { useAddress } from '../address.ts';
 import { useLibrary } from '../library-context.ts';
+import { PartlyScannedMark } from '../partly-scanned.tsx';
 import { folderPathOf, parentOf } from '../paths.ts';
 import { DROP_TARGET_CLASS, dragProps, useFolderDrop } from './drag-and-drop.ts';
 import { FilePicture } from './file-picture.tsx';
@@ -137,6 +138,7 @@ function FileRow({
           <FilePicture file={file} />
           <div className="min-w-0">
             <FileLink file={file} />
+            <PartlyScannedMark file={file} />
             {showPlace && <p className="truncate text-xs text-muted">{folderPathOf(file)}</p>}
             <p className="truncate text-xs text-muted md:hidden">
               {formatBytes(file.sizeBytes)} · {formatRelative(file.createdAt)}

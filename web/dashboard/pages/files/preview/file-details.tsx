@@ -14,6 +14,7 @@ import {
 } from '../../../../ui/index.ts';
 import { SOURCE_LABELS } from '../labels.ts';
 import { useLibrary } from '../library-context.ts';
+import { PartlyScannedNotice } from '../partly-scanned.tsx';
 import { folderPathOf } from '../paths.ts';
 import { LINK_LIVES, type LinkLife, useFileActions } from '../use-file-actions.ts';
 
@@ -76,6 +77,7 @@ export function FileDetails({ file }: { file: FileRecord }): ReactNode {
   ));
   return (
     <>
+      <PartlyScannedNotice file={file} />
       <Sharing file={file} />
       <DetailList
         items={[
