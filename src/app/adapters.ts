@@ -66,7 +66,7 @@ export function openSpool({ dataDir, minFreeBytes }: Settings): Spool {
 export async function openBlobStore(settings: Settings, spool: Spool): Promise<BlobStore> {
   if (settings.s3 === undefined) return new DiskBlobStore(join(settings.dataDir, 'blobs'), spool);
   const { openS3BlobStore } = await import('../platform/blobs/s3/index.ts');
-  return openS3BlobStore(settings.s3);
+  return openS3BlobStore(settings.s3, spool);
 }
 
 export async function openScanners({ blocklistPath, clamd }: Settings): Promise<Scanner[]> {

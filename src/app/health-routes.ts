@@ -42,7 +42,7 @@ export function healthRoutes(app: Routes, services: Services): void {
     if (down.length === 0) return { status: 'ready', checks };
     throw new ApiError(
       'UNAVAILABLE',
-      `Not ready: ${down.join(', ')} cannot be reached. The log has the cause.`,
+      `Not ready: ${down.join(', ')} cannot be used. The log has the cause.`,
       {
         retryAfterSeconds: 5,
         extra: { checks },

@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '../platform/clock.ts';
+import { DAY, HOUR, SECOND } from '../platform/clock.ts';
 import { runSchedules } from '../platform/queue/run-schedules.ts';
 import type { Services } from '../platform/services.ts';
 import type { Basics } from './adapters.ts';
@@ -29,10 +29,18 @@ export function startStowage(basics: Basics, roles: ReadonlySet<ServerRole>): Pr
       metrics: endpoint.metrics,
     });
     closers.add(close);
-    if (isOnlyServer) await services.spool.sweep(Number.POSITIVE_INFINITY);
+    const { spool, blobs } = services;
+    if (isOnlyServer) await spool.sweep(Number.POSITIVE_INFINITY);
+    else closers.add(await spool.joinAsServer());
+    // In every process, since each may have its own spool. By the wall clock, which is what dates the files.
     closers.add(
       runSchedules(clock, log, [
-        { name: 'sweep-unfinished', everyMs: HOUR, run: () => sweepUnfinished(services) },
+        { name: 'sweep-spool', everyMs: 15 * SECOND, run: () => spool.sweep(Date.now() - DAY) },
+        {
+          name: 'sweep-unfinished',
+          everyMs: HOUR,
+          run: async () => blobs.sweepUnfinished?.(Date.now() - DAY),
+        },
       ]),
     );
 
@@ -40,10 +48,4 @@ export function startStowage(basics: Basics, roles: ReadonlySet<ServerRole>): Pr
     closers.add(await startHttpServer(services, roles, endpoint));
     return { services, stop: () => closers.close() };
   });
-}
-
-/** In every process, since each has its own spool. By the wall clock, which is what dates the files. */
-async function sweepUnfinished({ spool, blobs }: Services): Promise<void> {
-  await spool.sweep(Date.now() - DAY);
-  await blobs.sweepUnfinished?.(Date.now() - DAY);
 }

@@ -23,6 +23,8 @@ export interface Settings {
   secret: string | undefined;
   trustedProxies: string[];
   minFreeBytes: number;
+  /** How many of a workspace's uploads may wait to be processed before new ones are refused. */
+  maxBacklog: number;
   uploadTtlSeconds: number;
   idleTimeoutSeconds: number;
   databaseUrl: string | undefined;
@@ -64,6 +66,7 @@ export function readSettings(variables: Variables = process.env): Settings {
     secret: env.get('STOWAGE_SECRET', readers.longSecret(32)),
     trustedProxies,
     minFreeBytes: env.get('STOWAGE_MIN_FREE_BYTES', readers.byteSize) ?? 512 * 1024 ** 2,
+    maxBacklog: env.get('STOWAGE_MAX_BACKLOG', readers.wholeNumber(1, 1_000_000)) ?? 2000,
     uploadTtlSeconds: env.get('STOWAGE_UPLOAD_TTL_SECONDS', readers.wholeNumber(1, 31_536_000)) ?? 300,
     idleTimeoutSeconds: env.get('STOWAGE_IDLE_TIMEOUT_SECONDS', readers.wholeNumber(1, 3600)) ?? 60,
     databaseUrl: env.get('STOWAGE_DATABASE_URL', postgresUrl),

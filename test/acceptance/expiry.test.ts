@@ -61,6 +61,28 @@ test.each(['ends', 'is cut'])(
   },
 );
 
+test('a clock set forward ends the lease of a dead process, and no upload that is under way', async () => {
+  const api = stowage.first;
+  const [dead, alive] = [await api.session(), await api.session()];
+  const start = async ({ uploadId, uploadUrl }) => {
+    const put = openRequest('PUT', uploadUrl, FIVE_BYTES);
+    await put.write('he');
+    await expect.poll(() => api.status(uploadId)).toBe('UPLOADING');
+    return put;
+  };
+  const cut = expect((await start(dead)).reply).rejects.toThrow();
+  await stowage.kill();
+  await cut;
+  await stowage.start();
+  const put = await start(alive);
+
+  await stowage.advanceClock(2 * 60 * MINUTE);
+  expect(await api.status(alive.uploadId)).toBe('UPLOADING');
+  expect((await api.settled(dead.uploadId)).session.failureReason).toMatch(/^expired: /);
+  expect([(await put.end('llo')).status, (await api.complete(alive.uploadId)).status]).toEqual([200, 202]);
+  expect((await api.settled(alive.uploadId)).session.status).toBe('COMPLETED');
+});
+
 test("a download URL lapses, while the session's own is fresh on each read and lasts an hour", async () => {
   const api = stowage.first;
   const { session, file } = await api.upload();

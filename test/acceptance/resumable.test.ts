@@ -164,3 +164,47 @@ test('a PUT replaces the parts, and a cancel removes them', async () => {
   expectError(await patch(cancelled.resumableUrl, 2, 'xxx'), 409, 'INVALID_STATE', 'CANCELLED');
   expect(await stowage.sql('select * from upload_parts')).toEqual([]);
 });
+
+test('the last PATCH stores only its own bytes, which can then wait an hour for complete', async () => {
+  const { uploadId, resumableUrl: url } = await stowage.first.session({ sha256: sha256('hello') });
+  for (const [offset, letter] of [...'hello'].entries())
+    expect((await patch(url, offset, letter)).status).toBe(204);
+  expect(await stowage.sql(`select 1 from upload_parts where upload_id = '${uploadId}'`)).toHaveLength(5);
+  expect(await stowage.sql(`select blob_key from upload_sessions where id = '${uploadId}'`)).toEqual([
+    { blob_key: null },
+  ]);
+  await stowage.advanceClock(58 * MINUTE);
+  expect(await offsetOf(url)).toBe(5);
+  expect(await finish(uploadId)).toBe(sha256('hello'));
+  expect(await stowage.sql('select * from upload_parts')).toEqual([]);
+});
+
+test('a declared sha256 holds for parts that have no saved hash, as those of the first release', async () => {
+  const outcomes = [];
+  for (const declared of ['hello', 'jello']) {
+    const { uploadId, resumableUrl: url } = await stowage.first.session({ sha256: sha256(declared) });
+    await patch(url, 0, 'he');
+    await stowage.sql(`update upload_sessions set resumable_hash = null where id = '${uploadId}'`);
+    expect((await patch(url, 2, 'llo')).status).toBe(204);
+    outcomes.push(await finish(uploadId));
+  }
+  expect(outcomes).toEqual([sha256('hello'), expect.stringMatching(/^content_mismatch: .*sha256/)]);
+});
+
+test('GET, and POST overridden to HEAD, answer as HEAD does', async () => {
+  const { resumableUrl: url } = await stowage.first.session();
+  await patch(url, 0, 'he');
+  for (const init of [
+    { headers: TUS },
+    { method: 'POST', headers: { ...TUS, 'x-http-method-override': 'HEAD' } },
+  ]) {
+    const { status, headers } = await send(url, init);
+    expect({ status, ...Object.fromEntries(headers) }).toMatchObject({
+      status: 200,
+      ...TUS,
+      'upload-offset': '2',
+      'upload-length': '5',
+      'cache-control': 'no-store',
+    });
+  }
+});

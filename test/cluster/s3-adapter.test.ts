@@ -1,10 +1,10 @@
 import { CreateMultipartUploadCommand, UploadPartCommand } from '@aws-sdk/client-s3';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { putBlob } from '../../src/platform/blobs/blob-store.ts';
 import { openS3BlobStore } from '../../src/platform/blobs/s3/index.ts';
-import { partsOfStream } from '../../src/platform/blobs/s3/parts.ts';
 import { HOUR } from '../../src/platform/clock.ts';
 import { UnavailableError } from '../../src/platform/failures.ts';
-import { services } from '../contract/adapters.ts';
+import { newSpool, services } from '../contract/adapters.ts';
 import { bytesOf, digestOf, inChunks, keysIn, MIB, newKey } from '../contract/blobs.ts';
 import { freePort } from '../support/services/free-port.ts';
 import { createBucket, listUnfinishedUploads, withS3 } from '../support/services/minio.ts';
@@ -13,7 +13,7 @@ import { startTcpProxy } from '../support/services/tcp-proxy.ts';
 
 async function open(overrides = {}) {
   const bucket = await createBucket(services.s3);
-  const store = openS3BlobStore({ ...services.s3, bucket, ...overrides });
+  const store = openS3BlobStore({ ...services.s3, bucket, ...overrides }, newSpool());
   onTestFinished(() => store.close());
   return { store, bucket, key: newKey(), unfinished: () => listUnfinishedUploads(services.s3, bucket) };
 }
@@ -32,7 +32,7 @@ describe('the S3 store', () => {
       expect(await unfinished()).toEqual([key]);
       throw new Error('cut');
     }
-    await expect(store.put(key, source())).rejects.toThrow(/^cut$/);
+    await expect(putBlob(store, key, source())).rejects.toThrow(/^cut$/);
     expect(await unfinished()).toEqual([]);
   });
 
@@ -55,7 +55,7 @@ describe('the S3 store', () => {
     for (const bytes of [bytesOf(100), bytesOf(9 * MIB)]) {
       const key = newKey();
       strict.failNextWrites(2);
-      await store.put(key, inChunks(bytes));
+      await putBlob(store, key, inChunks(bytes));
       expect(await digestOf(await store.get(key))).toBe(await digestOf([bytes]));
       await store.delete(key);
     }
@@ -67,7 +67,7 @@ describe('the S3 store', () => {
     const { store, key, unfinished } = await open({ endpoint: strict.endpoint });
     strict.failNextWrites(Number.POSITIVE_INFINITY);
     const source = inChunks(bytesOf(40 * MIB));
-    await expect(store.put(key, source)).rejects.toThrow(/SlowDown/);
+    await expect(putBlob(store, key, source)).rejects.toThrow(/SlowDown/);
     expect((await source.next()).done).toBe(true);
     expect(await unfinished()).toEqual([]);
   });
@@ -75,7 +75,7 @@ describe('the S3 store', () => {
   test('closes the socket of a reader that goes away, and reports a store that does', async () => {
     const proxy = await front(startTcpProxy);
     const { store, key } = await open({ endpoint: proxy.url });
-    await store.put(key, inChunks(bytesOf(40 * MIB)));
+    await putBlob(store, key, inChunks(bytesOf(40 * MIB)));
     const readers = await Promise.all(Array.from({ length: 5 }, () => store.get(key)));
     expect(proxy.connections()).toBe(5);
     for (const reader of readers.slice(1)) reader.destroy();
@@ -90,7 +90,7 @@ describe('the S3 store', () => {
       const proxy = await front(startTcpProxy);
       const { store, key } = await open({ endpoint: proxy.url });
       const bytes = bytesOf(40 * MIB);
-      await store.put(key, inChunks(bytes));
+      await putBlob(store, key, inChunks(bytes));
       const reader = await store.get(key, range);
       proxy.cutAll();
       const chunks = [];
@@ -108,7 +108,7 @@ describe('the S3 store', () => {
   ])('reports %s as an outage, never as a missing blob', async (cause, overrides) => {
     const { store, key } = await open(await overrides());
     const calls = [
-      () => store.put(key, inChunks(bytesOf(10))),
+      () => putBlob(store, key, inChunks(bytesOf(10))),
       () => store.get(key),
       () => store.stat(key),
       () => store.delete(key),
@@ -121,16 +121,5 @@ describe('the S3 store', () => {
         message: expect.stringContaining(cause),
       });
     }
-  });
-
-  test('keeps parts within the memory budget, and gives it all back', async () => {
-    const [budget, bytes, read] = [{ freeBytes: MIB }, bytesOf(9 * MIB), []];
-    for await (const part of partsOfStream(inChunks(bytes), budget)) {
-      expect(budget.freeBytes).toBeGreaterThanOrEqual(0);
-      for await (const chunk of part.read()) read.push(chunk);
-      await part.discard();
-    }
-    expect(await digestOf(read)).toBe(await digestOf([bytes]));
-    expect(budget.freeBytes).toBe(MIB);
   });
 });

@@ -40,7 +40,9 @@ export async function newDatabase() {
   return { database, openQueue };
 }
 
-export async function newBlobStore() {
-  if (services) return openS3BlobStore({ ...services.s3, bucket: await createBucket(services.s3) });
-  return new DiskBlobStore(newFolder(), new Spool(newFolder(), 0));
+export const newSpool = () => new Spool(newFolder(), 0);
+
+export async function newBlobStore(spool = newSpool()) {
+  if (services) return openS3BlobStore({ ...services.s3, bucket: await createBucket(services.s3) }, spool);
+  return new DiskBlobStore(newFolder(), spool);
 }

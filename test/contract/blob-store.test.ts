@@ -1,24 +1,35 @@
-import { Readable } from 'node:stream';
+import { readdirSync, readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { BlobMissingError, type BlobStore } from '../../src/platform/blobs/blob-store.ts';
+import {
+  BlobDamagedError,
+  BlobMissingError,
+  type BlobStore,
+  draftBlob,
+  putBlob,
+} from '../../src/platform/blobs/blob-store.ts';
 import { HOUR } from '../../src/platform/clock.ts';
 import { Spool } from '../../src/platform/spool/spool.ts';
 import { newBlobStore, newFolder } from './adapters.ts';
 import { bytesOf, digestOf, inChunks, keysIn, MIB, newKey } from './blobs.ts';
 
 let store: BlobStore;
+let spoolFolder: string;
 
 beforeEach(async () => {
-  store = await newBlobStore();
+  spoolFolder = newFolder();
+  store = await newBlobStore(new Spool(spoolFolder, 0));
   await store.check();
 });
-afterEach(() => store.close?.());
+afterEach(() => {
+  store.close?.();
+  expect(readdirSync(spoolFolder), 'temporary files left behind').toEqual([]);
+});
 
 async function put(bytes) {
   const key = newKey();
-  await store.put(key, inChunks(bytes));
+  await putBlob(store, key, inChunks(bytes));
   return key;
 }
 
@@ -34,12 +45,41 @@ test.each([0, 1, 8 * MIB, 8 * MIB + 1, 24 * MIB])(
   },
 );
 
-test.each([0, 1000, 33 * MIB])('a file of %i bytes reads back the same', async (size) => {
-  const [key, bytes] = [newKey(), bytesOf(size)];
-  const file = await new Spool(newFolder(), 0).write(Readable.from([bytes]), { durable: true });
-  await store.putFile(key, file);
-  await file.discard();
-  expect(await digestOf(await store.get(key))).toBe(await digestOf([bytes]));
+test.each([1000, 20 * MIB])('a draft of %i bytes exists only once it is committed', async (size) => {
+  const bytes = bytesOf(size);
+  const [kept, dropped] = await Promise.all([0, 1].map(() => draftBlob(store, newKey(), inChunks(bytes))));
+  expect(await keysIn(store)).toEqual([]);
+  await kept.writer.commit();
+  for (const { writer } of [kept, dropped]) await writer.close();
+  expect(await keysIn(store)).toEqual([kept.key]);
+  expect(await digestOf(await store.get(kept.key))).toBe(await digestOf([bytes]));
+});
+
+test('sending gives a range in pieces, and stops when asked to', async () => {
+  const bytes = bytesOf(5 * MIB);
+  const blob = { key: await put(bytes), size: bytes.length };
+  const sent = async (wantsMore: boolean) => {
+    const pieces: Buffer[] = [];
+    await store.send(blob, { start: 7, end: 4 * MIB }, async (piece) => {
+      pieces.push(Buffer.from(piece));
+      return wantsMore;
+    });
+    return pieces;
+  };
+  expect(Buffer.concat(await sent(true)).equals(bytes.subarray(7, 4 * MIB + 1))).toBe(true);
+  expect(await sent(false)).toHaveLength(1);
+});
+
+test('a local copy holds the blob, and is refused for one of another size or none', async () => {
+  const bytes = bytesOf(3 * MIB + 1);
+  const [key, size] = [await put(bytes), bytes.length];
+  const copy = await store.localCopy({ key, size });
+  expect(readFileSync(copy.path).equals(bytes)).toBe(true);
+  await copy.release();
+  expect(await store.stat(key)).toMatchObject({ size });
+  for (const wrong of [size - 1, size + 1])
+    await expect(store.localCopy({ key, size: wrong })).rejects.toThrow(BlobDamagedError);
+  await expect(store.localCopy({ key: newKey(), size })).rejects.toThrow(BlobMissingError);
 });
 
 test('a range includes both its ends', async () => {
@@ -62,7 +102,7 @@ test.each([0, 1000, 20 * MIB])('a source that throws after %i bytes leaves nothi
     expect(await store.stat(key)).toBeUndefined();
     throw failure;
   }
-  await expect(store.put(key, source())).rejects.toBe(failure);
+  await expect(putBlob(store, key, source())).rejects.toBe(failure);
   expect(await store.stat(key)).toBeUndefined();
   expect(await keysIn(store)).toEqual([]);
 });
@@ -92,7 +132,7 @@ test('the sweep spares finished blobs, and a write that is newer than its limit'
     yield* inChunks(bytes);
     await store.sweepUnfinished?.(Date.now() - HOUR);
   }
-  await store.put(writing, source());
+  await putBlob(store, writing, source());
   await store.sweepUnfinished?.(Date.now() + HOUR);
   expect(await keysIn(store)).toEqual([finished, writing].sort());
 });

@@ -31,17 +31,18 @@ describe.each([
       .toEqual(before);
   });
 
-  test('as part of a resumable upload sends the client back to the start', async () => {
+  test('as part of a resumable upload fails it, and leaves no part behind', async () => {
     const api = stowage.first;
+    const before = await stowage.blobs();
     const content = Buffer.from('hello, world');
     const { uploadId, resumableUrl } = await api.session({ size: content.length });
     await patch(resumableUrl, 0, content.subarray(0, 5));
     damage(await blobPath('upload_parts', 'upload_id', uploadId));
 
-    expect([400, 409]).toContain((await resume(resumableUrl, content)).status);
-    expect((await patch(resumableUrl, 0, content)).status).toBe(204);
-    expect(await completeAndDownload(api, uploadId)).toEqual(content);
-    await expect.poll(() => stowage.sql('select key from blob_removals')).toEqual([]);
+    expect((await resume(resumableUrl, content)).status).toBe(204);
+    await api.complete(uploadId);
+    expect((await api.settled(uploadId)).session.failureReason).toMatch(/^storage_error: /);
+    await expect.poll(() => stowage.blobs()).toEqual(before);
   });
 
   test('after processing is not served, until it is put back', async () => {

@@ -3,12 +3,13 @@ import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { describe, expect, test } from 'vitest';
+import { putBlob } from '../../src/platform/blobs/blob-store.ts';
 import { IDLE_LIMIT_MS } from '../../src/platform/blobs/s3/bucket.ts';
 import { openS3BlobStore } from '../../src/platform/blobs/s3/index.ts';
 import { openPostgres } from '../../src/platform/database/postgres/index.ts';
 import { UnavailableError } from '../../src/platform/failures.ts';
 import { LEASE_SECONDS } from '../../src/platform/queue/pg-boss/job-store.ts';
-import { log, newBlobStore, newDatabase, services } from '../contract/adapters.ts';
+import { log, newBlobStore, newDatabase, newSpool, services } from '../contract/adapters.ts';
 import { bytesOf, digestOf, inChunks, keysIn, MIB, newKey } from '../contract/blobs.ts';
 import { createBucket } from '../support/services/minio.ts';
 import { startTcpProxy } from '../support/services/tcp-proxy.ts';
@@ -60,20 +61,23 @@ describe.runIf(services).concurrent('waits', () => {
   test('a silent store is an outage', async ({ onTestFinished }) => {
     const proxy = await startTcpProxy(services.s3.endpoint);
     onTestFinished(proxy.dispose);
-    const store = openS3BlobStore({
-      ...services.s3,
-      endpoint: proxy.url,
-      bucket: await createBucket(services.s3),
-    });
+    const store = openS3BlobStore(
+      {
+        ...services.s3,
+        endpoint: proxy.url,
+        bucket: await createBucket(services.s3),
+      },
+      newSpool(),
+    );
     const key = newKey();
-    await store.put(key, inChunks(bytesOf(40 * MIB)));
+    await putBlob(store, key, inChunks(bytesOf(40 * MIB)));
     const midway = await store.get(key);
     proxy.silence();
     proxy.stall();
     const calls = [
       digestOf(midway),
       store.get(key),
-      store.put(newKey(), inChunks(bytesOf(MIB))),
+      putBlob(store, newKey(), inChunks(bytesOf(MIB))),
       store.check(),
     ];
     await Promise.all(calls.map((call) => expect(call).rejects.toThrow(UnavailableError)));
@@ -81,14 +85,14 @@ describe.runIf(services).concurrent('waits', () => {
 
   test('a sender or reader may pause for longer than the store may', async () => {
     const [store, key, bytes] = [await newBlobStore(), newKey(), bytesOf(40 * MIB)];
-    await store.put(key, inChunks(bytes));
+    await putBlob(store, key, inChunks(bytes));
     const reader = await store.get(key);
     async function* source() {
       yield bytes.subarray(0, 9 * MIB);
       await sleep(IDLE_LIMIT_MS + 5000);
       yield bytes.subarray(9 * MIB);
     }
-    await store.put(newKey(), source());
+    await putBlob(store, newKey(), source());
     expect(await digestOf(reader)).toBe(await digestOf([bytes]));
     expect(await keysIn(store)).toHaveLength(2);
   });
@@ -104,7 +108,7 @@ test('a blob of 5 GiB streams in and out', async () => {
       yield chunk;
     }
   }
-  await store.put(key, source());
+  await putBlob(store, key, source());
   expect(await digestOf(await store.get(key))).toBe(sent.digest('hex'));
   await store.delete(key);
 });

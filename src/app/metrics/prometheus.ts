@@ -30,7 +30,7 @@ export function createPrometheusEndpoint(token: string): MetricsEndpoint {
     buckets: SECONDS,
   });
   const received = new Counter(metric('received_bytes_total', 'File bytes uploaded.'));
-  const sent = new Counter(metric('sent_bytes_total', 'File bytes of finished downloads.'));
+  const sent = new Counter(metric('sent_bytes_total', 'Bytes sent in downloads, finished or not.'));
   const processing = new Histogram({
     ...metric('processing_duration_seconds', 'Time to scan and finalize a file.', 'outcome'),
     buckets: SECONDS,

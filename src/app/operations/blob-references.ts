@@ -1,6 +1,12 @@
 import { createHash } from 'node:crypto';
 import { sql } from 'kysely';
-import { type BlobInfo, BlobMissingError, type BlobStore } from '../../platform/blobs/blob-store.ts';
+import {
+  BlobDamagedError,
+  type BlobInfo,
+  BlobMissingError,
+  type BlobStore,
+  putBlob,
+} from '../../platform/blobs/blob-store.ts';
 import type { Executor } from '../../platform/database/database.ts';
 import { dataTables, snapshotRows } from './snapshots.ts';
 import type { Progress } from './storage.ts';
@@ -23,8 +29,6 @@ export interface BlobFaults {
 }
 
 type ReferringRow = { id?: string; blob_key: string | null; size_bytes: number; sha256: string | null };
-
-class BlobDamagedError extends Error {}
 
 export function referringTables(snapshot: Executor): Promise<string[]> {
   return dataTables(snapshot, 'blob_key');
@@ -63,7 +67,7 @@ export async function* readChecked(
     read += chunk.length;
     yield chunk;
   }
-  if (read !== size || (sha256 !== null && hash.digest('hex') !== sha256)) throw new BlobDamagedError();
+  if (read !== size || (sha256 !== null && hash.digest('hex') !== sha256)) throw new BlobDamagedError(key);
 }
 
 /** Runs `visit` on every blob that the snapshot refers to, a few at once. A faulty blob is noted; an outage ends it. */
@@ -99,7 +103,7 @@ export async function copyBlobs(
   let copied = 0;
   const result = await visitBlobs(snapshot, { step: 'Copying blobs', progress }, async (blob) => {
     if ((await to.stat(blob.key))?.size === blob.size) return;
-    await to.put(blob.key, readChecked(from, blob));
+    await putBlob(to, blob.key, readChecked(from, blob));
     copied++;
   });
   return { ...result, copied };

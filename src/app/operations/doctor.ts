@@ -3,7 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { exactBytes } from '../../contract/byte-sizes.ts';
 import { limitsOf } from '../../contract/plans.ts';
 import { listWorkspaces } from '../../features/workspaces/index.ts';
-import { newBlobKey } from '../../platform/blobs/blob-keys.ts';
+import { newBlobKey, putBlob } from '../../platform/blobs/blob-store.ts';
 import { DAY } from '../../platform/clock.ts';
 import type { Database } from '../../platform/database/database.ts';
 import { appliedMigrations, missingMigrations } from '../../platform/database/migrate.ts';
@@ -49,7 +49,7 @@ async function checkStorage({ settings, clock }: Basics, closers: Closers): Prom
   const blobs = await openBlobStore(settings, openSpool(settings));
   closers.add(() => blobs.close?.());
   const [key, probe] = [newBlobKey(clock.now()), Buffer.from('stowage doctor')];
-  await blobs.put(key, Readable.from([probe]));
+  await putBlob(blobs, key, Readable.from([probe]));
   const read = await blobs
     .get(key)
     .then(buffer)

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isBlobKey } from '../../platform/blobs/blob-keys.ts';
-import type { BlobInfo } from '../../platform/blobs/blob-store.ts';
+import { type BlobInfo, isBlobKey } from '../../platform/blobs/blob-store.ts';
 import { HOUR } from '../../platform/clock.ts';
 import type { Executor } from '../../platform/database/database.ts';
 import { readSqlite } from '../../platform/database/sqlite/index.ts';

@@ -8,7 +8,7 @@ import { purgeProjectFiles } from './library/delete-files.ts';
 import { applyRetention } from './library/retention.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
-export { addFile, type ClearedUpload } from './library/add-file.ts';
+export { addFile, type ClearedUpload, type FileFacts } from './library/add-file.ts';
 export { removeFiles } from './library/delete-files.ts';
 export { findFile, getFile, lockFiles, type StoredFile, storedFiles } from './library/file-queries.ts';
 export { freshUrl, toFileObject, toFileRecord } from './library/file-shapes.ts';

@@ -2,7 +2,7 @@ import type { Transaction } from '../../platform/database/database.ts';
 import type { IntakeUploadRow, SubmissionRow } from '../../platform/database/tables/intakes.ts';
 import type { Services } from '../../platform/services.ts';
 import { removeFiles, storedFiles } from '../files/index.ts';
-import { discardSession, lockSession } from '../uploads/index.ts';
+import { eraseSession } from '../uploads/index.ts';
 import { eraseFromWebhookLog } from '../webhooks/index.ts';
 import { uploadsOf } from './submission-files.ts';
 
@@ -12,8 +12,7 @@ export async function eraseUpload(
   tx: Transaction,
   upload: IntakeUploadRow,
 ): Promise<void> {
-  const session = await lockSession(tx, upload.upload_id);
-  if (session) await discardSession(services, tx, session);
+  await eraseSession(services, tx, upload.upload_id);
   await eraseFromWebhookLog(services, tx, [upload.file_id]);
   await removeFiles(services, tx, await storedFiles(tx).where('id', '=', upload.file_id).execute());
   await tx.query.deleteFrom('intake_uploads').where('upload_id', '=', upload.upload_id).execute();
@@ -25,11 +24,7 @@ export async function cancelOpenUploads(
   tx: Transaction,
   uploads: { upload_id: string }[],
 ): Promise<void> {
-  for (const { upload_id } of uploads) {
-    const session = await lockSession(tx, upload_id);
-    if (session?.status === 'PENDING' || session?.status === 'UPLOADING')
-      await discardSession(services, tx, session);
-  }
+  for (const { upload_id } of uploads) await eraseSession(services, tx, upload_id, { onlyIfOpen: true });
 }
 
 /** Removes its rows, address and answers, and leaves its files in the project. */

@@ -6,7 +6,7 @@ import type { Executor } from '../../platform/database/database.ts';
 import type { Tables } from '../../platform/database/tables/index.ts';
 import type { IntakeRow, IntakeUploadRow, SubmissionRow } from '../../platform/database/tables/intakes.ts';
 import { type StoredFile, storedFiles } from '../files/index.ts';
-import { hasLapsed } from '../uploads/index.ts';
+import { sessionSummaries } from '../uploads/index.ts';
 
 export type FieldOfFile = Pick<SubmissionFile, 'fieldId' | 'fieldKey' | 'fieldLabel'>;
 
@@ -41,16 +41,10 @@ export async function filesOfSubmissions(
   const fields = fromJson(intake.upload_fields);
   const rows = await db.query
     .selectFrom('intake_uploads as upload')
-    .leftJoin('upload_sessions as session', 'session.id', 'upload.upload_id')
+    .leftJoin(sessionSummaries(now), 'session.id', 'upload.upload_id')
     .leftJoin(storedFiles(db).as('file'), 'file.id', 'upload.file_id')
     .selectAll('upload')
-    .select([
-      'session.status',
-      'session.failure_reason',
-      'session.lapses_at',
-      'session.leased_until',
-      'file.id as stored_id',
-    ])
+    .select(['session.status', 'session.failure_reason', 'file.id as stored_id'])
     .select(({ fn }) => [
       fn.coalesce('file.original_name', 'session.original_name').as('path'),
       fn.coalesce('file.size_bytes', 'session.size_bytes').as('size_bytes'),
@@ -62,15 +56,14 @@ export async function filesOfSubmissions(
     const status = row.stored_id !== null ? 'COMPLETED' : row.status === 'COMPLETED' ? null : row.status;
     if (status === null || status === 'CANCELLED') continue;
     if (finalized.has(row.submission_id) && !row.submitted) continue;
-    const lapsed = hasLapsed({ lapses_at: row.lapses_at, leased_until: row.leased_until ?? 0 }, now);
     shown.get(row.submission_id)?.push({
       uploadId: row.upload_id,
       fileId: row.file_id,
       ...fieldOf(fields, row),
       name: row.path?.split('/').at(-1) ?? '',
       sizeBytes: row.size_bytes ?? 0,
-      status: lapsed ? 'FAILED' : status,
-      failureReason: lapsed ? 'expired: The upload was not finished in time.' : row.failure_reason,
+      status,
+      failureReason: row.failure_reason,
     });
   }
   return shown;

@@ -4,14 +4,9 @@ import { leaveBodiesUnread } from '../../platform/http/json-body.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import { rateLimitHeaders } from '../../platform/rate-limits/rate-limit.ts';
 import type { Services } from '../../platform/services.ts';
-import { completeUpload } from './complete-upload.ts';
-import { createSession } from './create-session.ts';
-import { keyUploader } from './declare-upload.ts';
-import { directUpload } from './direct/direct-upload.ts';
-import { SpoolAllowance } from './direct/spool-allowance.ts';
-import { cancelSession } from './end-session.ts';
-import { idempotencyKeyOf } from './idempotency.ts';
-import { readSession } from './read-session.ts';
+import { receiveForm } from './receive/form.ts';
+import { idempotencyKeyOf } from './sessions/idempotency.ts';
+import { cancelSession, completeUpload, createSession, readSession } from './sessions/operations.ts';
 
 const tags = ['Uploads'];
 
@@ -31,10 +26,10 @@ export async function keyRoutes(routes: Routes, services: Services): Promise<voi
     },
     async ({ apiKey, body, headers }, reply) => {
       const idempotencyKey = idempotencyKeyOf(apiKey.apiKeyId, headers['idempotency-key']);
-      const { created, standing } = await createSession(services, keyUploader(apiKey), body, {
+      const { created, rate } = await createSession(services, { ...apiKey, via: 'api' }, body, {
         idempotencyKey,
       });
-      return reply.code(201).headers(rateLimitHeaders(standing)).send(created);
+      return reply.code(201).headers(rateLimitHeaders(rate)).send(created);
     },
   );
 
@@ -91,7 +86,6 @@ export async function keyRoutes(routes: Routes, services: Services): Promise<voi
 }
 
 function directRoute(routes: Routes, services: Services): void {
-  const allowance = new SpoolAllowance();
   leaveBodiesUnread(routes);
   routes.post(
     '/uploads/direct',
@@ -106,13 +100,9 @@ function directRoute(routes: Routes, services: Services): void {
       },
     },
     async ({ apiKey, raw, headers }, reply) => {
-      const result = await directUpload(services, {
-        uploader: keyUploader(apiKey),
-        body: raw,
-        share: allowance.share(apiKey.apiKeyId, apiKey.limits),
-        idempotencyKey: idempotencyKeyOf(apiKey.apiKeyId, headers['idempotency-key']),
-      });
-      return reply.code(202).headers(rateLimitHeaders(result.standing)).send(result.reply);
+      const idempotencyKey = idempotencyKeyOf(apiKey.apiKeyId, headers['idempotency-key']);
+      const { accepted, rate } = await receiveForm(services, { ...apiKey, via: 'api' }, raw, idempotencyKey);
+      return reply.code(202).headers(rateLimitHeaders(rate)).send(accepted);
     },
   );
 }

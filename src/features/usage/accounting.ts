@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import type { UploadSource } from '../../contract/schemas/files.ts';
 import { DAY } from '../../platform/clock.ts';
 import type { Transaction } from '../../platform/database/database.ts';
 import { prepared } from '../../platform/database/prepared.ts';
@@ -16,6 +17,7 @@ const addUsage = prepared((db, row: Tables['usage_days']) =>
     .onConflict((conflict) =>
       conflict.columns(['workspace_id', 'day', 'project_id']).doUpdateSet({
         attempts: sql`usage_days.attempts + excluded.attempts`,
+        intake_attempts: sql`usage_days.intake_attempts + excluded.intake_attempts`,
         uploads: sql`usage_days.uploads + excluded.uploads`,
         bytes: sql`usage_days.bytes + excluded.bytes`,
       }),
@@ -38,8 +40,19 @@ function dayOf({ workspace_id, project_id }: Owner, now: number): Owner & { day:
   return { workspace_id, project_id, day: now - (now % DAY) };
 }
 
-export async function countAttempt(tx: Transaction, owner: Owner, now: number): Promise<void> {
-  await addUsage(tx, { ...dayOf(owner, now), attempts: 1, uploads: 0, bytes: 0 });
+export async function countAttempt(
+  tx: Transaction,
+  session: Owner & { uploaded_via: UploadSource },
+  now: number,
+): Promise<void> {
+  const byIntake = session.uploaded_via === 'intake' ? 1 : 0;
+  await addUsage(tx, {
+    ...dayOf(session, now),
+    attempts: 1,
+    intake_attempts: byIntake,
+    uploads: 0,
+    bytes: 0,
+  });
 }
 
 export async function countUpload(
@@ -47,7 +60,13 @@ export async function countUpload(
   file: Owner & { size_bytes: number },
   now: number,
 ): Promise<void> {
-  await addUsage(tx, { ...dayOf(file, now), attempts: 0, uploads: 1, bytes: file.size_bytes });
+  await addUsage(tx, {
+    ...dayOf(file, now),
+    attempts: 0,
+    intake_attempts: 0,
+    uploads: 1,
+    bytes: file.size_bytes,
+  });
   await addStorage(tx, {
     workspace_id: file.workspace_id,
     project_id: file.project_id,

@@ -6,7 +6,8 @@ import { monthStart } from './months.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
 export { countAttempt, countRemovals, countUpload } from './accounting.ts';
-export { checkQuota } from './check-quota.ts';
+export { monthStart } from './months.ts';
+export { type QuotaUse, quotaRefusal, usedQuota } from './quota-rules.ts';
 
 const MONTHS_KEPT = 60;
 

@@ -1,29 +1,64 @@
 import type { Readable } from 'node:stream';
-import type { Digested } from '../spool/digest.ts';
+import { newId } from '../ids.ts';
+import type { Digest } from '../spool/digest.ts';
+import { writeInBatches } from '../spool/write-in-batches.ts';
+
+/**
+ * Immutable bytes under keys that are never reused. Every byte goes in and out through these methods, so one store
+ * can wrap another. Each throws `UnavailableError` when the store is down or full.
+ */
+export interface BlobStore {
+  create(key: string): Promise<BlobWriter>;
+  /** Rejects with `BlobMissingError`. The caller must read the stream to its end or destroy it. */
+  get(key: string, range?: ByteRange): Promise<Readable>;
+  /** For downloads: gives a range to `deliver`, a piece at a time. Rejects with `BlobMissingError` or `BlobDamagedError`. */
+  send(blob: SizedBlob, range: ByteRange, deliver: Deliver): Promise<void>;
+  /** For scanners and decoders, which need a file. Rejects as `send` does. */
+  localCopy(blob: SizedBlob): Promise<LocalCopy>;
+  stat(key: string): Promise<BlobInfo | undefined>;
+  /** Succeeds when the blob is already gone. */
+  delete(key: string): Promise<void>;
+  list(): AsyncIterable<BlobInfo>;
+  /** Rejects unless the store can be used now. */
+  check(): Promise<void>;
+  /** Removes what writes cut off by a crash left behind, if older than the given time. */
+  sweepUnfinished?(olderThan: number): Promise<void>;
+  close?(): void;
+}
+
+/** A blob that is being written. Each call must have settled before the next. */
+export interface BlobWriter {
+  /** The caller may reuse the chunks' memory once this has settled. */
+  write(chunks: Buffer[]): Promise<void>;
+  /** Resolves once the blob is durable. Until then it does not exist. */
+  commit(): Promise<void>;
+  /** Call it on every path. It frees what the writer holds, and leaves nothing unless the blob was committed. */
+  close(): Promise<void>;
+}
+
+/** Resolves once the piece's memory may be reused: to true for the next piece, or to false to stop. */
+export type Deliver = (piece: Buffer) => Promise<boolean>;
+
+/** A file that may only be read, until it is released. */
+export interface LocalCopy {
+  path: string;
+  release(): Promise<void>;
+}
+
+/** A blob, and the size that it must have. */
+export interface SizedBlob {
+  key: string;
+  size: number;
+}
+
+export interface BlobInfo extends SizedBlob {
+  modifiedAt: number;
+}
 
 /** Both ends are inclusive, as in HTTP. */
 export interface ByteRange {
   start: number;
   end: number;
-}
-
-export interface BlobInfo {
-  key: string;
-  size: number;
-  modifiedAt: number;
-}
-
-/** A finished temporary file on local disk, with its descriptor still open. See `Spool`. */
-export interface SpooledFile {
-  readonly path: string;
-  readonly size: number;
-  /** Set if it was hashed as it was written. */
-  readonly digested?: Digested | undefined;
-  sync(): Promise<void>;
-  /** Renames it, within its file system. */
-  moveTo(path: string): Promise<void>;
-  /** Closes the file and removes it if it is still there. Safe to repeat. */
-  discard(): Promise<void>;
 }
 
 export class BlobMissingError extends Error {
@@ -33,26 +68,51 @@ export class BlobMissingError extends Error {
   }
 }
 
-/**
- * Immutable bytes under keys that are never reused. Every method throws `UnavailableError` when the
- * store is down or full.
- */
-export interface BlobStore {
-  /** Resolves once the bytes are durable. If the source throws, nothing is left and its error is rethrown. */
-  put(key: string, source: AsyncIterable<Buffer>): Promise<void>;
-  /** As `put`, and may move the file. The caller discards it afterwards. */
-  putFile(key: string, file: SpooledFile): Promise<void>;
-  /** Rejects with `BlobMissingError`. The caller must read the stream to its end or destroy it. */
-  get(key: string, range?: ByteRange): Promise<Readable>;
-  stat(key: string): Promise<BlobInfo | undefined>;
-  /** Succeeds when the blob is already gone. */
-  delete(key: string): Promise<void>;
-  list(): AsyncIterable<BlobInfo>;
-  /** Rejects unless the store can be reached now. */
-  check(): Promise<void>;
-  /** Removes what writes cut off by a crash left behind, if older than the given time. */
-  sweepUnfinished?(olderThan: number): Promise<void>;
-  /** Where the blob lies on this machine, for stores that keep it here. */
-  localPath?(key: string): string;
-  close?(): void;
+export class BlobDamagedError extends Error {
+  override name = 'BlobDamagedError';
+  constructor(key: string) {
+    super(`The blob ${key} is not what was stored.`);
+  }
+}
+
+export function isLostBlob(error: unknown): error is BlobMissingError | BlobDamagedError {
+  return error instanceof BlobMissingError || error instanceof BlobDamagedError;
+}
+
+/** `<day>/<hour>/<uuid>`. Blobs written together share a directory, and so share its sync. */
+export function newBlobKey(now: number): string {
+  const time = new Date(now).toISOString();
+  return `${time.slice(0, 10)}/${time.slice(11, 13)}/${newId()}`;
+}
+
+/** Whatever else is in a store belongs to somebody else, and is never ours to remove. */
+export function isBlobKey(key: string): boolean {
+  return /^\d{4}-\d\d-\d\d\/\d\d\/[\da-f-]{36}$/.test(key);
+}
+
+/** A blob whose bytes have all been written. Commit it or not, and then close its writer. */
+export interface DraftBlob extends SizedBlob {
+  writer: Omit<BlobWriter, 'write'>;
+}
+
+/** If the source throws, nothing is left and its error is rethrown. */
+export async function draftBlob(
+  store: BlobStore,
+  key: string,
+  source: AsyncIterable<Buffer>,
+  digest?: Digest,
+): Promise<DraftBlob> {
+  const writer = await store.create(key);
+  try {
+    return { key, writer, size: await writeInBatches(source, (chunks) => writer.write(chunks), digest) };
+  } catch (error) {
+    await writer.close();
+    throw error;
+  }
+}
+
+/** Resolves once the bytes are durable. */
+export async function putBlob(store: BlobStore, key: string, source: AsyncIterable<Buffer>): Promise<void> {
+  const { writer } = await draftBlob(store, key, source);
+  await writer.commit().finally(() => writer.close());
 }

@@ -49,7 +49,9 @@ export async function sendZip(
   zip.on('error', fail);
   addEntries(services, zip, entries, stopped.signal).catch(fail);
   try {
-    await pipeline(output, response);
+    const sending = pipeline(output, response);
+    output.on('data', (piece: Buffer) => services.metrics.bytesSent(piece.length));
+    await sending;
   } catch (err) {
     if (errorCode(err) !== 'ERR_STREAM_PREMATURE_CLOSE') reply.log.warn({ err }, 'A ZIP was cut short');
   } finally {
@@ -85,7 +87,6 @@ async function addEntries(
       else {
         zip.addReadStreamLazy(path, { ...options, size: entry.size, compress: false }, handOver([source]));
         await finished(source, { signal }).finally(() => source.destroy());
-        services.metrics.bytesSent(entry.size);
       }
     }
   }

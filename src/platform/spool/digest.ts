@@ -1,34 +1,37 @@
 import { createHash } from 'node:crypto';
+import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { UnavailableError } from '../failures.ts';
 import { builtFile } from '../package-root.ts';
-import type { Digested, HashRequest } from './hash-thread.ts';
+import type { HashAnswer, HashRequest } from './hash-thread.ts';
 
-export type { Digested };
+const threads = new Set<HashThread>();
+let lastId = 0;
 
 class HashThread {
-  isAlive = true;
+  /** How many files it is hashing. */
+  files = 0;
   readonly #worker = new Worker(builtFile('server/hash-thread.js'), {
     resourceLimits: { maxYoungGenerationSizeMb: 1 },
   });
-  readonly #unanswered: { resolve(answer: Digested): void; reject(error: Error): void }[] = [];
+  readonly #unanswered: { resolve(answer: HashAnswer): void; reject(error: Error): void }[] = [];
 
   constructor() {
     let cause: unknown;
-    this.#worker.on('message', (answer: Digested) => this.#unanswered.shift()?.resolve(answer));
+    this.#worker.on('message', (answer: HashAnswer) => this.#unanswered.shift()?.resolve(answer));
     this.#worker.on('error', (error) => {
       cause = error;
     });
     this.#worker.on('exit', () => {
-      this.isAlive = false;
+      threads.delete(this);
       for (const { reject } of this.#unanswered.splice(0)) reject(stopped(cause));
     });
     this.#worker.unref();
+    threads.add(this);
   }
 
-  /** Only the answer to a last request holds anything. */
-  ask(request: HashRequest): Promise<Digested> {
-    if (!this.isAlive) return Promise.reject(stopped());
+  ask(request: HashRequest): Promise<HashAnswer> {
+    if (!threads.has(this)) return Promise.reject(stopped());
     return new Promise((resolve, reject) => {
       this.#unanswered.push({ resolve, reject });
       this.#worker.postMessage(request);
@@ -37,34 +40,48 @@ class HashThread {
 }
 
 function stopped(cause?: unknown): UnavailableError {
-  return new UnavailableError('The thread that hashes uploads has stopped.', { cause });
+  return new UnavailableError('A thread that hashes uploads has stopped.', { cause });
 }
 
-let sharedThread: HashThread | undefined;
-let lastId = 0;
+/** Threads start only when those that run are all in use, up to one for each core. */
+function leastBusyThread(): HashThread {
+  const [best] = [...threads].sort((one, other) => one.files - other.files);
+  const thread =
+    best && (best.files === 0 || threads.size >= availableParallelism()) ? best : new HashThread();
+  thread.files++;
+  return thread;
+}
 
 /**
- * The SHA-256 of one file. A large file is hashed in another thread, and searched there in the same pass so that
- * the scanner need not read it all back. For a small one the trip would cost more.
+ * The SHA-256 of one file. A large file is hashed in another thread, which also looks for `pattern` while it has the
+ * bytes at hand. A small one is hashed here, since the trip would cost more, and is not searched.
  */
 export class Digest {
-  readonly #id = ++lastId;
+  /** Both are set by `finish`. */
+  sha256 = '';
+  lacksPattern = false;
+  readonly #request: Pick<HashRequest, 'id' | 'pattern'>;
   #thread: HashThread | undefined;
+
+  constructor(pattern: string) {
+    this.#request = { id: ++lastId, pattern };
+  }
 
   /** `slab` is shared memory, which must stay as it is until this resolves. */
   async add(slab: Buffer): Promise<void> {
-    if (!sharedThread?.isAlive) sharedThread = new HashThread();
-    this.#thread ??= sharedThread;
-    await this.#thread.ask({ id: this.#id, bytes: slab });
+    this.#thread ??= leastBusyThread();
+    await this.#thread.ask({ ...this.#request, bytes: slab });
   }
 
   /** Takes the last bytes. Call it on every path, so that the thread forgets the file. */
-  async finish(rest: Buffer[] = []): Promise<Digested> {
-    // A copy of its own, since a view would carry the whole of its buffer across.
-    if (this.#thread)
-      return this.#thread.ask({ id: this.#id, bytes: new Uint8Array(Buffer.concat(rest)), isLast: true });
-    const hash = createHash('sha256');
-    for (const chunk of rest) hash.update(chunk);
-    return { sha256: hash.digest('hex'), lacksSignature: false };
+  async finish(rest: Buffer[]): Promise<void> {
+    if (this.#thread) {
+      this.#thread.files--;
+      // A copy of its own, since a view would carry the whole of its buffer across.
+      const bytes = new Uint8Array(Buffer.concat(rest));
+      Object.assign(this, await this.#thread.ask({ ...this.#request, bytes, isLast: true }));
+    } else {
+      this.sha256 = rest.reduce((hash, chunk) => hash.update(chunk), createHash('sha256')).digest('hex');
+    }
   }
 }

@@ -1,35 +1,33 @@
-// The entry of the hashing thread. It answers every message, in order.
+// The entry of a hashing thread. It answers every message, in order.
 import { createHash, type Hash } from 'node:crypto';
 import { parentPort } from 'node:worker_threads';
-import { EICAR, PatternSearch } from '../scanner/builtin/pattern-search.ts';
+import { PatternSearch } from '../scanner/builtin/pattern-search.ts';
 
 export interface HashRequest {
+  /** Of the file. */
   id: number;
   bytes: Uint8Array;
-  /** Answer with what was found, and forget the id. */
+  pattern: string;
   isLast?: boolean;
 }
 
-export interface Digested {
-  sha256: string;
-  /** True only if every byte was searched for the built-in scanner's signature, and it is not there. */
-  lacksSignature: boolean;
-}
+/** Undefined until the file's last bytes. */
+export type HashAnswer = { sha256: string; lacksPattern: boolean } | undefined;
 
 const files = new Map<number, { hash: Hash; search: PatternSearch; isFound: boolean }>();
 
-parentPort?.on('message', ({ id, bytes, isLast }: HashRequest) => {
+parentPort?.on('message', ({ id, bytes, pattern, isLast }: HashRequest) => {
   const file = files.get(id) ?? {
     hash: createHash('sha256'),
-    search: new PatternSearch(EICAR),
+    search: new PatternSearch(Buffer.from(pattern)),
     isFound: false,
   };
   file.hash.update(bytes);
   file.isFound ||= file.search.finds(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
   if (isLast) files.delete(id);
   else files.set(id, file);
-  const answer: Digested | undefined = isLast
-    ? { sha256: file.hash.digest('hex'), lacksSignature: !file.isFound }
+  const answer: HashAnswer = isLast
+    ? { sha256: file.hash.digest('hex'), lacksPattern: !file.isFound }
     : undefined;
   parentPort?.postMessage(answer);
 });

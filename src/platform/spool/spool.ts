@@ -1,36 +1,26 @@
-import { mkdirSync, statfsSync } from 'node:fs';
+import { existsSync, mkdirSync, statfsSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { SpooledFile } from '../blobs/blob-store.ts';
+import { tryLockFile } from '../database/sqlite/file-lock.ts';
 import { UnavailableError } from '../failures.ts';
 import { newId } from '../ids.ts';
-import { Batch } from './batch.ts';
-import { Digest, type Digested } from './digest.ts';
 import { throwDiskFailure } from './disk-failures.ts';
-import { BLOCK_BYTES, SLAB_BYTES, withSlab } from './slabs.ts';
 import { TemporaryFile } from './temporary-file.ts';
+import { writeInBatches } from './write-in-batches.ts';
 
-const SMALLEST_BATCH = 96 * 1024;
-/** Shared by all writers, so that a thousand slow uploads hold no more memory than a few fast ones. */
-const BATCH_BUDGET = 8 * 1024 * 1024;
-/** What a slow sender has sent is written after this long, however little it is. */
-const LONGEST_HOLD_MS = 5000;
 const FREE_SPACE_MAX_AGE_MS = 250;
 
-export interface SpoolOptions {
-  /** Whether the file is going to be synced. One that is not had better stay in the page cache. */
-  durable: boolean;
-  hashed?: boolean;
-}
-
-export type HashedFile = SpooledFile & { digested: Digested };
-
-/** The directory of temporary files. It shares a file system with the disk store, which moves them in. */
+/**
+ * The directory of temporary files, and the room that they may take. Servers that share it each hold a numbered
+ * lock and put that number before their files' names, so a free lock shows which files a dead process left.
+ */
 export class Spool {
   readonly #directory: string;
   readonly #minFreeBytes: number;
-  #writers = 0;
+  #owner: number | undefined;
   #free = { bytes: 0, measuredAt: Number.NEGATIVE_INFINITY };
+  /** Promised to copies that are still being written. */
+  #reservedBytes = 0;
 
   constructor(directory: string, minFreeBytes: number) {
     mkdirSync(directory, { recursive: true, mode: 0o700 });
@@ -38,20 +28,28 @@ export class Spool {
     this.#minFreeBytes = minFreeBytes;
   }
 
-  /** The caller must discard the file. If the source throws, nothing is left and its error is rethrown. */
-  write(source: AsyncIterable<Buffer>, options: SpoolOptions & { hashed: true }): Promise<HashedFile>;
-  write(source: AsyncIterable<Buffer>, options: SpoolOptions): Promise<SpooledFile>;
-  async write(source: AsyncIterable<Buffer>, options: SpoolOptions): Promise<SpooledFile> {
-    const file = await TemporaryFile.create(join(this.#directory, newId()));
-    this.#writers++;
+  /** The caller must discard the file. */
+  create(): Promise<TemporaryFile> {
+    const path = join(this.#directory, `${this.#owner ?? 'any'}.${newId()}`);
+    return TemporaryFile.create(path, () => this.checkRoom());
+  }
+
+  /** A file of known size. It is refused before `source` is read if it would not fit. */
+  async copy(source: AsyncIterable<Buffer>, size: number): Promise<TemporaryFile> {
+    this.checkRoom(this.#reservedBytes + size);
+    this.#reservedBytes += size;
+    let file: TemporaryFile | undefined;
     try {
-      await this.#fill(file, source, options);
-      return file;
+      const copy = await this.create();
+      file = copy;
+      await writeInBatches(source, (chunks) => copy.append(chunks));
+      return copy;
     } catch (error) {
-      await file.discard();
+      await file?.discard();
       throw error;
     } finally {
-      this.#writers--;
+      this.#reservedBytes -= size;
+      this.#free.measuredAt = Number.NEGATIVE_INFINITY;
     }
   }
 
@@ -67,83 +65,46 @@ export class Spool {
     return this.#free.bytes;
   }
 
-  /** Refuses uploads while there is still room for the database, so that everything else keeps working. */
-  checkRoom(): void {
-    if (this.freeBytes < this.#minFreeBytes) {
-      throw new UnavailableError(
-        'Uploads are paused: the disk has less free space than STOWAGE_MIN_FREE_BYTES.',
-      );
+  /** Refuses while there is still room for the database, so that everything else keeps working. */
+  checkRoom(wantedBytes = 0): void {
+    if (this.freeBytes - wantedBytes >= this.#minFreeBytes) return;
+    throw new UnavailableError(
+      wantedBytes === 0
+        ? 'Uploads are paused: the disk has less free space than STOWAGE_MIN_FREE_BYTES.'
+        : 'A copy of this file would leave the disk with less free space than STOWAGE_MIN_FREE_BYTES.',
+    );
+  }
+
+  /** For one of several servers: takes the lowest free lock. Resolves to the function that releases it. */
+  async joinAsServer(): Promise<() => void> {
+    for (let owner = 0; ; owner++) {
+      const release = tryLockFile(this.#lockPath(owner));
+      if (release === undefined) continue;
+      await this.#remove((name) => name.startsWith(`${owner}.`));
+      this.#owner = owner;
+      return release;
     }
   }
 
-  /** Removes the files that a crash left, if last written before the given time. */
+  /** Removes the files of servers that have died, and any that were last written before the given time. */
   async sweep(olderThan: number): Promise<void> {
+    for (let owner = 0; existsSync(this.#lockPath(owner)); owner++) {
+      const release = owner === this.#owner ? undefined : tryLockFile(this.#lockPath(owner));
+      if (release) await this.#remove((name) => name.startsWith(`${owner}.`)).finally(release);
+    }
+    await this.#remove(async (name) => {
+      const file = await stat(join(this.#directory, name)).catch(() => undefined);
+      return file !== undefined && file.mtimeMs < olderThan;
+    });
+  }
+
+  #lockPath(owner: number): string {
+    return `${this.#directory}-${owner}.lock`;
+  }
+
+  async #remove(isLeftOver: (name: string) => boolean | Promise<boolean>): Promise<void> {
     for (const name of await readdir(this.#directory)) {
-      const path = join(this.#directory, name);
-      const modifiedAt = (await stat(path).catch(() => undefined))?.mtimeMs;
-      if (modifiedAt !== undefined && modifiedAt < olderThan)
-        await rm(path, { force: true, recursive: true });
+      if (await isLeftOver(name)) await rm(join(this.#directory, name), { force: true, recursive: true });
     }
   }
-
-  /** One batch is being written and hashed while the next one fills. */
-  async #fill(file: TemporaryFile, source: AsyncIterable<Buffer>, options: SpoolOptions): Promise<void> {
-    const digest = options.hashed ? new Digest() : undefined;
-    const batch = new Batch();
-    let writeBy = performance.now() + LONGEST_HOLD_MS;
-    let writing: Promise<void> | undefined;
-    try {
-      for await (const chunk of source) {
-        batch.add(chunk);
-        while (batch.bytes >= (performance.now() < writeBy ? this.#batchBytes : BLOCK_BYTES)) {
-          const chunks = batch.take(wholeBlocks(Math.min(batch.bytes, this.#batchBytes)));
-          writeBy = performance.now() + LONGEST_HOLD_MS;
-          await writing;
-          if (options.durable) this.checkRoom();
-          writing = writeBatch(file, chunks, options, digest);
-          // Its failure is raised by the next await of it.
-          writing.catch(() => {});
-        }
-      }
-      await writing;
-      if (batch.bytes > 0) await file.append(batch.chunks, batch.bytes);
-    } catch (error) {
-      await Promise.allSettled([writing]);
-      await Promise.allSettled([digest?.finish()]);
-      throw error;
-    }
-    file.digested = await digest?.finish(batch.chunks);
-  }
-
-  get #batchBytes(): number {
-    return wholeBlocks(Math.max(SMALLEST_BATCH, Math.min(SLAB_BYTES, BATCH_BUDGET / this.#writers)));
-  }
-}
-
-function wholeBlocks(bytes: number): number {
-  return bytes - (bytes % BLOCK_BYTES);
-}
-
-function writeBatch(
-  file: TemporaryFile,
-  chunks: Buffer[],
-  { durable }: SpoolOptions,
-  digest?: Digest,
-): Promise<void> {
-  return withSlab(async (slab) => {
-    let length = 0;
-    for (const chunk of chunks) {
-      // Into shared memory, `copy` goes a word or even a byte at a time; `fill` is a plain memcpy.
-      slab.fill(chunk, length, length + chunk.length);
-      length += chunk.length;
-    }
-    const bytes = slab.subarray(0, length);
-    const readers = [
-      durable ? file.appendDirectly(bytes) : file.append([bytes], bytes.length),
-      digest?.add(bytes),
-    ];
-    // Neither may still be reading the slab when it is lent again.
-    await Promise.allSettled(readers);
-    await Promise.all(readers);
-  });
 }

@@ -1,9 +1,8 @@
 import { closeSync, constants, fdatasync, open, rename, unlink, writev } from 'node:fs';
 import { promisify } from 'node:util';
-import type { SpooledFile } from '../blobs/blob-store.ts';
 import { errorCode } from '../failures.ts';
-import type { Digested } from './digest.ts';
 import { throwDiskFailure } from './disk-failures.ts';
+import { BLOCK_BYTES, isAligned } from './write-in-batches.ts';
 
 const openFile = promisify(open);
 const writeBuffers = promisify(writev);
@@ -12,61 +11,68 @@ const renameFile = promisify(rename);
 const removeFile = promisify(unlink);
 
 /** A file that is written once from start to end. It uses bare descriptors, which cost less than handles. */
-export class TemporaryFile implements SpooledFile {
+export class TemporaryFile {
   readonly path: string;
   size = 0;
-  digested: Digested | undefined;
   readonly #descriptor: number;
+  readonly #checkRoom: () => void;
   /** A second descriptor, which bypasses the page cache. Null where that is not possible. */
   #direct: number | null | undefined;
   #wasMoved = false;
   #discarding: Promise<void> | undefined;
 
-  private constructor(path: string, descriptor: number) {
+  private constructor(path: string, descriptor: number, checkRoom: () => void) {
     this.path = path;
     this.#descriptor = descriptor;
+    this.#checkRoom = checkRoom;
   }
 
-  static async create(path: string): Promise<TemporaryFile> {
-    return new TemporaryFile(path, await openFile(path, 'wx', 0o600).catch(throwDiskFailure));
+  /** `checkRoom` is called before each write but the first, and throws to refuse it. */
+  static async create(path: string, checkRoom: () => void): Promise<TemporaryFile> {
+    return new TemporaryFile(path, await openFile(path, 'wx', 0o600).catch(throwDiskFailure), checkRoom);
   }
 
-  async append(buffers: Buffer[], length: number): Promise<void> {
-    const { bytesWritten } = await writeBuffers(this.#descriptor, buffers, this.size).catch(throwDiskFailure);
+  async append(chunks: Buffer[]): Promise<void> {
+    if (this.size > 0) this.#checkRoom();
+    const { bytesWritten } = await writeBuffers(this.#descriptor, chunks, this.size).catch(throwDiskFailure);
     this.size += bytesWritten;
     // A short write hides its cause, usually a full disk; writing the rest brings it out.
-    if (bytesWritten < length)
-      await this.append([Buffer.concat(buffers).subarray(bytesWritten)], length - bytesWritten);
+    if (bytesWritten < chunks.reduce((length, chunk) => length + chunk.length, 0))
+      await this.append([Buffer.concat(chunks).subarray(bytesWritten)]);
   }
 
   /**
-   * Writes whole blocks of a slab straight to the disk. That spares the copy into the page cache, which costs more
-   * than receiving the bytes, and leaves the final sync little to do. A file system that refuses gets a plain write.
+   * For a file that will be synced: whole blocks of a slab go straight to the disk. That spares the copy into the
+   * page cache, which costs more than receiving the bytes, and leaves the sync little to do. Other bytes, and any
+   * on a file system that refuses, get a plain write.
    */
-  async appendDirectly(slab: Buffer): Promise<void> {
+  async appendUncached(chunks: Buffer[]): Promise<void> {
+    const [slab] = chunks;
+    if (chunks.length !== 1 || !slab || !isAligned(slab) || this.size % BLOCK_BYTES !== 0)
+      return this.append(chunks);
     if (this.#direct === undefined) this.#direct = await this.#openDirect();
-    let written = 0;
-    if (this.#direct !== null) {
-      try {
-        written = (await writeBuffers(this.#direct, [slab], this.size)).bytesWritten;
-      } catch (error) {
-        if (errorCode(error) !== 'EINVAL') throwDiskFailure(error);
-      }
-      this.size += written;
-      if (written < slab.length) this.#closeDirect();
-    }
-    if (written < slab.length) await this.append([slab.subarray(written)], slab.length - written);
+    if (this.#direct === null) return this.append(chunks);
+    this.#checkRoom();
+    const { bytesWritten } = await writeBuffers(this.#direct, chunks, this.size).catch((error: unknown) =>
+      errorCode(error) === 'EINVAL' ? { bytesWritten: 0 } : throwDiskFailure(error),
+    );
+    this.size += bytesWritten;
+    if (bytesWritten === slab.length) return;
+    this.#closeDirect();
+    await this.append([slab.subarray(bytesWritten)]);
   }
 
   async sync(): Promise<void> {
     await syncData(this.#descriptor).catch(throwDiskFailure);
   }
 
+  /** Renames it, within its file system. */
   async moveTo(path: string): Promise<void> {
     await renameFile(this.path, path);
     this.#wasMoved = true;
   }
 
+  /** Closes the file and removes it if it is still there. Safe to repeat. */
   discard(): Promise<void> {
     this.#discarding ??= (async () => {
       this.#closeDirect();

@@ -25,7 +25,7 @@ export async function variantOf(services: Services, file: StoredFile, variant: V
   checkHasVariant(file, variant);
   const { blob_key, size_bytes, sha256 } = await thumbnailOf(
     services,
-    { id: file.id, blobKey: file.blob_key },
+    { id: file.id, blob: { key: file.blob_key, size: file.size_bytes } },
     variant,
   );
   if (blob_key === null || size_bytes === null || sha256 === null) {

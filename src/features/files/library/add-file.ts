@@ -1,9 +1,8 @@
 import { FILE_TYPES } from '../../../contract/file-types.ts';
-import { toJson } from '../../../platform/database/codec.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import { prepared } from '../../../platform/database/prepared.ts';
 import type { FileRow } from '../../../platform/database/tables/files.ts';
-import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
+import type { SessionRow, StoredBytes } from '../../../platform/database/tables/uploads.ts';
 import type { Services } from '../../../platform/services.ts';
 import { countUpload } from '../../usage/index.ts';
 import { ensureFolder } from '../folders/ensure-folder.ts';
@@ -12,14 +11,17 @@ import { searchName } from './search-name.ts';
 
 const insertFile = prepared((db, row: FileRow) => db.query.insertInto('files').values(row));
 
-export type ClearedUpload = SessionRow & { blob_key: string; sha256: string };
+export type ClearedUpload = SessionRow & StoredBytes;
+
+/** The columns that the steps of processing fill in. */
+export type FileFacts = Pick<FileRow, 'scanned_by'>;
 
 /** Makes the file of an upload that every scanner has cleared, with its folders, accounting and event. */
 export async function addFile(
   services: Services,
   tx: Transaction,
   upload: ClearedUpload,
-  scannedBy: string[],
+  facts: FileFacts,
 ): Promise<void> {
   const now = services.clock.now();
   const segments = upload.original_name.split('/');
@@ -43,11 +45,11 @@ export async function addFile(
     sha256: upload.sha256,
     is_public: upload.is_public,
     uploaded_via: upload.uploaded_via,
-    scanned_by: toJson(scannedBy),
     metadata: upload.metadata,
     created_at: now,
     updated_at: now,
     deleted_at: null,
+    ...facts,
   };
   await insertFile(tx, row);
   await services.outbox.append(tx, {

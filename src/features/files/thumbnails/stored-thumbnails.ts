@@ -4,10 +4,8 @@ import pLimit from 'p-limit';
 import { notFound } from '../../../contract/errors.ts';
 import type { Variant } from '../../../contract/schemas/files.ts';
 import { canHaveThumbnail } from '../../../contract/thumbnails.ts';
-import { newBlobKey } from '../../../platform/blobs/blob-keys.ts';
 import { commitBlobs, removeBlobsLater } from '../../../platform/blobs/blob-removal.ts';
-import { BlobMissingError } from '../../../platform/blobs/blob-store.ts';
-import { withLocalCopy } from '../../../platform/blobs/local-copy.ts';
+import { isLostBlob, newBlobKey, putBlob, type SizedBlob } from '../../../platform/blobs/blob-store.ts';
 import { HOUR } from '../../../platform/clock.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import { prepared } from '../../../platform/database/prepared.ts';
@@ -28,7 +26,7 @@ const MAX_WAITING = 500;
 const underWay = new Map<string, Promise<ThumbnailRow>>();
 
 type Size = keyof typeof SIZES;
-type Source = { id: string; blobKey: string };
+type Source = { id: string; blob: SizedBlob };
 
 const selectThumbnail = prepared((db, { id, variant }: { id: string; variant: Variant }) =>
   db.query.selectFrom('thumbnails').selectAll().where('file_id', '=', id).where('variant', '=', variant),
@@ -49,22 +47,17 @@ export async function thumbnailOf(services: Services, source: Source, variant: S
   return made.finally(() => underWay.delete(key));
 }
 
-async function render(
-  services: Services,
-  { id, blobKey }: Source,
-  variant: Size,
-): Promise<Buffer | undefined> {
+async function render(services: Services, { id, blob }: Source, variant: Size): Promise<Buffer | undefined> {
   try {
-    const result = await withLocalCopy(services, blobKey, ({ path }) =>
-      renderThumbnail(path, SIZES[variant]),
-    );
+    const copy = await services.blobs.localCopy(blob);
+    const result = await renderThumbnail(copy.path, SIZES[variant]).finally(copy.release);
     if (Buffer.isBuffer(result)) return result;
     services.log.info({ fileId: id, cause: result.message }, 'An image gave no thumbnail');
     return undefined;
   } catch (cause) {
-    if (!(cause instanceof BlobMissingError) && errorCode(cause) !== 'ENOENT') throw cause;
+    if (!isLostBlob(cause) && errorCode(cause) !== 'ENOENT') throw cause;
     if ((await findFile(services.db, id)) === undefined) throw notFound('file');
-    throw new UnavailableError('The stored bytes of this image are missing.', { cause });
+    throw new UnavailableError('The stored bytes of this image are missing or damaged.', { cause });
   }
 }
 
@@ -83,7 +76,7 @@ async function store(
         sha256: createHash('sha256').update(bytes).digest('hex'),
       }
     : { blob_key: null, size_bytes: null, sha256: null };
-  if (blob.blob_key) await services.blobs.put(blob.blob_key, Readable.from([bytes]));
+  if (blob.blob_key) await putBlob(services.blobs, blob.blob_key, Readable.from([bytes]));
 
   return commitBlobs(services, blob.blob_key ? [blob.blob_key] : [], async (tx) => {
     if ((await lockFiles(tx, [id])).length === 0) throw notFound('file');

@@ -12,7 +12,7 @@ import type { Services } from '../../../platform/services.ts';
 import { createSession } from '../../uploads/index.ts';
 import { limitsFor } from '../intake-shapes.ts';
 import { filesOfSubmission } from '../submission-files.ts';
-import { checkPendingShare, checkUnsubmittedBytes } from './check-room.ts';
+import { checkRoom } from './check-room.ts';
 import { SUBMISSION_UPLOADS, spend, UPLOADS } from './limits.ts';
 import { lockVisit, type Visit } from './visit.ts';
 
@@ -67,6 +67,7 @@ export async function startUpload(
   const field = fieldFor(visit.intake, fieldId, name);
   const limits = await limitsFor(services, visit.intake);
   const request = { projectId, filename: `${folder}/${field.key}/${name.path}`, contentType, size };
+  const sender = services.signer.sign('intake-sender', `${intakeId}:${visit.network}`);
   let standing: RateStanding | undefined;
 
   const beforeAdmission = async (tx: Transaction): Promise<void> => {
@@ -75,13 +76,12 @@ export async function startUpload(
     if (locked.intake.project_id !== projectId)
       throw new ApiError('INVALID_STATE', 'The page has just been changed. Try again.');
     await checkFreeSlot(tx, locked, fieldFor(locked.intake, fieldId, name), now);
-    await checkUnsubmittedBytes(tx, locked.intake, size, now);
-    await checkPendingShare(tx, locked.intake, limits.pendingSessions, now);
+    await checkRoom(tx, locked.intake, { size, sender }, now);
     await spend(tx, SUBMISSION_UPLOADS, visit.submission.id, now);
     standing = await spend(tx, UPLOADS, `${intakeId}:${visit.network}`, now);
   };
 
-  const { created } = await createSession(services, { workspaceId, via: 'intake', limits }, request, {
+  const { created } = await createSession(services, { workspaceId, via: 'intake', limits, sender }, request, {
     beforeAdmission,
     async afterAdmission(tx, session) {
       const place = { field_id: field.id, field_key: field.key, field_label: field.label };

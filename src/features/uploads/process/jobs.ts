@@ -1,30 +1,57 @@
-import type { Transaction } from '../../../platform/database/database.ts';
+import { ApiError } from '../../../contract/errors.ts';
+import { SECOND } from '../../../platform/clock.ts';
+import type { Database, Transaction } from '../../../platform/database/database.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import type { Job } from '../../../platform/queue/queue.ts';
 import type { Services } from '../../../platform/services.ts';
-import { updateSession } from '../session-queries.ts';
 
 /** Large files have slots of their own, so that a small one never waits behind them. */
 export const PROCESS_SMALL: Job<{ uploadId: string }> = { name: 'process-small-upload', concurrency: 32 };
 export const PROCESS_LARGE: Job<{ uploadId: string }> = { name: 'process-large-upload', concurrency: 4 };
-const LARGE_BYTES = 2 * 1024 * 1024;
+export const LARGE_BYTES = 2 * 1024 * 1024;
+const BACKLOG_MAX_AGE_MS = SECOND;
 
-export function processingState(now: number): Partial<SessionRow> {
-  return { status: 'PROCESSING', lapses_at: null, queued_at: now };
+export function enqueueProcessing(
+  { queue }: Services,
+  tx: Transaction,
+  session: Pick<SessionRow, 'id' | 'workspace_id' | 'size_bytes'>,
+): Promise<void> {
+  const job = session.size_bytes > LARGE_BYTES ? PROCESS_LARGE : PROCESS_SMALL;
+  return queue.enqueue(tx, job, { uploadId: session.id }, { group: session.workspace_id });
 }
 
-export function enqueueProcessing({ queue }: Services, tx: Transaction, session: SessionRow): Promise<void> {
-  return queue.enqueue(tx, session.size_bytes > LARGE_BYTES ? PROCESS_LARGE : PROCESS_SMALL, {
-    uploadId: session.id,
+/** After a restore, which brings no jobs. */
+export async function enqueueAllProcessing(services: Services): Promise<void> {
+  await services.db.transaction(async (tx) => {
+    const sessions = tx.query.selectFrom('upload_sessions').select(['id', 'workspace_id', 'size_bytes']);
+    for (const session of await sessions.where('queued_at', 'is not', null).execute())
+      await enqueueProcessing(services, tx, session);
   });
 }
 
-/** Makes a locked session PROCESSING, with the job that will end it. */
-export async function queueProcessing(
-  services: Services,
-  tx: Transaction,
-  session: SessionRow,
-): Promise<void> {
-  await updateSession(tx, session, processingState(services.clock.now()));
-  await enqueueProcessing(services, tx, session);
+let backlogs: { full: Promise<string[]>; countedAt: number } | undefined;
+
+async function workspacesWithBacklog(db: Database, limit: number): Promise<string[]> {
+  const rows = await db.query
+    .selectFrom('upload_sessions')
+    .select('workspace_id')
+    .where('queued_at', '>', 0)
+    .groupBy('workspace_id')
+    .having(({ fn }) => fn.countAll(), '>=', limit)
+    .execute();
+  return rows.map((row) => row.workspace_id);
+}
+
+/** Refuses a new upload while the disk is short of room, or too many of the workspace's files wait to be scanned. */
+export async function checkCapacity({ db, spool, settings }: Services, workspaceId: string): Promise<void> {
+  spool.checkRoom();
+  if (backlogs === undefined || performance.now() - backlogs.countedAt > BACKLOG_MAX_AGE_MS) {
+    // If the database is down, the admission that follows will say so.
+    const full = workspacesWithBacklog(db, settings.maxBacklog).catch(() => []);
+    backlogs = { full, countedAt: performance.now() };
+  }
+  if (!(await backlogs.full).includes(workspaceId)) return;
+  const message =
+    'Uploads are paused: too many earlier files are still waiting to be scanned (STOWAGE_MAX_BACKLOG). Try again shortly.';
+  throw new ApiError('UNAVAILABLE', message, { retryAfterSeconds: 15 });
 }

@@ -1,81 +1,85 @@
-import { MINUTE } from '../../../platform/clock.ts';
-import type { Transaction } from '../../../platform/database/database.ts';
+import { isLostBlob } from '../../../platform/blobs/blob-store.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import { UnavailableError } from '../../../platform/failures.ts';
 import type { Services } from '../../../platform/services.ts';
 import { addFile, type ClearedUpload } from '../../files/index.ts';
 import { hasProject } from '../../projects/index.ts';
-import { discardSession, failSession } from '../end-session.ts';
-import { findSession, lockSession, updateSession } from '../session-queries.ts';
-import { type Judgement, judgeUpload } from './judge-upload.ts';
+import { findSession, lockSession } from '../sessions/queries.ts';
+import { erase, type Failure, fail, succeed } from '../sessions/transitions.ts';
+import { type Step, Upload } from './step.ts';
+import { joinParts } from './steps/join-parts.ts';
+import { scan } from './steps/scan.ts';
+import { verify } from './steps/verify.ts';
 
-const MAX_SCAN_ERRORS = 3;
+/** Every upload goes through these in order, and becomes a file unless one of them fails it. */
+const STEPS: Step[] = [joinParts, verify, scan];
 
-function isProcessing(session: SessionRow | undefined): session is ClearedUpload {
-  return session?.status === 'PROCESSING' && session.blob_key !== null && session.sha256 !== null;
-}
+const MAX_ERRORS = 3;
 
-/** The job. It may run twice, even at once: only the run that still finds the session PROCESSING ends it. */
+/** The job. It may run twice, even at once: only a run whose bytes are still the PROCESSING session's ends it. */
 export async function processUpload(services: Services, uploadId: string): Promise<void> {
   const { db, log, metrics } = services;
-  const upload = await findSession(db, uploadId);
-  if (!isProcessing(upload)) return;
+  const found = await findSession(db, uploadId);
+  if (found?.status !== 'PROCESSING') return;
 
   const startedAt = performance.now();
-  const judgement = await judgeUpload(services, upload).catch((error: unknown) =>
-    giveUpOrRetry(services, upload, error),
+  const upload = new Upload(services.blobs, found);
+  const failure = await runSteps(services, upload).catch((error: unknown) =>
+    giveUpOrRetry(services, found, error),
   );
   await db.transaction(async (tx) => {
     const session = await lockSession(tx, uploadId);
-    if (!isProcessing(session)) return;
-    await applyJudgement(services, tx, session, judgement);
+    if (session?.status !== 'PROCESSING' || session.blob_key !== upload.session.blob_key) return;
+    if (!(await hasProject(tx, { workspaceId: session.workspace_id }, session.project_id))) {
+      await erase(services, tx, session);
+    } else if (failure) {
+      await fail(services, tx, session, failure);
+    } else {
+      await succeed(services, tx, session);
+      await addFile(services, tx, session as ClearedUpload, upload.facts);
+    }
     tx.afterCommit(() => {
-      metrics.processed(judgement.kind, (performance.now() - startedAt) / 1000);
-      if (judgement.kind !== 'completed') log.warn({ uploadId, kind: judgement.kind }, 'An upload failed');
+      metrics.processed(failure?.kind ?? 'completed', (performance.now() - startedAt) / 1000);
+      if (failure) log.warn({ uploadId, kind: failure.kind }, 'An upload failed');
     });
   });
 }
 
-async function applyJudgement(
-  services: Services,
-  tx: Transaction,
-  session: ClearedUpload,
-  judgement: Judgement,
-): Promise<void> {
-  if (!(await hasProject(tx, { workspaceId: session.workspace_id }, session.project_id))) {
-    await discardSession(services, tx, session);
-  } else if (judgement.kind === 'completed') {
-    const handedOver = { blob_key: null, original_name: '', metadata: null };
-    await updateSession(tx, session, {
-      status: 'COMPLETED',
-      queued_at: null,
-      ended_at: services.clock.now(),
-      ...handedOver,
-    });
-    await addFile(services, tx, session, judgement.scannedBy);
-  } else {
-    await failSession(services, tx, session, judgement);
+/** Rejects while processing would only meet an outage. */
+export async function checkCanProcess({ blobs, scanners }: Services): Promise<void> {
+  await Promise.all(scanners.map((scanner) => scanner.check()));
+  await blobs.check();
+}
+
+async function runSteps(services: Services, upload: Upload): Promise<Failure | undefined> {
+  try {
+    for (const step of STEPS) {
+      const failure = await step(services, upload);
+      if (failure) return failure;
+    }
+    return undefined;
+  } catch (error) {
+    if (!isLostBlob(error)) throw error;
+    return {
+      kind: 'storage_error',
+      sentence: 'The stored bytes are missing or damaged. Upload the file again.',
+    };
+  } finally {
+    await upload.releaseCopy();
   }
 }
 
 /** An outage is no fault of the file, which waits for as long as it takes. Other errors count against it. */
-async function giveUpOrRetry(
-  { db, clock, log }: Services,
-  upload: ClearedUpload,
-  error: unknown,
-): Promise<Judgement> {
-  const isOutage = error instanceof UnavailableError;
-  if (!isOutage && upload.scan_errors + 1 >= MAX_SCAN_ERRORS) {
-    log.error({ err: error, uploadId: upload.id }, 'Gave up scanning a file');
-    return { kind: 'scan_failed', sentence: `The scanner failed on this file ${MAX_SCAN_ERRORS} times.` };
+async function giveUpOrRetry({ db, log }: Services, session: SessionRow, error: unknown): Promise<Failure> {
+  if (error instanceof UnavailableError) throw error;
+  if (session.scan_errors + 1 >= MAX_ERRORS) {
+    log.error({ err: error, uploadId: session.id }, 'Gave up scanning a file');
+    return { kind: 'scan_failed', sentence: `The scanner failed on this file ${MAX_ERRORS} times.` };
   }
-  if (!isOutage || clock.now() - (upload.queued_at ?? 0) > MINUTE) {
-    await db.query
-      .updateTable('upload_sessions')
-      .set({ queued_at: clock.now(), scan_errors: upload.scan_errors + (isOutage ? 0 : 1) })
-      .where('id', '=', upload.id)
-      .where('status', '=', 'PROCESSING')
-      .execute();
-  }
+  await db.query
+    .updateTable('upload_sessions')
+    .set({ scan_errors: session.scan_errors + 1 })
+    .where('id', '=', session.id)
+    .execute();
   throw error;
 }

@@ -1,18 +1,27 @@
-import { mkdirSync } from 'node:fs';
-import { access, constants, mkdir, open, opendir, stat, unlink } from 'node:fs/promises';
+import { createReadStream, mkdirSync, open } from 'node:fs';
+import { access, constants, mkdir, opendir, stat, unlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
+import { promisify } from 'node:util';
 import { errorCode } from '../../failures.ts';
 import { throwDiskFailure } from '../../spool/disk-failures.ts';
 import type { Spool } from '../../spool/spool.ts';
+import type { TemporaryFile } from '../../spool/temporary-file.ts';
 import {
+  BlobDamagedError,
   type BlobInfo,
   BlobMissingError,
   type BlobStore,
+  type BlobWriter,
   type ByteRange,
-  type SpooledFile,
+  type Deliver,
+  type LocalCopy,
+  type SizedBlob,
 } from '../blob-store.ts';
 import { SharedDirectorySync } from '../directory-sync.ts';
+import { sendFile } from './send-file.ts';
+
+const openFile = promisify(open);
 
 const READ_CHUNK_BYTES = 256 * 1024;
 const SAFE_KEY = /^[\w-][\w.-]*(?:\/[\w-][\w.-]*)*$/;
@@ -30,49 +39,38 @@ export class DiskBlobStore implements BlobStore {
     this.#spool = spool;
   }
 
-  localPath(key: string): string {
-    if (!SAFE_KEY.test(key)) throw new Error(`${JSON.stringify(key)} is not a blob key.`);
-    return `${this.#root}/${key}`;
-  }
-
-  async put(key: string, source: AsyncIterable<Buffer>): Promise<void> {
-    const file = await this.#spool.write(source, { durable: true });
-    try {
-      await this.putFile(key, file);
-    } finally {
-      await file.discard();
-    }
-  }
-
-  async putFile(key: string, file: SpooledFile): Promise<void> {
-    const path = this.localPath(key);
-    await file.sync();
-    try {
-      await this.#makeDirectory(dirname(path));
-      await file.moveTo(path);
-      await this.#directorySync.sync(dirname(path));
-    } catch (error) {
-      this.#lastDirectory = undefined;
-      await unlink(path).catch(() => {});
-      throwDiskFailure(error);
-    }
+  async create(key: string): Promise<BlobWriter> {
+    const path = this.#pathOf(key);
+    const file = await this.#spool.create();
+    return {
+      write: (chunks) => file.appendUncached(chunks),
+      commit: () => this.#keep(file, path),
+      close: () => file.discard(),
+    };
   }
 
   async get(key: string, range?: ByteRange): Promise<Readable> {
-    const file = await open(this.localPath(key)).catch(async (error: unknown) => {
-      await this.#confirmAbsent(error);
-      throw new BlobMissingError(key);
-    });
-    return file.createReadStream({ ...range, highWaterMark: READ_CHUNK_BYTES });
+    return createReadStream('', { fd: await this.#open(key), ...range, highWaterMark: READ_CHUNK_BYTES });
+  }
+
+  async send(blob: SizedBlob, range: ByteRange, deliver: Deliver): Promise<void> {
+    return sendFile(await this.#open(blob.key), blob, range, deliver);
+  }
+
+  /** The blob itself, since it never changes. */
+  async localCopy({ key, size }: SizedBlob): Promise<LocalCopy> {
+    const found = await this.stat(key);
+    if (found?.size !== size) throw found ? new BlobDamagedError(key) : new BlobMissingError(key);
+    return { path: this.#pathOf(key), release: async () => {} };
   }
 
   async stat(key: string): Promise<BlobInfo | undefined> {
-    const found = await stat(this.localPath(key)).catch((error: unknown) => this.#confirmAbsent(error));
+    const found = await stat(this.#pathOf(key)).catch((error: unknown) => this.#confirmAbsent(error));
     return found && { key, size: found.size, modifiedAt: Math.floor(found.mtimeMs) };
   }
 
   async delete(key: string): Promise<void> {
-    await unlink(this.localPath(key)).catch((error: unknown) => this.#confirmAbsent(error));
+    await unlink(this.#pathOf(key)).catch((error: unknown) => this.#confirmAbsent(error));
   }
 
   async *list(prefix = ''): AsyncIterable<BlobInfo> {
@@ -90,6 +88,31 @@ export class DiskBlobStore implements BlobStore {
 
   async check(): Promise<void> {
     await access(this.#root, constants.R_OK | constants.W_OK).catch(throwDiskFailure);
+  }
+
+  #pathOf(key: string): string {
+    if (!SAFE_KEY.test(key)) throw new Error(`${JSON.stringify(key)} is not a blob key.`);
+    return `${this.#root}/${key}`;
+  }
+
+  #open(key: string): Promise<number> {
+    return openFile(this.#pathOf(key), 'r').catch(async (error: unknown) => {
+      await this.#confirmAbsent(error);
+      throw new BlobMissingError(key);
+    });
+  }
+
+  async #keep(file: TemporaryFile, path: string): Promise<void> {
+    await file.sync();
+    try {
+      await this.#makeDirectory(dirname(path));
+      await file.moveTo(path);
+      await this.#directorySync.sync(dirname(path));
+    } catch (error) {
+      this.#lastDirectory = undefined;
+      await unlink(path).catch(() => {});
+      throwDiskFailure(error);
+    }
   }
 
   /** A blob is missing only if the store itself is there: an unmounted disk is an outage. */

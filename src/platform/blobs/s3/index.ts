@@ -1,30 +1,55 @@
 import { DeleteObjectCommand, HeadObjectCommand, ListObjectsV2Command } from '@aws-sdk/client-s3';
 import type { S3Settings } from '../../../config/settings.ts';
 import { SECOND } from '../../clock.ts';
-import type { BlobInfo, BlobStore } from '../blob-store.ts';
+import type { Spool } from '../../spool/spool.ts';
+import {
+  BlobDamagedError,
+  type BlobInfo,
+  type BlobStore,
+  type LocalCopy,
+  type SizedBlob,
+} from '../blob-store.ts';
 import { Bucket, refusalOf } from './bucket.ts';
 import { download } from './download.ts';
-import { type MemoryBudget, partsOfFile, partsOfStream } from './parts.ts';
 import { sweepUnfinished } from './sweep.ts';
-import { upload } from './upload.ts';
+import { S3Writer } from './upload.ts';
 
-const UPLOAD_MEMORY_BYTES = 64 * 1024 * 1024;
 const CHECK_LIMIT_MS = 5 * SECOND;
 
-export function openS3BlobStore(options: S3Settings): BlobStore {
+export function openS3BlobStore(options: S3Settings, spool: Spool): BlobStore {
   const bucket = new Bucket(options);
-  const budget: MemoryBudget = { freeBytes: UPLOAD_MEMORY_BYTES };
   return {
-    put: (key, source) => upload(bucket, key, partsOfStream(source, budget)),
-    putFile: (key, file) => upload(bucket, key, partsOfFile(file)),
+    create: async (key) => new S3Writer(bucket, key, spool),
     get: (key, range) => download(bucket, key, range),
+    async send({ key }, range, deliver) {
+      for await (const piece of await download(bucket, key, range)) if (!(await deliver(piece))) return;
+    },
+    localCopy: (blob) => localCopy(bucket, spool, blob),
     stat: (key) => stat(bucket, key),
     delete: (key) => remove(bucket, key),
     list: () => list(bucket),
-    check: () => check(bucket),
+    async check() {
+      // Uploads and scans both pass through the spool.
+      spool.checkRoom();
+      await check(bucket);
+    },
     sweepUnfinished: (olderThan) => sweepUnfinished(bucket, olderThan),
     close: () => bucket.client.destroy(),
   };
+}
+
+async function localCopy(bucket: Bucket, spool: Spool, { key, size }: SizedBlob): Promise<LocalCopy> {
+  async function* bytes(): AsyncGenerator<Buffer> {
+    let left = size;
+    for await (const chunk of await download(bucket, key)) {
+      left -= chunk.length;
+      if (left < 0) break;
+      yield chunk;
+    }
+    if (left !== 0) throw new BlobDamagedError(key);
+  }
+  const copy = await spool.copy(bytes(), size);
+  return { path: copy.path, release: () => copy.discard() };
 }
 
 async function stat(bucket: Bucket, key: string): Promise<BlobInfo | undefined> {

@@ -1,5 +1,5 @@
 import { ListMultipartUploadsCommand, ListPartsCommand } from '@aws-sdk/client-s3';
-import { isBlobKey } from '../blob-keys.ts';
+import { isBlobKey } from '../blob-store.ts';
 import { type Bucket, refusalOf } from './bucket.ts';
 import { abortUpload } from './upload.ts';
 

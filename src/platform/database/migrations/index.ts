@@ -5,6 +5,7 @@ import { up as files } from './0004-files.ts';
 import { up as accounts } from './0005-accounts.ts';
 import { up as webhooks } from './0006-webhooks.ts';
 import { up as intakes } from './0007-intakes.ts';
+import { up as sessionStates } from './0008-session-states.ts';
 import { up as partlyScanned } from './0010-partly-scanned.ts';
 import type { SchemaEditor } from './schema-editor.ts';
 
@@ -19,5 +20,6 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0005-accounts': accounts,
   '0006-webhooks': webhooks,
   '0007-intakes': intakes,
+  '0008-session-states': sessionStates,
   '0010-partly-scanned': partlyScanned,
 };

@@ -1,16 +1,31 @@
 import type { Extension } from '../../../contract/file-types.ts';
 import type { Metadata, UploadSource } from '../../../contract/schemas/files.ts';
-import type { SessionStatus } from '../../../contract/schemas/uploads.ts';
+import type { FailureKind, SessionStatus } from '../../../contract/schemas/uploads.ts';
 import type { Flag, Json, Time } from '../codec.ts';
 
-export interface SessionRow {
+/** A whole file in the store, and what was learnt of it on its way in. */
+export interface StoredBytes {
+  blob_key: string;
+  sha256: string;
+  /** Whether it was searched for the built-in scanner's signature, without a find. */
+  lacks_signature: Flag;
+  /** What the content check said against it, if anything. */
+  content_fault: string | null;
+  charset: string | null;
+}
+
+/** `features/uploads/sessions/states.ts` names the states that these columns spell out. */
+export interface SessionRow extends Omit<StoredBytes, 'blob_key' | 'sha256'> {
   id: string;
   workspace_id: string;
   project_id: string;
   file_id: string;
   uploaded_via: UploadSource;
-  status: SessionStatus;
-  /** Emptied, with `metadata`, on completion and on cancel, so that only the file holds them. */
+  /** Tells anonymous senders apart, until the file has arrived. */
+  sender: string | null;
+  created_at: Time;
+
+  // What was declared. The name and metadata are emptied when the file takes them over, or nobody needs them.
   original_name: string;
   metadata: Json<Metadata> | null;
   extension: Extension;
@@ -18,33 +33,38 @@ export interface SessionRow {
   expected_mime: string;
   expected_sha256: string | null;
   size_bytes: number;
-  /** The whole bytes, from their arrival until the file takes them over. */
+
+  status: SessionStatus;
+  /** Null while the session is open or processing. */
+  ended_at: Time | null;
+  /** The whole file, from its arrival until the file takes it over. */
   blob_key: string | null;
   sha256: string | null;
-  /** Whether they were searched for the built-in scanner's signature as they arrived, without a find. */
-  lacks_signature: Flag;
-  /** What the content check said against those bytes, if anything. */
-  content_fault: string | null;
-  charset: string | null;
-  scan_errors: number;
-  failure_reason: string | null;
+
+  // While it is open.
   /** The last moment at which an upload may start. */
   expires_at: Time;
-  /** Set while PENDING or UPLOADING: when the session fails, unless a lease holds it. */
+  /** When it fails, unless a lease holds it. Null once it is not open. */
   lapses_at: Time | null;
-  /** Uploads under way, and until when they are taken to be alive. */
+  /** How many uploads are under way, and when they must next show that they are alive. */
   leases: number;
   leased_until: Time;
-  /** How much of a resumable upload its parts hold, and which request may add to them. */
+  /** How much of a resumable upload its parts hold, their hash so far, and which request may add to them. */
   resumable_offset: number;
+  resumable_hash: string | null;
   resumable_writer: string | null;
-  /** Set while PROCESSING: when its job was last known to exist. */
+
+  // While it is processing.
   queued_at: Time | null;
+  scan_errors: number;
+
+  // Once it has failed.
+  failure_kind: FailureKind | null;
+  failure_reason: string | null;
   /** Set while the bytes of a file that could not be scanned are kept for a retry. */
   bytes_kept_until: Time | null;
-  created_at: Time;
-  /** Null while the session is live, and so reserves quota. */
-  ended_at: Time | null;
+  /** Whether a member has taken it off the list of failures. */
+  dismissed: Flag;
 }
 
 export interface UploadPartRow {

@@ -60,6 +60,8 @@ export interface WorkspaceTables {
     day: Time;
     project_id: string;
     attempts: number;
+    /** Those of the attempts that intakes made. */
+    intake_attempts: number;
     uploads: number;
     bytes: number;
   };

@@ -1,0 +1,104 @@
+/** The dashboard's list of failed uploads, and what a member may do about them. */
+import type { Expression, ExpressionBuilder, SqlBool } from 'kysely';
+import type { FailedUpload, FailedUploadQuery } from '../../contract/dashboard/files.ts';
+import type { Page } from '../../contract/schemas/common.ts';
+import { isoTime } from '../../platform/clock.ts';
+import type { Executor } from '../../platform/database/database.ts';
+import { readCursor, toPage } from '../../platform/database/pages.ts';
+import type { Tables } from '../../platform/database/tables/index.ts';
+import type { SessionRow } from '../../platform/database/tables/uploads.ts';
+import type { Actor, Scope } from '../../platform/http/routes.ts';
+import type { Services } from '../../platform/services.ts';
+import { recordAudit } from '../audit/index.ts';
+import { getProject } from '../projects/index.ts';
+import { getWorkspace } from '../workspaces/index.ts';
+import { overQuota, type Uploader } from './sessions/admission.ts';
+import { foundIn, lockSession } from './sessions/queries.ts';
+import { checkAllows } from './sessions/states.ts';
+import { forEachSession } from './sessions/sweeps.ts';
+import { dismiss, retryScan } from './sessions/transitions.ts';
+
+export async function memberUploader(db: Executor, { workspaceId }: Scope): Promise<Uploader> {
+  return { workspaceId, via: 'dashboard', limits: (await getWorkspace(db, workspaceId)).limits };
+}
+
+function isListed(
+  where: ExpressionBuilder<Tables, 'upload_sessions'>,
+  projectId: string,
+): Expression<SqlBool> {
+  return where('project_id', '=', projectId).and('failure_reason', 'is not', null).and('dismissed', '=', 0);
+}
+
+function toFailedUpload(session: SessionRow): FailedUpload {
+  return {
+    uploadId: session.id,
+    projectId: session.project_id,
+    originalName: session.original_name,
+    sizeBytes: session.size_bytes,
+    uploadedVia: session.uploaded_via,
+    failureReason: session.failure_reason ?? '',
+    failedAt: isoTime(session.ended_at ?? session.created_at),
+    retryableUntil: isoTime(session.bytes_kept_until),
+  };
+}
+
+/** Newest first. */
+export async function listFailedUploads(
+  db: Executor,
+  scope: Scope,
+  { projectId, limit, cursor }: FailedUploadQuery,
+): Promise<Page<FailedUpload>> {
+  await getProject(db, scope, projectId);
+  const [before] = readCursor<[string]>(cursor, 'string') ?? [];
+  const failed = db.query
+    .selectFrom('upload_sessions')
+    .selectAll()
+    .where((where) => isListed(where, projectId))
+    .orderBy('id', 'desc')
+    .limit(limit + 1);
+  const rows = await (before ? failed.where('id', '<', before) : failed).execute();
+  return toPage(rows, limit, (row) => [row.id], toFailedUpload);
+}
+
+export function dismissFailedUpload(services: Services, actor: Actor, id: string): Promise<void> {
+  return services.db.transaction(async (tx) => {
+    await dismiss(services, tx, foundIn(actor, await lockSession(tx, id)));
+    await recordAudit(services, tx, actor, {
+      action: 'upload.dismissed',
+      targetId: id,
+      summary: 'Dismissed a failed upload',
+    });
+  });
+}
+
+export async function dismissFailedUploads(
+  services: Services,
+  actor: Actor,
+  projectId: string,
+): Promise<void> {
+  const { db } = services;
+  const summary = `Dismissed the failed uploads of the project "${(await getProject(db, actor, projectId)).name}"`;
+  await recordAudit(services, db, actor, { action: 'upload.dismissed', targetId: projectId, summary });
+  await forEachSession(services, (where) => isListed(where, projectId), dismiss);
+}
+
+/** It needs quota, and is no new attempt. */
+export function retryFailedUpload(services: Services, actor: Actor, id: string): Promise<void> {
+  return services.db.transaction(async (tx) => {
+    const now = services.clock.now();
+    const session = foundIn(actor, await lockSession(tx, id));
+    checkAllows('retryScan', session, now);
+    const uploader = await memberUploader(tx, actor);
+    const limits = { ...uploader.limits, monthlyAttempts: null, pendingSessions: null };
+    const refusal = await overQuota(
+      tx,
+      { ...uploader, limits },
+      { projectId: session.project_id, size: session.size_bytes },
+      now,
+    );
+    if (refusal) throw refusal;
+    await retryScan(services, tx, session);
+    const summary = 'Sent a failed upload to be scanned again';
+    await recordAudit(services, tx, actor, { action: 'upload.retried', targetId: id, summary });
+  });
+}

@@ -1,0 +1,162 @@
+/** What decides whether an upload may begin, whichever way it comes in: what it declares, then the plan's limits. */
+import { sql } from 'kysely';
+import { exactBytes } from '../../../contract/byte-sizes.ts';
+import { ApiError, invalid } from '../../../contract/errors.ts';
+import { checkDeclaredType, type FileName, parseFileName } from '../../../contract/file-names.ts';
+import type { Limits } from '../../../contract/plans.ts';
+import type { Metadata, UploadSource } from '../../../contract/schemas/files.ts';
+import { MINUTE, SECOND } from '../../../platform/clock.ts';
+import { toFlag, toJson } from '../../../platform/database/codec.ts';
+import type { Executor, Transaction } from '../../../platform/database/database.ts';
+import { prepared } from '../../../platform/database/prepared.ts';
+import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
+import type { Scope } from '../../../platform/http/routes.ts';
+import { newId } from '../../../platform/ids.ts';
+import { type RateStanding, rateLimitHeaders } from '../../../platform/rate-limits/rate-limit.ts';
+import { rateStanding, takeRate } from '../../../platform/rate-limits/shared-window.ts';
+import type { Services } from '../../../platform/services.ts';
+import { hasProject } from '../../projects/index.ts';
+import { countAttempt, monthStart, type QuotaUse, quotaRefusal, usedQuota } from '../../usage/index.ts';
+import { insertSession } from './queries.ts';
+import { isLiveSql } from './states.ts';
+
+/** Whoever sends a file. */
+export interface Uploader extends Scope {
+  via: UploadSource;
+  limits: Limits;
+  /** The limit on sessions a minute, and idempotency, apply to keys only. */
+  apiKeyId?: string;
+  /** Tells anonymous senders apart. It is kept until the file has arrived. */
+  sender?: string;
+}
+
+export interface UploadRequest {
+  projectId: string;
+  filename: string;
+  contentType: string;
+  size: number;
+  isPublic?: boolean;
+  metadata?: Metadata;
+  sha256?: string;
+}
+
+/** A request whose name, type and size are allowed. */
+export type DeclaredUpload = UploadRequest & { name: FileName };
+
+export function tooLarge(limits: Limits, field: string): ApiError {
+  const megabytes = Number((limits.maxFileSize / 1024 ** 2).toFixed(2));
+  const limit = `${exactBytes(limits.maxFileSize)}${megabytes >= 1 ? ` (${megabytes} MB)` : ''}`;
+  return invalid(field, `The file is too large: the size limit is ${limit}. Send a smaller one.`);
+}
+
+export function declareUpload({ limits }: Uploader, request: UploadRequest): DeclaredUpload {
+  const name = parseFileName(request.filename);
+  checkDeclaredType(name.extension, request.contentType);
+  if (request.size > limits.maxFileSize) throw tooLarge(limits, 'size');
+  return { ...request, name };
+}
+
+export async function checkProject(db: Executor, uploader: Uploader, projectId: string): Promise<void> {
+  if (await hasProject(db, uploader, projectId)) return;
+  throw new ApiError(
+    'FORBIDDEN',
+    `The project ${projectId} is outside your scope. Check projectId against GET /public/whoami.`,
+  );
+}
+
+/** One statement, so an upload that completes meanwhile is seen as reserved or as counted, never as both or neither. */
+const selectQuotaUse = prepared(
+  (db, at: { workspaceId: string; projectId: string; month: number; now: number }) => ({
+    compile: () =>
+      sql<QuotaUse>`
+      select * from ${usedQuota(at.workspaceId, at.month)},
+        (select count(*) as "reservedUploads", coalesce(sum(size_bytes), 0) as "reservedBytes",
+            count(case when project_id = ${at.projectId} then lapses_at end) as "pendingSessions",
+            count(case when project_id = ${at.projectId} and uploaded_via = 'intake' then lapses_at end) as "pendingIntakeSessions"
+          from upload_sessions where workspace_id = ${at.workspaceId} and ${isLiveSql(at.now)}) as live
+    `.compile(db.query),
+  }),
+);
+
+/** Why one more upload does not fit, if so. The workspace stays locked until `tx`, which adds the upload, ends. */
+export async function overQuota(
+  tx: Transaction,
+  { workspaceId, limits, via }: Uploader,
+  { projectId, size }: Pick<UploadRequest, 'projectId' | 'size'>,
+  now: number,
+): Promise<ApiError | undefined> {
+  if (
+    (limits.monthlyUploads ?? limits.monthlyAttempts ?? limits.pendingSessions ?? limits.storageBytes) ===
+    null
+  )
+    return undefined;
+  await tx.lock(`workspace:${workspaceId}`);
+  const [use] = await selectQuotaUse(tx, { workspaceId, projectId, month: monthStart(now), now });
+  return use && quotaRefusal(limits, use, { size, via }, now);
+}
+
+/**
+ * Makes a session, under the plan's limits. A refusal is thrown before anything is written, so it counts for nothing
+ * even in a transaction that goes on to commit. `rate` is what is left of the limit on sessions a minute.
+ */
+export async function admitUpload(
+  { clock, settings }: Services,
+  tx: Transaction,
+  uploader: Uploader,
+  upload: DeclaredUpload,
+  state: Partial<SessionRow> = {},
+): Promise<{ session: SessionRow; rate: RateStanding | undefined }> {
+  const now = clock.now();
+  const { apiKeyId: subject, limits } = uploader;
+  const limit = limits.sessionsPerMinute;
+  const perMinute = subject !== undefined &&
+    limit !== null && { policy: 'sessions', limit, windowMs: MINUTE };
+  const refusal = await overQuota(tx, uploader, upload, now);
+  if (refusal && perMinute)
+    refusal.options.headers = rateLimitHeaders(await rateStanding(tx, perMinute, subject, now));
+  if (refusal) throw refusal;
+  const cause = `This API key may start ${limit} upload sessions a minute.`;
+  const rate = perMinute ? await takeRate(tx, perMinute, { subject, now, cause }) : undefined;
+
+  const expiresAt = now + settings.uploadTtlSeconds * SECOND;
+  const session: SessionRow = {
+    id: newId(),
+    workspace_id: uploader.workspaceId,
+    project_id: upload.projectId,
+    file_id: newId(),
+    uploaded_via: uploader.via,
+    sender: uploader.sender ?? null,
+    status: 'PENDING',
+    original_name: upload.name.path,
+    metadata: upload.metadata ? toJson(upload.metadata) : null,
+    extension: upload.name.extension,
+    is_public: toFlag(upload.isPublic ?? false),
+    expected_mime: upload.contentType,
+    expected_sha256: upload.sha256 ?? null,
+    size_bytes: upload.size,
+    blob_key: null,
+    sha256: null,
+    lacks_signature: 0,
+    content_fault: null,
+    charset: null,
+    scan_errors: 0,
+    failure_kind: null,
+    failure_reason: null,
+    dismissed: 0,
+    expires_at: expiresAt,
+    lapses_at: expiresAt,
+    leases: 0,
+    leased_until: 0,
+    resumable_offset: 0,
+    resumable_hash: null,
+    resumable_writer: null,
+    queued_at: null,
+    bytes_kept_until: null,
+    created_at: now,
+    ended_at: null,
+    ...state,
+  };
+  await insertSession(tx, session);
+  await countAttempt(tx, session, now);
+  return { session, rate };
+}
