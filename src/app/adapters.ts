@@ -6,6 +6,8 @@ import { DiskBlobStore } from '../platform/blobs/disk/index.ts';
 import type { Clock } from '../platform/clock.ts';
 import type { Database } from '../platform/database/database.ts';
 import { migrate } from '../platform/database/migrate.ts';
+import type { PostgresDatabase } from '../platform/database/postgres/index.ts';
+import { protectSchema } from '../platform/database/postgres/row-security.ts';
 import { openSqlite, type SqliteDatabase } from '../platform/database/sqlite/index.ts';
 import { errorMessage, OperatorError } from '../platform/failures.ts';
 import type { Logger } from '../platform/logger.ts';
@@ -25,10 +27,10 @@ export interface Basics {
 }
 
 /** Opens the database as it is, without migrating it. */
-export async function openDatabase({ settings, log }: Basics): Promise<Database | SqliteDatabase> {
+export async function openDatabase({ settings, log }: Basics): Promise<PostgresDatabase | SqliteDatabase> {
   if (settings.databaseUrl !== undefined) {
     const { openPostgres } = await import('../platform/database/postgres/index.ts');
-    return openPostgres({ url: settings.databaseUrl, log });
+    return openPostgres({ url: settings.databaseUrl, log, dataDir: settings.dataDir });
   }
   const path = sqlitePath(settings.dataDir);
   try {
@@ -53,10 +55,18 @@ export function migrateDatabase(
   });
 }
 
-export async function openQueue({ settings, clock, log }: Basics, db: Database): Promise<Queue> {
-  if (settings.databaseUrl === undefined) return new SqliteQueue({ db, clock, log });
+export async function openQueue(
+  { clock, log }: Basics,
+  db: PostgresDatabase | SqliteDatabase,
+): Promise<Queue> {
+  if (!('url' in db)) return new SqliteQueue({ db, clock, log });
   const { openPgBossQueue } = await import('../platform/queue/pg-boss/index.ts');
-  return openPgBossQueue({ url: settings.databaseUrl, clock, log });
+  const queue = await openPgBossQueue({ url: db.url, clock, log });
+  await protectSchema(db, 'pgboss').catch(async (error: unknown) => {
+    await queue.close();
+    throw error;
+  });
+  return queue;
 }
 
 export function openSpool({ dataDir, minFreeBytes }: Settings): Spool {

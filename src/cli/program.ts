@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { ApiError } from '../contract/errors.ts';
 import { type Clock, systemClock } from '../platform/clock.ts';
-import { OperatorError, UnavailableError } from '../platform/failures.ts';
+import { errorMessage, OperatorError, UnavailableError } from '../platform/failures.ts';
 import { packageVersion } from '../platform/package-root.ts';
 import { addAccountCommands } from './accounts/index.ts';
 import { addClientCommands } from './client/index.ts';
@@ -46,7 +46,7 @@ export async function runProgram(argv: string[] = process.argv, clock: Clock = s
     await program.parseAsync(argv);
   } catch (error) {
     if (!isExpected(error)) throw error;
-    printNote(`stowage: ${error.message}`);
+    printNote(`stowage: ${errorMessage(error)}`);
     process.exitCode = 1;
   }
 }

@@ -72,6 +72,11 @@ export function serviceUrl(example: string, ...protocols: string[]): Reader<stri
   };
 }
 
+export function mayExposeSmtpPassword(url: string): boolean {
+  const { password, protocol, searchParams } = new URL(url);
+  return password !== '' && protocol === 'smtp:' && searchParams.get('requireTLS') !== 'true';
+}
+
 export const addressRanges: Reader<string[]> = {
   expected: 'comma-separated addresses or CIDR ranges, such as 10.0.0.0/8, 192.168.1.5',
   read(text) {

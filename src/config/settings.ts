@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { OperatorError } from '../platform/failures.ts';
 import type { LogLevel } from '../platform/logger.ts';
+import { readDatabaseUrl } from './database-url.ts';
 import { Environment, type Variables } from './environment.ts';
 import * as readers from './setting-readers.ts';
 
@@ -49,11 +50,6 @@ export function readSettings(variables: Variables = process.env): Settings {
   const publicUrl = givenPublicUrl ?? new URL(`http://localhost:${port}`).origin;
   const publicHost = new URL(publicUrl).hostname;
   const trustedProxies = env.get('STOWAGE_TRUST_PROXY', readers.addressRanges) ?? [];
-  const postgresUrl = readers.serviceUrl(
-    'postgres://user:password@host/database',
-    'postgres:',
-    'postgresql:',
-  );
 
   const settings: Settings = {
     dataDir: resolve(env.get('STOWAGE_DATA_DIR', readers.anyText) ?? 'stowage-data'),
@@ -69,13 +65,13 @@ export function readSettings(variables: Variables = process.env): Settings {
     maxBacklog: env.get('STOWAGE_MAX_BACKLOG', readers.wholeNumber(1, 1_000_000)) ?? 2000,
     uploadTtlSeconds: env.get('STOWAGE_UPLOAD_TTL_SECONDS', readers.wholeNumber(1, 31_536_000)) ?? 300,
     idleTimeoutSeconds: env.get('STOWAGE_IDLE_TIMEOUT_SECONDS', readers.wholeNumber(1, 3600)) ?? 60,
-    databaseUrl: env.get('STOWAGE_DATABASE_URL', postgresUrl),
+    databaseUrl: readDatabaseUrl(env),
     s3: readS3Settings(env),
     clamd: env.get('STOWAGE_CLAMD', readers.clamdAddress),
     blocklistPath: env.get('STOWAGE_BLOCKLIST', readers.anyText),
     smtpUrl: env.get(
       'STOWAGE_SMTP_URL',
-      readers.serviceUrl('smtp://user:password@host:587', 'smtp:', 'smtps:'),
+      readers.serviceUrl('smtp://user:password@host:587?requireTLS=true', 'smtp:', 'smtps:'),
     ),
     mailFrom: env.get('STOWAGE_MAIL_FROM', readers.mailbox) ?? `Stowage <stowage@${publicHost}>`,
     webhookAllowedRanges: env.get('STOWAGE_WEBHOOK_ALLOW_CIDRS', readers.addressRanges) ?? [],
@@ -95,6 +91,11 @@ export function readSettings(variables: Variables = process.env): Settings {
   if (givenPublicUrl === undefined && !readers.isLoopbackHost(host)) {
     settings.warnings.push(
       `Listening on ${host}, but STOWAGE_PUBLIC_URL is not set, so every link will point at ${publicUrl}.`,
+    );
+  }
+  if (settings.smtpUrl !== undefined && readers.mayExposeSmtpPassword(settings.smtpUrl)) {
+    settings.warnings.push(
+      'The password in STOWAGE_SMTP_URL is sent in clear whenever the server offers no STARTTLS. Add ?requireTLS=true, or use smtps://.',
     );
   }
   return settings;

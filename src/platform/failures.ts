@@ -1,4 +1,7 @@
-/** A service that we depend on is down or full. Callers get 503, and background work waits. */
+/**
+ * A service that we depend on is down or full. Callers get 503, and background work waits. Any caller may read the
+ * message, so what the service itself said, which can name accounts and hosts, goes in `cause`.
+ */
 export class UnavailableError extends Error {
   override name = 'UnavailableError';
 }
@@ -14,8 +17,12 @@ export function errorCode(error: unknown): string | undefined {
   return typeof code === 'string' ? code : undefined;
 }
 
+/** For the operator and the log: an outage comes with its cause. */
 export function errorMessage(error: unknown): string {
-  return error instanceof Error ? error.message || (errorCode(error) ?? error.name) : String(error);
+  if (!(error instanceof Error)) return String(error);
+  const message = error.message || (errorCode(error) ?? error.name);
+  const cause = error instanceof UnavailableError && error.cause ? errorMessage(error.cause) : '';
+  return message.includes(cause) ? message : `${message.replace(/\.$/, '')}: ${cause}`;
 }
 
 const SHORTAGES =

@@ -7,6 +7,8 @@ import { newBlobKey, putBlob } from '../../platform/blobs/blob-store.ts';
 import { DAY } from '../../platform/clock.ts';
 import type { Database } from '../../platform/database/database.ts';
 import { appliedMigrations, missingMigrations } from '../../platform/database/migrate.ts';
+import type { PostgresDatabase } from '../../platform/database/postgres/index.ts';
+import type { SqliteDatabase } from '../../platform/database/sqlite/index.ts';
 import { errorMessage } from '../../platform/failures.ts';
 import { createMailer } from '../../platform/mailer/index.ts';
 import { inspectClamd } from '../../platform/scanner/clamd/index.ts';
@@ -33,16 +35,25 @@ function checkDisk({ settings }: Basics): Verdict {
   return ['ok', `${(spool.freeBytes / 1024 ** 3).toFixed(1)} GiB free in ${settings.dataDir}.`];
 }
 
-async function checkDatabase({ settings }: Basics, db: Database): Promise<Verdict> {
-  const name = db.kind === 'sqlite' ? 'SQLite' : 'PostgreSQL';
+async function checkDatabase({ settings }: Basics, db: PostgresDatabase | SqliteDatabase): Promise<Verdict> {
   const applied = await appliedMigrations(db);
   const missing = missingMigrations(applied).length;
-  if (applied.length === 0) return ['ok', `${name} answers, and is empty. The first start sets it up.`];
-  await openSigner(db, settings.dataDir, settings.secret);
-  return [
-    'ok',
-    `${name} answers, and the secret matches.${missing > 0 ? ` The next start applies ${missing} migrations.` : ''}`,
-  ];
+  if (applied.length > 0) await openSigner(db, settings.dataDir, settings.secret);
+  const state =
+    applied.length === 0
+      ? 'and is empty. The first start sets it up.'
+      : `and the secret matches.${missing > 0 ? ` The next start applies ${missing} migrations.` : ''}`;
+  if (!('url' in db)) return ['ok', `SQLite answers, ${state}`];
+
+  const { missingGrants } = await import('../../platform/database/postgres/index.ts');
+  const grants = missing > 0 ? await missingGrants(db) : [];
+  if (grants.length > 0)
+    return [
+      'failed',
+      `PostgreSQL answers, but this role may not create tables. As an administrator, run: ${grants.join('; ')};`,
+    ];
+  const answers = `PostgreSQL answers${db.isBehindPooler ? ' through a pooler' : ''}, ${state}`;
+  return db.warning === undefined ? ['ok', answers] : ['warning', `${answers} ${db.warning}`];
 }
 
 async function checkStorage({ settings, clock }: Basics, closers: Closers): Promise<Verdict> {
@@ -120,7 +131,7 @@ export function doctor(basics: Basics, onFinding: (finding: Finding) => void): P
       );
       onFinding({ check, status, message });
     };
-    let db: Database | undefined;
+    let db: PostgresDatabase | SqliteDatabase | undefined;
 
     await run('settings', () =>
       settings.warnings.length > 0

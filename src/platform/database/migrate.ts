@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { OperatorError } from '../failures.ts';
+import { errorCode, errorMessage, OperatorError } from '../failures.ts';
 import type { Database, Executor } from './database.ts';
 import { MIGRATIONS, type Migration } from './migrations/index.ts';
 import { SchemaEditor } from './migrations/schema-editor.ts';
@@ -11,13 +11,39 @@ export interface MigrateOptions {
   migrations?: Readonly<Record<string, Migration>>;
 }
 
-export async function appliedMigrations(db: Executor): Promise<string[]> {
+const OWN_PLACE = 'Give Stowage a database or a schema of its own: see docs/deployment.md.';
+const OWN_TABLES =
+  'The role in STOWAGE_DATABASE_URL must be allowed to create tables, and must own those of Stowage.';
+
+/** PostgreSQL's codes for a missing privilege, no schema to create in, and a name that is taken. */
+const ADVICE: Record<string, string> = { '42501': OWN_TABLES, '3F000': OWN_TABLES, '42P07': OWN_PLACE };
+
+function rethrowWithAdvice(error: unknown): never {
+  const advice = ADVICE[errorCode(error) ?? ''];
+  throw advice ? new OperatorError(`Cannot set up the database: ${errorMessage(error)}. ${advice}`) : error;
+}
+
+async function hasTable(db: Executor, name: string): Promise<boolean> {
   const lookUp =
     db.kind === 'sqlite'
-      ? sql`select 1 from sqlite_master where name = 'migrations'`
-      : sql`select 1 from pg_tables where tablename = 'migrations' and schemaname = current_schema()`;
-  if ((await lookUp.execute(db.query)).rows.length === 0) return [];
-  const rows = await db.query.selectFrom('migrations').select('name').orderBy('name').execute();
+      ? sql`select 1 from sqlite_master where name = ${name}`
+      : sql`select 1 from pg_tables where tablename = ${name} and schemaname = current_schema()`;
+  return (await lookUp.execute(db.query)).rows.length > 0;
+}
+
+export async function appliedMigrations(db: Executor): Promise<string[]> {
+  if (!(await hasTable(db, 'migrations'))) return [];
+  // Our first migration makes both.
+  if (!(await hasTable(db, 'instance_facts')))
+    throw new OperatorError(
+      `The database has another application's table "migrations", and was left untouched. ${OWN_PLACE}`,
+    );
+  const names = db.query.selectFrom('migrations').select('name').orderBy('name');
+  const rows = await names.execute().catch(rethrowWithAdvice);
+  if (rows.length === 0 && db.kind === 'postgres')
+    throw new OperatorError(
+      "Row security hides Stowage's tables from the role in STOWAGE_DATABASE_URL. Connect as their owner, or without SET ROLE.",
+    );
   return rows.map((row) => row.name);
 }
 
@@ -37,7 +63,7 @@ export async function migrate(db: Database, options: MigrateOptions): Promise<vo
   const { migrations = MIGRATIONS } = options;
   if (missingMigrations(await appliedMigrations(db), migrations).length === 0) return;
 
-  await db.transaction(async (tx) => {
+  const upgrading = db.transaction(async (tx) => {
     await tx.lock('migrations');
     const applied = await appliedMigrations(tx);
     const missing = missingMigrations(applied, migrations);
@@ -49,4 +75,5 @@ export async function migrate(db: Database, options: MigrateOptions): Promise<vo
       await tx.query.insertInto('migrations').values({ name, applied_at: options.now }).execute();
     }
   });
+  await upgrading.catch(rethrowWithAdvice);
 }

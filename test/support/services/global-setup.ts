@@ -1,6 +1,7 @@
 import type { TestProject } from 'vitest/node';
 import { startClamd } from './clamd.ts';
 import { type S3Server, startMinio } from './minio.ts';
+import { startPgBouncer } from './pgbouncer.ts';
 import { startPostgres } from './postgres.ts';
 
 export interface Services {
@@ -15,9 +16,16 @@ declare module 'vitest' {
   }
 }
 
+async function startDatabase() {
+  const postgres = await startPostgres();
+  if (process.env.STOWAGE_TEST_POOLER !== '1') return postgres;
+  const pooler = await startPgBouncer(postgres.adminUrl);
+  return { adminUrl: pooler.url, dispose: () => pooler.dispose().then(postgres.dispose) };
+}
+
 /** Starts the servers that test files share. A test that stops a server starts its own. */
 export default async function setUp(project: TestProject) {
-  const starting = [startPostgres(), startMinio(), startClamd()] as const;
+  const starting = [startDatabase(), startMinio(), startClamd()] as const;
   const dispose = async () => {
     await Promise.allSettled(starting.map(async (server) => (await server).dispose()));
   };

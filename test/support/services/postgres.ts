@@ -9,15 +9,15 @@ import { startDaemon } from './daemon.ts';
 import { freePort } from './free-port.ts';
 import { requireProgram } from './programs.ts';
 
-const NOBODY = 65_534;
+/** PostgreSQL and PgBouncer refuse to run as root. */
+export const UNPRIVILEGED = process.getuid?.() === 0 ? { uid: 65_534, gid: 65_534 } : undefined;
 
-export async function startPostgres() {
+/** `configure` gets the server's folder, and gives further settings. */
+export async function startPostgres(configure = (_folder: string): string[] => []) {
   const program = await realpath(requireProgram('postgres'));
   const folder = await mkdtemp(join(tmpdir(), 'stowage-postgres-'));
-  // PostgreSQL refuses to run as root.
-  const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : undefined;
-  if (user) await chown(folder, user.uid, user.gid);
-  const options = { ...user, cwd: folder, env: { ...process.env, LC_ALL: 'C' } };
+  if (UNPRIVILEGED) await chown(folder, UNPRIVILEGED.uid, UNPRIVILEGED.gid);
+  const options = { ...UNPRIVILEGED, cwd: folder, env: { ...process.env, LC_ALL: 'C' } };
 
   const init = ['-D', folder, '-U', 'stowage', '-A', 'trust', '-E', 'UTF8', '--locale=C', '--no-sync'];
   await promisify(execFile)(join(dirname(program), 'initdb'), init, options).catch(async (error) => {
@@ -28,6 +28,7 @@ export async function startPostgres() {
   const port = await freePort();
   const adminUrl = `postgres://stowage@127.0.0.1:${port}/postgres`;
   const settings = ['listen_addresses=127.0.0.1', 'unix_socket_directories=', 'max_connections=500'];
+  settings.push(...configure(folder));
   const daemon = await startDaemon({
     program,
     args: ['-D', folder, '-p', String(port), ...settings.flatMap((setting) => ['-c', setting])],

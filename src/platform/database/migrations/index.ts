@@ -7,6 +7,7 @@ import { up as webhooks } from './0006-webhooks.ts';
 import { up as intakes } from './0007-intakes.ts';
 import { up as sessionStates } from './0008-session-states.ts';
 import { up as partlyScanned } from './0010-partly-scanned.ts';
+import { up as rowSecurity } from './0014-row-security.ts';
 import type { SchemaEditor } from './schema-editor.ts';
 
 export type Migration = (schema: SchemaEditor) => Promise<void>;
@@ -22,4 +23,5 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0007-intakes': intakes,
   '0008-session-states': sessionStates,
   '0010-partly-scanned': partlyScanned,
+  '0014-row-security': rowSecurity,
 };

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { Transaction } from '../database.ts';
+import { protectTable } from '../postgres/row-security.ts';
 
 /** A trailing `?` allows null. */
 export type ColumnType = 'text' | 'text?' | 'integer' | 'integer?';
@@ -31,6 +32,7 @@ export class SchemaEditor {
     await this.#run(
       `create table "${name}" (${definitions.join(', ')}, primary key (${quoted(primaryKey)}))${strict}`,
     );
+    if (this.tx.kind === 'postgres') await protectTable(this.tx, name);
   }
 
   /** A column that does not allow null starts as 0 or as empty text in the rows that are there. */

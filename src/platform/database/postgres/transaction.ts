@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type pg from 'pg';
-import { errorCode, errorMessage, UnavailableError } from '../../failures.ts';
+import { errorCode, UnavailableError } from '../../failures.ts';
 import type { Logger } from '../../logger.ts';
 import { CommitUnknownError, type Transaction } from '../database.ts';
 import { type Connection, NoAnswerError, type Pool } from './pool.ts';
@@ -41,7 +41,7 @@ export async function retryConflicts<Result>(run: () => Promise<Result>): Promis
     } catch (error) {
       if (!CONFLICT_CODES.has(errorCode(error) ?? '')) throw error;
       if (attempts === MAX_ATTEMPTS)
-        throw new UnavailableError(`The database is too busy: ${errorMessage(error)}.`, { cause: error });
+        throw new UnavailableError('The database is too busy.', { cause: error });
       await sleep(Math.random() * 20 * attempts);
     }
   }
@@ -73,7 +73,7 @@ async function attempt<Result>(
   };
 
   // Not awaited, so that it shares a round trip with the first statement.
-  const begun = run('begin isolation level read committed');
+  const begun = connection.begin();
   begun.catch(() => {});
 
   let result: Result;

@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { connectionOptions } from '../../database/postgres/pool.ts';
+import { connectionOptions, isBehindPooler } from '../../database/postgres/pool.ts';
 
 export interface Listener {
   /** Connects unless it is connected. Call it again to recover from an outage. */
@@ -7,7 +7,7 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-/** Hears notifications on a connection of its own. Those sent while it is down are lost. */
+/** Hears notifications on a connection of its own. Those sent while it is down are lost, as are all behind a pooler. */
 export function createListener(url: string, channel: string, onMessage: (payload: string) => void): Listener {
   let current: pg.Client | undefined;
   return {
@@ -23,7 +23,7 @@ export function createListener(url: string, channel: string, onMessage: (payload
       client.on('error', drop).on('notification', ({ payload }) => onMessage(payload ?? ''));
       try {
         await client.connect();
-        await client.query(`listen ${channel}`);
+        if (!(await isBehindPooler(client))) await client.query(`listen ${channel}`);
       } catch (error) {
         drop();
         throw error;
