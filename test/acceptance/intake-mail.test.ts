@@ -37,7 +37,7 @@ test('a link goes to each listed address once, and every attempt is logged with 
   ).toEqual({
     sent: [listed],
     skipped: [{ email: unlisted, reason: expect.stringMatching(/allowed/) }],
-    failed: [{ email: bounced, message: expect.stringMatching(/No such mailbox/) }],
+    failed: [{ email: bounced, message: expect.stringMatching(/refused the recipient's address/) }],
   });
   const mail = await smtp.mailTo(listed);
   expect(mail).toMatchObject({
@@ -176,7 +176,7 @@ test('a mail server that never answers is waited for once, not for each address'
   const emails = clients(20);
   const { failed } = (await member.post(`${intake.path}/share-link`, { emails })).body;
   expect(failed).toEqual(
-    emails.map((email) => ({ email, message: expect.stringMatching(/Greeting never received/) })),
+    emails.map((email) => ({ email, message: expect.stringMatching(/did not answer in time/) })),
   );
   expect(await intake.items('/share-logs')).toHaveLength(20);
   expect(sockets.length).toBeLessThanOrEqual(3);

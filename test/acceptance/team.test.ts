@@ -82,7 +82,10 @@ describe('invitations', () => {
     const email = newAddress();
     smtp.refused.add(email);
     const { body } = await owner.post('/invitations', { email, role: 'member' });
-    expect(body.mail).toEqual({ status: 'failed', error: expect.stringContaining('No such mailbox') });
+    expect(body.mail).toEqual({
+      status: 'failed',
+      error: "The mail server refused the recipient's address (550).",
+    });
     expect((await preview(tokenOf(body.link))).status).toBe(200);
   });
 

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { buffer } from 'node:stream/consumers';
 import PostalMime from 'postal-mime';
-import { SMTPServer } from 'smtp-server';
+import { SMTPServer, type SMTPServerOptions } from 'smtp-server';
 import { afterAll, beforeAll, expect } from 'vitest';
 import { freePort } from './services/free-port.ts';
 
@@ -25,6 +25,9 @@ export class Smtp {
   readonly refused = new Set<string>();
   #server: SMTPServer | undefined;
 
+  /** By default it has neither TLS nor passwords. */
+  constructor(readonly options: SMTPServerOptions = {}) {}
+
   /** The settings that send a server's mail here. */
   get env() {
     return { STOWAGE_SMTP_URL: `smtp://127.0.0.1:${this.port}`, STOWAGE_MAIL_FROM: 'stowage@example.com' };
@@ -37,6 +40,7 @@ export class Smtp {
       disabledCommands: ['STARTTLS', 'AUTH'],
       disableReverseLookup: true,
       closeTimeout: 100,
+      ...this.options,
       onRcptTo: ({ address }, _session, done) =>
         done(
           this.refused.has(address)

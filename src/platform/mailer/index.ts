@@ -1,17 +1,10 @@
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Transporter } from 'nodemailer';
 import type { Settings } from '../../config/settings.ts';
 import { newId } from '../ids.ts';
 import type { Logger } from '../logger.ts';
 import type { Mail, Mailer } from './mailer.ts';
-
-const SMTP_TIMEOUTS = {
-  connectionTimeout: 10_000,
-  greetingTimeout: 10_000,
-  socketTimeout: 20_000,
-  dnsTimeout: 10_000,
-};
+import { checkSmtp, sendBySmtp } from './smtp.ts';
 
 /** The address goes as an object, so that a comma or a bracket in it cannot add a recipient. */
 function messageOf(
@@ -19,19 +12,6 @@ function messageOf(
   from: string,
 ): Omit<Mail, 'to'> & { from: string; to: { name: string; address: string } } {
   return { ...content, from, to: { name: '', address: to } };
-}
-
-function smtpMailer(url: string, from: string): Mailer {
-  const withTimeouts = new URL(url);
-  for (const [name, milliseconds] of Object.entries(SMTP_TIMEOUTS)) {
-    if (!withTimeouts.searchParams.has(name)) withTimeouts.searchParams.set(name, String(milliseconds));
-  }
-  const transport = async (): Promise<Transporter> =>
-    (await import('nodemailer')).createTransport(withTimeouts.href);
-  return {
-    send: async (mail) => void (await (await transport()).sendMail(messageOf(mail, from))),
-    check: async () => void (await (await transport()).verify()),
-  };
 }
 
 function outboxMailer(directory: string, from: string, log: Logger): Mailer {
@@ -51,8 +31,13 @@ function outboxMailer(directory: string, from: string, log: Logger): Mailer {
 }
 
 export function createMailer(settings: Settings, log: Logger): Mailer {
-  if (settings.smtpUrl !== undefined) return smtpMailer(settings.smtpUrl, settings.mailFrom);
-  if (settings.localMode) return outboxMailer(join(settings.dataDir, 'outbox'), settings.mailFrom, log);
+  const { smtpUrl, mailFrom } = settings;
+  if (smtpUrl !== undefined)
+    return {
+      send: (mail) => sendBySmtp(smtpUrl, messageOf(mail, mailFrom), log),
+      check: () => checkSmtp(smtpUrl),
+    };
+  if (settings.localMode) return outboxMailer(join(settings.dataDir, 'outbox'), mailFrom, log);
   return {
     send: () => Promise.reject(new Error('Mail cannot be sent, because STOWAGE_SMTP_URL is not set.')),
   };

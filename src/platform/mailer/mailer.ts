@@ -7,7 +7,7 @@ export interface Mail {
 }
 
 export interface Mailer {
-  /** Resolves once the mail is handed over. Rejects with an error whose message names the cause. */
+  /** Resolves once the mail is handed over. Rejects with an error whose message any member may read. */
   send(mail: Mail): Promise<void>;
   /** Connects and signs in without sending, where there is a server to do that with. */
   check?(): Promise<void>;
