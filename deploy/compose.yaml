@@ -1,9 +1,5 @@
-# Stowage on PostgreSQL, an S3 store and ClamAV. Secrets come from deploy/.env: see docs/deployment.md.
+# Stowage on PostgreSQL and ClamAV, with the files on a volume. Secrets come from deploy/.env: see docs/deployment.md.
 name: stowage
-
-x-s3-credentials: &s3-credentials
-  AWS_ACCESS_KEY_ID: stowage
-  AWS_SECRET_ACCESS_KEY: ${S3_SECRET_KEY:?set it in deploy/.env}
 
 services:
   stowage:
@@ -16,23 +12,24 @@ services:
     ports:
       - 127.0.0.1:4000:4000
     environment:
-      <<: *s3-credentials
       STOWAGE_PUBLIC_URL: ${STOWAGE_PUBLIC_URL:-http://localhost:4000}
       STOWAGE_SECRET: ${STOWAGE_SECRET:?set it in deploy/.env}
       STOWAGE_DATABASE_URL: postgres://stowage:${POSTGRES_PASSWORD:?set it in deploy/.env}@postgres/stowage
-      STOWAGE_S3_ENDPOINT: http://s3:8333
-      STOWAGE_S3_BUCKET: stowage
       STOWAGE_CLAMD: tcp://clamav:3310
       STOWAGE_TRUST_PROXY: ${STOWAGE_TRUST_PROXY:-}
       STOWAGE_SMTP_URL: ${STOWAGE_SMTP_URL:-}
       STOWAGE_MAIL_FROM: ${STOWAGE_MAIL_FROM:-}
+      # Empty, unless .env belongs to an installation whose files are in the s3 service below.
+      STOWAGE_S3_ENDPOINT: ${S3_SECRET_KEY:+http://s3:8333}
+      STOWAGE_S3_BUCKET: ${S3_SECRET_KEY:+stowage}
+      <<: &s3-credentials
+        AWS_ACCESS_KEY_ID: ${S3_SECRET_KEY:+stowage}
+        AWS_SECRET_ACCESS_KEY: ${S3_SECRET_KEY:-}
     volumes:
       - stowage:/data
     depends_on:
       postgres:
         condition: service_healthy
-      s3-setup:
-        condition: service_completed_successfully
       # Loading signatures takes minutes. Files that arrive meanwhile wait to be scanned.
       clamav:
         condition: service_started
@@ -51,8 +48,31 @@ services:
       interval: 5s
       retries: 30
 
+  clamav:
+    # Unlike clamav/clamav, this one is built for arm64 too.
+    image: clamav/clamav-debian:stable
+    init: true
+    restart: unless-stopped
+    # The image's own start-up outlives a dead clamd. As the main process, clamd is restarted with the container.
+    command:
+      - sh
+      - -c
+      - freshclam --stdout; freshclam --daemon --foreground --stdout --checks=12 & exec clamd --foreground
+    environment:
+      # StreamMaxLength must exceed the largest file that any workspace may upload.
+      CLAMD_CONF_StreamMaxLength: 64M
+      CLAMD_CONF_MaxFileSize: 1024M
+      CLAMD_CONF_MaxScanSize: 2000M
+      CLAMD_CONF_MaxFiles: 100000
+      # Otherwise clamd calls a file clean when a limit stopped it from looking.
+      CLAMD_CONF_AlertExceedsMax: "yes"
+    volumes:
+      - clamav:/var/lib/clamav
+
+  # Only for moving files out of it: see docs/deployment.md. It acknowledges writes that a power cut would lose.
   s3:
-    image: &seaweedfs chrislusf/seaweedfs:4.18
+    image: chrislusf/seaweedfs:4.18
+    profiles: [seaweedfs]
     restart: unless-stopped
     command:
       - mini
@@ -66,38 +86,6 @@ services:
     environment: *s3-credentials
     volumes:
       - s3:/data
-    healthcheck:
-      test: [CMD, wget, -q, -O, /dev/null, http://127.0.0.1:8333/healthz]
-      interval: 5s
-      retries: 30
-
-  # Makes the bucket, and turns on fsync: without it SeaweedFS acknowledges bytes that a power cut would lose.
-  s3-setup:
-    image: *seaweedfs
-    network_mode: service:s3
-    entrypoint: [sh, -c]
-    command:
-      - >-
-        printf '%s\n' 's3.bucket.create -name stowage' 'fs.configure -locationPrefix=/buckets/ -fsync -apply'
-        | weed shell -master=127.0.0.1:9333
-    depends_on:
-      s3:
-        condition: service_healthy
-
-  # The image runs freshclam beside clamd, and the volume keeps what it downloads.
-  clamav:
-    image: clamav/clamav:stable
-    restart: unless-stopped
-    environment:
-      FRESHCLAM_CHECKS: 12
-      # StreamMaxLength must exceed the largest file that any workspace may upload.
-      CLAMD_CONF_StreamMaxLength: 64M
-      CLAMD_CONF_MaxFileSize: 500M
-      CLAMD_CONF_MaxScanSize: 400M
-      # Otherwise clamd calls a file clean when a limit stopped it from looking.
-      CLAMD_CONF_AlertExceedsMax: "yes"
-    volumes:
-      - clamav:/var/lib/clamav
 
 volumes:
   stowage:

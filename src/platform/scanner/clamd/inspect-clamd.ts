@@ -18,7 +18,7 @@ function describeProblem(probe: ProbeResult, bytes: number): string | undefined 
   const mebibytes = Math.ceil(bytes / 2 ** 20);
   const advice =
     `In clamd.conf, set StreamMaxLength to at least ${mebibytes + 1}M, ` +
-    `both MaxFileSize and MaxScanSize to ${4 * mebibytes}M or more, and AlertExceedsMax to yes.` +
+    `both MaxFileSize and MaxScanSize to ${4 * mebibytes}M or more, MaxFiles to 100000, and AlertExceedsMax to yes.` +
     (bytes >= 2 ** 31 ? ' ClamAV scans no file of 2 GiB or more, so lower the size limit as well.' : '');
   switch (probe.outcome) {
     case 'scanned':

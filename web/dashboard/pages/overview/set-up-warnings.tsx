@@ -3,8 +3,9 @@ import { Banner, Button, CodeBlock, Dialog } from '../../../ui/index.ts';
 import { useMe } from '../../api/index.ts';
 
 const CLAMD_LIMITS = `StreamMaxLength 64M
-MaxFileSize 500M
-MaxScanSize 400M
+MaxFileSize 1024M
+MaxScanSize 2000M
+MaxFiles 100000
 AlertExceedsMax yes`;
 
 const MAIL_SETTINGS = `STOWAGE_SMTP_URL=smtps://user:password@smtp.example.com:465
@@ -43,8 +44,9 @@ export function SetUpWarnings(): ReactNode {
         >
           <CodeBlock label="Restart Stowage with these settings" code={MAIL_SETTINGS} />
           <p className="text-muted">
-            For STARTTLS, use <code className="inline-code">smtp://</code> and port 587. Percent-encode any @,
-            : or / in the user name and password.
+            For STARTTLS, use <code className="inline-code">smtp://</code> and end with{' '}
+            <code className="inline-code">:587?requireTLS=true</code>. Percent-encode any @, : or / in the
+            user name and password.
           </p>
         </Warning>
       )}
