@@ -10,13 +10,12 @@ import { MIB, numberedText } from '../support/values.ts';
 
 const LIMIT = 256;
 
-/** Runs `use` while idle connections hold every descriptor of the server. */
-async function duringShortage(stowage: Stowage, use: () => Promise<void>) {
+/** Gives `use` a way to have idle connections take every descriptor, and frees them afterwards. */
+async function duringShortage(stowage: Stowage, use: (exhaust: () => Promise<void>) => Promise<void>) {
   const open = () => readdirSync(`/proc/${stowage.pid}/fd`).length;
   const idle = () => connect(stowage.port, '127.0.0.1').on('error', () => {});
   const sockets = Array.from({ length: 300 }, idle);
-  await expect.poll(() => sockets.push(idle()) && open()).toBe(LIMIT);
-  await use();
+  await use(() => expect.poll(() => sockets.push(idle()) && open()).toBe(LIMIT));
   for (const socket of sockets) socket.destroy();
   await expect.poll(open).toBeLessThan(LIMIT / 2);
 }
@@ -73,12 +72,15 @@ test.skipIf(process.platform !== 'linux')(
       download: [image.url],
       upload: [uploadUrl, { method: 'PUT', headers: { 'content-type': 'text/plain' }, body: content }],
     };
-    async function expectEach(status: number) {
-      for (const [name, use] of Object.entries(uses)) expect.soft(await statusOf(...use), name).toBe(status);
+    async function expectEach(status: number, before = async () => {}) {
+      for (const [name, use] of Object.entries(uses)) {
+        await before();
+        expect.soft(await statusOf(...use), name).toBe(status);
+      }
     }
 
     for (const url of [stowage.url, image.url]) await statusOf(new URL('/healthz', url).href);
-    await duringShortage(stowage, () => expectEach(503));
+    await duringShortage(stowage, (exhaust) => expectEach(503, exhaust));
     await expectEach(200);
     await api.complete(uploadId);
     expect((await api.settled(uploadId)).session.status).toBe('COMPLETED');
@@ -86,7 +88,10 @@ test.skipIf(process.platform !== 'linux')(
 
     // The decoder is loaded by now, and must not blame the image.
     const larger = `${image.url}?variant=thumb_160`;
-    await duringShortage(stowage, async () => expect(await statusOf(larger)).toBe(503));
+    await duringShortage(stowage, async (exhaust) => {
+      await exhaust();
+      expect(await statusOf(larger)).toBe(503);
+    });
     expect(await statusOf(larger)).toBe(200);
   },
 );
