@@ -1,5 +1,6 @@
+import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
-import { connect } from 'node:net';
+import { connect, type Socket } from 'node:net';
 import { Client as Connection } from 'undici';
 import { expect, onTestFinished, test } from 'vitest';
 import { jpeg, png } from '../fixtures/index.ts';
@@ -10,14 +11,28 @@ import { MIB, numberedText } from '../support/values.ts';
 
 const LIMIT = 256;
 
-/** Gives `use` a way to have idle connections take every descriptor, and frees them afterwards. */
-async function duringShortage(stowage: Stowage, use: (exhaust: () => Promise<void>) => Promise<void>) {
+/** Idle connections that take the server's descriptors. */
+function idleConnections(stowage: Stowage) {
+  const sockets: Socket[] = [];
   const open = () => readdirSync(`/proc/${stowage.pid}/fd`).length;
-  const idle = () => connect(stowage.port, '127.0.0.1').on('error', () => {});
-  const sockets = Array.from({ length: 300 }, idle);
-  await use(() => expect.poll(() => sockets.push(idle()) && open()).toBe(LIMIT));
-  for (const socket of sockets) socket.destroy();
-  await expect.poll(open).toBeLessThan(LIMIT / 2);
+  const add = () => sockets.push(connect(stowage.port, '127.0.0.1').on('error', () => {}));
+  onTestFinished(() => {
+    for (const socket of sockets) socket.destroy();
+  });
+  return {
+    async takeAll() {
+      while (sockets.length < 300) add();
+      await expect.poll(() => add() && open()).toBe(LIMIT);
+    },
+    async freeOne() {
+      const socket = sockets.find(({ readyState }) => readyState === 'open') as Socket;
+      await once(socket.end(), 'close');
+    },
+    async freeAll() {
+      for (const socket of sockets.splice(0)) socket.destroy();
+      await expect.poll(open).toBeLessThan(LIMIT / 2);
+    },
+  };
 }
 
 test.skipIf(process.platform !== 'linux')(
@@ -72,26 +87,30 @@ test.skipIf(process.platform !== 'linux')(
       download: [image.url],
       upload: [uploadUrl, { method: 'PUT', headers: { 'content-type': 'text/plain' }, body: content }],
     };
-    async function expectEach(status: number, before = async () => {}) {
-      for (const [name, use] of Object.entries(uses)) {
-        await before();
-        expect.soft(await statusOf(...use), name).toBe(status);
-      }
-    }
 
     for (const url of [stowage.url, image.url]) await statusOf(new URL('/healthz', url).href);
-    await duringShortage(stowage, (exhaust) => expectEach(503, exhaust));
-    await expectEach(200);
+    const idle = idleConnections(stowage);
+    for (const [name, use] of Object.entries(uses)) {
+      await idle.takeAll();
+      expect(await statusOf(...use), name).toBe(503);
+      // On the way, a part gets some of the descriptors that it needs, and fails half loaded.
+      let status = 503;
+      for (let freed = 0; freed < 40 && status === 503; freed++) {
+        await idle.freeOne();
+        status = await statusOf(...use);
+      }
+      expect(status, name).toBe(200);
+      await idle.freeAll();
+    }
     await api.complete(uploadId);
     expect((await api.settled(uploadId)).session.status).toBe('COMPLETED');
     expect((await api.upload('a.png', jpeg)).session.failureReason).toContain('JPEG');
 
     // The decoder is loaded by now, and must not blame the image.
     const larger = `${image.url}?variant=thumb_160`;
-    await duringShortage(stowage, async (exhaust) => {
-      await exhaust();
-      expect(await statusOf(larger)).toBe(503);
-    });
+    await idle.takeAll();
+    expect(await statusOf(larger)).toBe(503);
+    await idle.freeAll();
     expect(await statusOf(larger)).toBe(200);
   },
 );

@@ -1,6 +1,6 @@
 import { isLostBlob } from '../../../platform/blobs/blob-store.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
-import { UnavailableError } from '../../../platform/failures.ts';
+import { isOutage } from '../../../platform/failures.ts';
 import type { Services } from '../../../platform/services.ts';
 import { addFile, type ClearedUpload } from '../../files/index.ts';
 import { hasProject } from '../../projects/index.ts';
@@ -71,7 +71,7 @@ async function runSteps(services: Services, upload: Upload): Promise<Failure | u
 
 /** An outage is no fault of the file, which waits for as long as it takes. Other errors count against it. */
 async function giveUpOrRetry({ db, log }: Services, session: SessionRow, error: unknown): Promise<Failure> {
-  if (error instanceof UnavailableError) throw error;
+  if (isOutage(error)) throw error;
   if (session.scan_errors + 1 >= MAX_ERRORS) {
     log.error({ err: error, uploadId: session.id }, 'Gave up scanning a file');
     return { kind: 'scan_failed', sentence: `The scanner failed on this file ${MAX_ERRORS} times.` };

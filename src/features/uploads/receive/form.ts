@@ -10,7 +10,7 @@ import type { AcceptedUpload, DirectFields, DirectReply } from '../../../contrac
 import { abandonBlobs, commitBlobs } from '../../../platform/blobs/blob-removal.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import type { StoredBytes } from '../../../platform/database/tables/uploads.ts';
-import { UnavailableError } from '../../../platform/failures.ts';
+import { isOutage } from '../../../platform/failures.ts';
 import { toApiError } from '../../../platform/http/error-replies.ts';
 import { isStorableText } from '../../../platform/http/json-body.ts';
 import type { RateStanding } from '../../../platform/rate-limits/rate-limit.ts';
@@ -98,9 +98,8 @@ async function storeUntilFault(
     }
     return { stored };
   } catch (error) {
-    if (error instanceof UnavailableError) services.log.warn({ err: error }, 'Could not store a file');
-    if (error instanceof ApiError || error instanceof UnavailableError)
-      return { stored, fault: toApiError(error) };
+    if (isOutage(error)) services.log.warn({ err: error }, 'Could not store a file');
+    if (error instanceof ApiError || isOutage(error)) return { stored, fault: toApiError(error) };
     await abandonBlobs(
       services,
       stored.map(({ bytes }) => bytes.blob_key),
