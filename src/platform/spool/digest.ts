@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { availableParallelism } from 'node:os';
-import { Worker } from 'node:worker_threads';
+import { startWorker } from '../descriptors.ts';
 import { UnavailableError } from '../failures.ts';
 import { builtFile } from '../package-root.ts';
 import type { HashAnswer, HashRequest } from './hash-thread.ts';
@@ -11,7 +11,7 @@ let lastId = 0;
 class HashThread {
   /** How many files it is hashing. */
   files = 0;
-  readonly #worker = new Worker(builtFile('server/hash-thread.js'), {
+  readonly #worker = startWorker(builtFile('server/hash-thread.js'), {
     resourceLimits: { maxYoungGenerationSizeMb: 1 },
   });
   readonly #unanswered: { resolve(answer: HashAnswer): void; reject(error: Error): void }[] = [];

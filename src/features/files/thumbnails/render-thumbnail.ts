@@ -1,8 +1,6 @@
-import { closeSync, openSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { devNull } from 'node:os';
 import type Sharp from 'sharp';
+import { loadNativePackage } from '../../../platform/descriptors.ts';
 import { UnavailableError } from '../../../platform/failures.ts';
 import { lazy } from '../../../platform/lazy.ts';
 
@@ -14,22 +12,9 @@ const DECODERS = ['Jpeg', 'Png', 'Webp', 'Nsgif', 'Heif'].map((format) => `VipsF
 const SHORTAGE =
   /out of memory|insufficient memory|(?:cannot|could not|failed to|unable to) allocate|allocation (?:failed|error)|creat(?:e|ing) (?:a )?thread|too many open files/i;
 
-/** Throws unless this many more files can be open at once. */
-function checkDescriptors(count: number): void {
-  const descriptor = openSync(devNull, 'r');
-  try {
-    if (count > 1) checkDescriptors(count - 1);
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
 /** Loaded on first use, so that a server that makes no thumbnail never pays for it. */
 const loadSharp = lazy(async () => {
-  // Node remembers a package.json that it could not open as missing. The load is synchronous, so that no new
-  // connection takes the descriptors after the check.
-  checkDescriptors(16);
-  const sharp: typeof Sharp = createRequire(import.meta.url)('sharp');
+  const sharp = loadNativePackage<typeof Sharp>('sharp');
   sharp.cache(false);
   sharp.concurrency(1);
   // libvips picks a decoder by the bytes, whatever the name says.

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { closeSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
-import { Worker } from 'node:worker_threads';
 import type { CompiledQuery, QueryResult } from 'kysely';
+import { startWorker } from '../../descriptors.ts';
 import { UnavailableError } from '../../failures.ts';
 import { builtFile } from '../../package-root.ts';
 import type { Database, Executor } from '../database.ts';
@@ -77,7 +77,7 @@ export function openSqlite(path: string): SqliteDatabase {
     },
     vacuum: () =>
       writer.whilePaused(async () => {
-        await once(new Worker(builtFile('server/vacuum-thread.js'), { workerData: path }), 'exit');
+        await once(startWorker(builtFile('server/vacuum-thread.js'), { workerData: path }), 'exit');
       }),
     async close() {
       if (closed) return;

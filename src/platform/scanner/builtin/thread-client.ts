@@ -1,4 +1,5 @@
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
+import { startWorker } from '../../descriptors.ts';
 import { errorMessage, UnavailableError } from '../../failures.ts';
 import type { ScanTarget, ScanVerdict } from '../scanner.ts';
 import type { ScanRequest, ThreadMessage } from './scan-thread.ts';
@@ -38,7 +39,7 @@ export class ThreadClient {
     this.#stallMs = stallMs;
     // A small young generation has zlib's output buffers collected before they pile up.
     const resourceLimits = { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 256 };
-    this.#worker = new Worker(url, { workerData: blocklist, resourceLimits });
+    this.#worker = startWorker(url, { workerData: blocklist, resourceLimits });
     this.#worker.on('message', (message: ThreadMessage) => this.#receive(message));
     this.ready = new Promise((resolve, reject) => {
       const lose = (cause: string): void => {
