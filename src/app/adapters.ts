@@ -13,7 +13,7 @@ import { errorMessage, OperatorError } from '../platform/failures.ts';
 import type { Logger } from '../platform/logger.ts';
 import { builtFile } from '../platform/package-root.ts';
 import type { Queue } from '../platform/queue/queue.ts';
-import { SqliteQueue } from '../platform/queue/sqlite/index.ts';
+import { openSqliteQueue } from '../platform/queue/sqlite.ts';
 import { createBuiltinScanner } from '../platform/scanner/builtin/index.ts';
 import { createClamdScanner } from '../platform/scanner/clamd/index.ts';
 import type { Scanner } from '../platform/scanner/scanner.ts';
@@ -59,7 +59,7 @@ export async function openQueue(
   { clock, log }: Basics,
   db: PostgresDatabase | SqliteDatabase,
 ): Promise<Queue> {
-  if (!('url' in db)) return new SqliteQueue({ db, clock, log });
+  if (!('url' in db)) return openSqliteQueue({ db, clock, log });
   const { openPgBossQueue } = await import('../platform/queue/pg-boss/index.ts');
   const queue = await openPgBossQueue({ url: db.url, clock, log });
   await protectSchema(db, 'pgboss').catch(async (error: unknown) => {

@@ -1,7 +1,7 @@
 import { PURGE_PROJECT } from '../features/projects/index.ts';
 import { workOnBlobRemovals } from '../platform/blobs/blob-removal.ts';
 import { MINUTE } from '../platform/clock.ts';
-import { deleteOlderThan } from '../platform/database/batches.ts';
+import { pruneRateHits } from '../platform/rate-limits/shared-window.ts';
 import type { Services } from '../platform/services.ts';
 import { scheduleTraceErasure } from './erase-traces.ts';
 import { FEATURES } from './features.ts';
@@ -18,7 +18,7 @@ export async function startWorker(services: Services): Promise<() => Promise<voi
   queue.schedule({
     name: 'prune-rate-hits',
     everyMs: 10 * MINUTE,
-    run: () => deleteOlderThan(db, 'rate_hits', 'expires_at', clock.now()),
+    run: () => pruneRateHits(db, clock.now()),
   });
   const stoppers = FEATURES.flatMap((feature) => feature.startOwnWork?.(services) ?? []);
   await queue.startWorking();

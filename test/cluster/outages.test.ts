@@ -1,5 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { expectError, send } from '../support/client.ts';
+import { storedJobs } from '../support/jobs.ts';
 import { CLAMD_ONLY_MARKER, startClamd } from '../support/services/clamd.ts';
 import { startMinio } from '../support/services/minio.ts';
 import { startPostgres } from '../support/services/postgres.ts';
@@ -55,12 +56,11 @@ async function stored(content = 'hello') {
   return session;
 }
 
-/** Waits until its job has failed more often than a file's own faults would be put up with. */
+/** Waits until the outage has put a job back, which must not count against the file. */
 async function expectWaiting({ uploadId, fileId }) {
-  const retries = `select retry_count from pgboss.job where data->>'uploadId' = '${uploadId}' and state = 'retry'`;
-  await expect
-    .poll(async () => (await stowage.sql(retries))[0]?.retry_count ?? 0, { interval: 250 })
-    .toBeGreaterThanOrEqual(2);
+  const states = async () => (await storedJobs(stowage.env.STOWAGE_DATABASE_URL)).map(({ state }) => state);
+  await expect.poll(states, { interval: 250 }).toContain('retry');
+  expect(await stowage.sql('select id from upload_sessions where scan_errors > 0')).toEqual([]);
   const { body } = await stowage.first.get(`/uploads/session/${uploadId}`);
   expect([body.session.status, body.file]).toEqual(['PROCESSING', undefined]);
   for (const path of ['', '/access'])

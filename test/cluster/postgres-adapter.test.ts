@@ -6,6 +6,7 @@ import { openPostgres } from '../../src/platform/database/postgres/index.ts';
 import { OperatorError, UnavailableError } from '../../src/platform/failures.ts';
 import { openPgBossQueue } from '../../src/platform/queue/pg-boss/index.ts';
 import { log, services } from '../contract/adapters.ts';
+import { storedJobs, withBoss } from '../support/jobs.ts';
 import { freePort } from '../support/services/free-port.ts';
 import { createDatabase, queryPostgres } from '../support/services/postgres.ts';
 import { startTcpProxy } from '../support/services/tcp-proxy.ts';
@@ -92,7 +93,8 @@ describe('PostgreSQL', () => {
     const queues = await Promise.all([1, 2, 3, 4].map(() => openPgBossQueue({ url, clock, log })));
     const closeAll = () => Promise.all(queues.map((queue) => queue.close()));
     onTestFinished(async () => void (await closeAll()));
-    const owed = () => queryPostgres(url, `select id from pgboss.job where state < 'completed'`);
+    const owed = async () =>
+      (await storedJobs(url, 'schedule/hourly')).filter(({ state }) => state !== 'completed');
     for (const [index, queue] of queues.entries()) {
       queue.schedule({ name: 'hourly', everyMs: HOUR, run: async () => void runs++ });
       await queue.startWorking();
@@ -110,6 +112,20 @@ describe('PostgreSQL', () => {
     await expect.poll(owed).toEqual([]);
     await closeAll();
     expect(runs).toBe(5);
+  });
+
+  test('a job that was timed before the clock of the database was set back still runs', async () => {
+    const { url } = await open();
+    const queue = await openPgBossQueue({ url, clock: systemClock, log });
+    onTestFinished(() => queue.close());
+    await withBoss(url, async (boss) => {
+      await boss.createQueue('kind');
+      await boss.send('kind', {}, { startAfter: new Date(Date.now() + HOUR) });
+    });
+    let runs = 0;
+    queue.work({ name: 'kind', concurrency: 1 }, async () => void runs++);
+    await queue.startWorking();
+    await expect.poll(() => runs).toBe(1);
   });
 
   test('a worker carries on after losing its connections, and keeps no finished job', async () => {
@@ -130,7 +146,7 @@ describe('PostgreSQL', () => {
     await expect.poll(async () => (await listeners()).some((pid) => pid !== lost)).toBe(true);
 
     await database.transaction((tx) => queue.enqueue(tx, job, {}));
-    await expect.poll(() => queryPostgres(url, 'select id from pgboss.job')).toEqual([]);
+    await expect.poll(() => storedJobs(url, job.name)).toEqual([]);
     expect(runs).toBe(1);
   });
 });

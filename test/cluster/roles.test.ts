@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { expectError, send } from '../support/client.ts';
+import { storedJobs } from '../support/jobs.ts';
 import { at, expectServed, startCluster } from './processes.ts';
 
 test('api, edge and worker run apart, and each does only its own part', async () => {
@@ -18,9 +19,7 @@ test('api, edge and worker run apart, and each does only its own part', async ()
   expectError(await client.put(at(api, uploadUrl)), 404, 'NOT_FOUND');
   expect((await client.put(at(edge, uploadUrl))).status).toBe(200);
   expect((await client.complete(uploadId)).status).toBe(202);
-  expect(await api.sql(`select state from pgboss.job where name like 'process-%'`)).toEqual([
-    { state: 'created' },
-  ]);
+  expect(await storedJobs(api.env.STOWAGE_DATABASE_URL)).toMatchObject([{ state: 'created' }]);
 
   await worker.start();
   const { file } = await client.settled(uploadId);

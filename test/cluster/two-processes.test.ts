@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { digestOf } from '../contract/blobs.ts';
 import { Client, expectError, send } from '../support/client.ts';
+import { storedJobs } from '../support/jobs.ts';
 import { at, expectServed, startCluster } from './processes.ts';
 
 let cluster: Awaited<ReturnType<typeof startCluster>>;
@@ -65,7 +66,7 @@ test('racing completes count once', async () => {
   await clients[1].settled(uploadId);
 
   const [process] = cluster.processes;
-  await expect.poll(() => process.sql(`select id from pgboss.job where name like 'process-%'`)).toEqual([]);
+  await expect.poll(() => storedJobs(process.env.STOWAGE_DATABASE_URL)).toEqual([]);
   const ofWorkspace = `where workspace_id = '${clients[0].workspaceId}'`;
   expect(await process.sql(`select id from files ${ofWorkspace}`)).toHaveLength(1);
   expect(

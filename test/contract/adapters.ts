@@ -11,7 +11,7 @@ import { migrate } from '../../src/platform/database/migrate.ts';
 import { openPostgres } from '../../src/platform/database/postgres/index.ts';
 import { openSqlite } from '../../src/platform/database/sqlite/index.ts';
 import { openPgBossQueue } from '../../src/platform/queue/pg-boss/index.ts';
-import { SqliteQueue } from '../../src/platform/queue/sqlite/index.ts';
+import { openSqliteQueue } from '../../src/platform/queue/sqlite.ts';
 import { Spool } from '../../src/platform/spool/spool.ts';
 import { createBucket } from '../support/services/minio.ts';
 import { createDatabase } from '../support/services/postgres.ts';
@@ -35,8 +35,10 @@ export async function newDatabase() {
   const url = services && (await createDatabase(services.postgresAdminUrl));
   const database = url ? await openPostgres({ url, log }) : openSqlite(join(newFolder(), 'test.db'));
   await migrate(database, { now: Date.now() });
-  const openQueue = async (clock = systemClock) =>
-    url ? openPgBossQueue({ url, clock, log }) : new SqliteQueue({ db: database, clock, log });
+  const openQueue = async (clock = systemClock, logger = log) =>
+    url
+      ? openPgBossQueue({ url, clock, log: logger })
+      : openSqliteQueue({ db: database, clock, log: logger });
   return { database, openQueue };
 }
 

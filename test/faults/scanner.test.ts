@@ -75,14 +75,14 @@ test('a scanner that is unreachable for days, and over a restart, fails no file'
   const { uploadId, fileId } = (await api.direct([['a.txt', 'hello']])).body;
 
   // More tries than a file that is itself at fault would get.
-  for (let tries = 1; tries <= 5; tries++) {
-    await expect
-      .poll(() => stowage.logs().filter(({ failures }) => failures).length)
-      .toBeGreaterThanOrEqual(tries);
+  const failures = async () =>
+    (await stowage.sql(`select failures from jobs where name like 'process-%'`))[0].failures;
+  for (let tries = 1; tries <= 4; tries++) {
+    await expect.poll(failures).toBeGreaterThanOrEqual(tries);
     await stowage.advanceClock(2 * DAY);
+    await stowage.kill();
+    await stowage.start();
   }
-  await stowage.kill();
-  await stowage.start();
   expect(await api.status(uploadId)).toBe('PROCESSING');
   expect((await api.get(`/files/${fileId}/access`)).status).toBe(404);
 

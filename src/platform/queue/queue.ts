@@ -8,13 +8,15 @@ export interface Job<Payload extends object> {
   readonly __payload?: Payload;
 }
 
-/** Must be safe to run twice. A throw retries the job after `retryDelayMs`, for as long as it takes. */
+/**
+ * Must be safe to run twice. A throw retries the job after `retryDelayMs`, for as long as it takes. In one
+ * process, jobs of one kind with equal payloads run one after another.
+ */
 export type JobHandler<Payload> = (payload: Payload) => Promise<void>;
 
 export interface EnqueueOptions {
   /** The workspace that the job is for. Groups take turns, and no group gets every slot. */
   group?: string;
-  delayMs?: number;
 }
 
 export interface WorkOptions {
@@ -27,7 +29,7 @@ export interface WorkOptions {
 
 export interface Schedule {
   readonly name: string;
-  /** Runs at start-up and then once a period, in one of the workers. */
+  /** Runs at start-up, once a period and whenever the clock is set back, in one of the workers. */
   readonly everyMs: number;
   run(): Promise<void>;
 }
@@ -57,7 +59,9 @@ export interface Queue {
   close(): Promise<void>;
 }
 
+export const LONGEST_RETRY_MS = 15_000;
+
 /** Doubles from a second to a short ceiling, so that work resumes soon after an outage ends. */
 export function retryDelayMs(failures: number): number {
-  return Math.min(1000 * 2 ** (failures - 1), 15_000);
+  return Math.min(1000 * 2 ** (failures - 1), LONGEST_RETRY_MS);
 }

@@ -17,6 +17,8 @@ export class LocalWindows {
       window = { used: 0, endsAt: now + rate.windowMs };
       this.#windows.set(subject, window);
     }
+    // The clock may have been set back.
+    window.endsAt = Math.min(window.endsAt, now + rate.windowMs);
     const standing = {
       ...rate,
       remaining: Math.max(0, rate.limit - window.used - 1),

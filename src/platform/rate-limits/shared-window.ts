@@ -1,5 +1,7 @@
 /** Exact sliding windows, kept in the database so that they hold across processes and restarts. */
-import type { Executor, Transaction } from '../database/database.ts';
+import { sql } from 'kysely';
+import { deleteOlderThan } from '../database/batches.ts';
+import type { Database, Executor, Transaction } from '../database/database.ts';
 import { prepared } from '../database/prepared.ts';
 import type { Tables } from '../database/tables/index.ts';
 import { newId } from '../ids.ts';
@@ -44,8 +46,19 @@ export async function takeRate(
   await tx.lock(`rate:${bucket}`);
   const standing = await rateStanding(tx, rate, subject, now);
   if (standing.remaining === 0) throw rateLimited(standing, cause);
-  await insertHit(tx, { id: newId(), bucket, expires_at: now + rate.windowMs });
+  await insertHit(tx, { id: newId(), bucket, taken_at: now, expires_at: now + rate.windowMs });
   return { ...standing, remaining: standing.remaining - 1 };
+}
+
+/** Forgets expired uses. Those that a clock set back has left in the future count as made now. */
+export async function pruneRateHits(db: Database, now: number): Promise<void> {
+  await db.query
+    .updateTable('rate_hits')
+    .set({ taken_at: now, expires_at: sql`expires_at - taken_at + ${now}` })
+    .where('expires_at', '>', now)
+    .where('taken_at', '>', now)
+    .execute();
+  await deleteOlderThan(db, 'rate_hits', 'expires_at', now);
 }
 
 /** Gives back the latest use, for limits that count only failures: take before the try, return on success. */

@@ -6,6 +6,7 @@ import { up as accounts } from './0005-accounts.ts';
 import { up as webhooks } from './0006-webhooks.ts';
 import { up as intakes } from './0007-intakes.ts';
 import { up as sessionStates } from './0008-session-states.ts';
+import { up as jobsAndRates } from './0009-jobs-and-rates.ts';
 import { up as partlyScanned } from './0010-partly-scanned.ts';
 import { up as rowSecurity } from './0014-row-security.ts';
 import type { SchemaEditor } from './schema-editor.ts';
@@ -22,6 +23,7 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0006-webhooks': webhooks,
   '0007-intakes': intakes,
   '0008-session-states': sessionStates,
+  '0009-jobs-and-rates': jobsAndRates,
   '0010-partly-scanned': partlyScanned,
   '0014-row-security': rowSecurity,
 };

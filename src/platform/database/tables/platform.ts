@@ -5,11 +5,18 @@ export interface PlatformTables {
   /** Facts about the installation as a whole, one a row. */
   instance_facts: { name: string; value: string };
   /** SQLite only. A row goes when its job is done. */
-  jobs: { id: string; name: string; payload: string; run_at: Time; failures: number };
+  jobs: {
+    id: string;
+    name: string;
+    payload: string;
+    group_id: string | null;
+    run_at: Time;
+    failures: number;
+  };
   /** The evidence that a blob may be removed. A row goes with its blob. */
   blob_removals: { key: string; remove_after: Time };
-  /** While one is unexpired, no blob is removed. */
+  /** While there is one, no blob is removed. */
   blob_holds: { id: string; expires_at: Time };
   /** One row for each use of a rate limit, kept until it leaves its window. */
-  rate_hits: { id: string; bucket: string; expires_at: Time };
+  rate_hits: { id: string; bucket: string; taken_at: Time; expires_at: Time };
 }

@@ -1,120 +1,128 @@
 /**
- * Jobs on PostgreSQL. A commit wakes a runner in this process if one has a free slot, and otherwise the
- * other processes, by NOTIFY. That is sent after the commit, because PostgreSQL commits transactions that
- * notify strictly one at a time. A poll finds delayed jobs, retries, and any whose wake-up was lost.
+ * Jobs on PostgreSQL. A commit wakes a runner in this process if it has room, and otherwise the other
+ * processes, by NOTIFY. That is sent after the commit, because PostgreSQL commits transactions that notify
+ * strictly one at a time. A poll finds retries, and any job whose wake-up was lost.
+ *
+ * pg-boss's own workers are not used: they either wait for the slowest job of a batch, or each send a query
+ * at every wake-up.
  */
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { v5 as uuidFromName } from 'uuid';
 import { type Clock, SECOND } from '../../clock.ts';
 import { createPool } from '../../database/postgres/pool.ts';
 import { errorMessage, OperatorError } from '../../failures.ts';
 import type { Logger } from '../../logger.ts';
-import { type SingleFlight, singleFlight } from '../../single-flight.ts';
-import type { JobHandler, Queue, Schedule } from '../queue.ts';
-import { startTicker } from '../ticker.ts';
-import { JobRunner } from './job-runner.ts';
-import { JobStore, LEASE_SECONDS, SUPERVISE_SECONDS } from './job-store.ts';
+import { singleFlight } from '../../single-flight.ts';
+import type { Queue, Schedule } from '../queue.ts';
+import { startTicker } from '../run-schedules.ts';
+import { Runner } from '../runner.ts';
+import { LEASE_SECONDS, PgBossStore, SCHEDULE_PREFIX, UPKEEP_SECONDS } from './job-store.ts';
 import { createListener } from './listener.ts';
-import { queueNameOf, ScheduleFeeder } from './schedule-feeder.ts';
 
 const CHANNEL = 'stowage_jobs';
+const ID_NAMESPACE = '6f1c9a52-3f0e-4d55-9b3a-8a6a1d0c7e41';
 const POOL_SIZE = 4;
 const POLL_MS = SECOND;
 const GRACE_MS = 5 * SECOND;
-const WARN_EVERY_MS = 30 * SECOND;
 
 export async function openPgBossQueue(options: { url: string; clock: Clock; log: Logger }): Promise<Queue> {
   const { url, clock, log } = options;
   const pool = createPool(url, POOL_SIZE, log);
-  const store = new JobStore(pool, log);
+  const store = new PgBossStore(pool, log);
   await store.start().catch(async (error: unknown) => {
     await store.stop();
     await pool.close();
     throw new OperatorError(`Cannot set up the job queue in STOWAGE_DATABASE_URL: ${errorMessage(error)}`);
   });
 
-  const runners = new Map<string, JobRunner>();
+  const runners = new Map<string, Runner>();
   const schedules: Schedule[] = [];
-  const feeder = new ScheduleFeeder();
   const stops: (() => void)[] = [];
+  /** Each is the name of a kind of job, a space, and a group. */
   const toAnnounce = new Set<string>();
-  let working = false;
-  let quietUntil = 0;
+  /** A period that falls in an outage stays here until the database is back. */
+  const owedPeriods = new Map<string, number>();
+  const latestPeriods = new Map<string, number>();
 
-  const onStoreError = (error: unknown): void => {
-    if (clock.now() < quietUntil) return;
-    quietUntil = clock.now() + WARN_EVERY_MS;
-    log.warn({ cause: errorMessage(error) }, 'Background work is waiting for the database');
-  };
-  // PostgreSQL times delays, so that skew between machines cannot shorten them. A clock set forward still counts.
-  const clockLeadMs = (): number => Math.max(0, clock.now() - Date.now());
-  const wake = (name: string): void => runners.get(name)?.wake();
-  const listener = createListener(url, CHANNEL, wake);
-  const feeding = singleFlight(() => feeder.feed(store, wake), onStoreError);
+  const listener = createListener(url, CHANNEL, (message) => {
+    const [name = '', group] = message.split(' ');
+    runners.get(name)?.wake(group);
+  });
   const announcing = singleFlight(async () => {
-    const names = [...toAnnounce];
+    const messages = [...toAnnounce];
     toAnnounce.clear();
-    await store.notify(CHANNEL, names);
-  }, onStoreError);
-  const flights: SingleFlight[] = [feeding, announcing];
+    await store.notify(CHANNEL, messages);
+  }, store.onError);
+  const scheduling = singleFlight(addScheduledRuns, store.onError);
+  const flights = [announcing, scheduling];
 
-  function announce(name: string): void {
-    const runner = working ? runners.get(name) : undefined;
-    runner?.wake();
-    if (runner?.hasFreeSlot) return;
-    toAnnounce.add(name);
-    announcing.trigger();
+  /** Every worker offers each period under the same id, so one job results. */
+  async function addScheduledRuns(): Promise<void> {
+    for (const [name, period] of [...owedPeriods]) {
+      const added = await store.addScheduled(name, uuidFromName(`${name} ${period}`, ID_NAMESPACE));
+      const latest = latestPeriods.get(name) ?? period;
+      // At start-up, and while a clock that was set back repeats periods, a run is due even if one has had this id.
+      if (!added && period <= latest) await store.addScheduled(name, randomUUID());
+      latestPeriods.set(name, Math.max(latest, period));
+      if (owedPeriods.get(name) === period) owedPeriods.delete(name);
+      runners.get(name)?.wake();
+    }
   }
 
-  function addRunner(name: string, concurrency: number, handler: JobHandler<object>): void {
-    runners.set(name, new JobRunner({ name, concurrency, handler, store, log, onStoreError }));
-  }
-
-  function repeat(everyMs: number, task: () => Promise<unknown>): void {
-    const flight = singleFlight(async () => void (working && (await task())), onStoreError);
+  function repeat(everyMs: number, task: () => unknown): void {
+    const flight = singleFlight(async () => void (stops.length > 0 && (await task())), store.onError);
     const timer = setInterval(flight.trigger, everyMs);
     flights.push(flight);
     stops.push(() => clearInterval(timer));
     flight.trigger();
   }
 
-  async function poll(): Promise<void> {
-    feeding.trigger();
-    if (clockLeadMs() > 0) await store.hasten(clockLeadMs());
-    for (const name of await store.namesWithDueJobs()) wake(name);
+  /** A poll is a query for each runner, so those of schedules, which are seldom in a hurry, get fewer. */
+  function poll(kind: 'jobs' | 'schedules'): void {
+    for (const [name, runner] of runners)
+      if (name.startsWith(SCHEDULE_PREFIX) === (kind === 'schedules')) runner.wake();
   }
 
   return {
-    async enqueue(tx, job, payload, { delayMs = 0 } = {}): Promise<void> {
-      await store.add(tx, job.name, payload, delayMs > 0 ? delayMs + clockLeadMs() : 0);
-      if (delayMs <= 0) tx.afterCommit(() => announce(job.name));
+    async enqueue(tx, { name }, payload, { group } = {}) {
+      await store.add(tx, name, payload, group);
+      tx.afterCommit(() => {
+        runners.get(name)?.wake(group);
+        if (runners.get(name)?.hasRoom) return;
+        toAnnounce.add(`${name} ${group ?? ''}`);
+        announcing.trigger();
+      });
     },
-    work: (job, handler) => addRunner(job.name, job.concurrency, handler as JobHandler<object>),
-    schedule(schedule): void {
+    work(job, handler, options) {
+      runners.set(job.name, new Runner(store, log, { ...job, ...options, handler }));
+    },
+    schedule(schedule) {
       schedules.push(schedule);
-      addRunner(queueNameOf(schedule), 1, () => schedule.run());
+      const name = SCHEDULE_PREFIX + schedule.name;
+      runners.set(name, new Runner(store, log, { name, concurrency: 1, handler: () => schedule.run() }));
     },
-    async startWorking(): Promise<void> {
+    async startWorking() {
       for (const name of runners.keys()) await store.ensureQueue(name);
-      working = true;
-      repeat(POLL_MS, poll);
+      for (const runner of runners.values()) runner.start();
+      repeat(POLL_MS, () => poll('jobs'));
+      repeat(POLL_MS, scheduling.trigger);
       repeat(POLL_MS, listener.connect);
-      repeat(SUPERVISE_SECONDS * SECOND, () => store.supervise());
-      repeat((LEASE_SECONDS / 4) * SECOND, () =>
-        Promise.all([...runners.values()].map((r) => r.renewLeases())),
-      );
+      repeat(UPKEEP_SECONDS * SECOND, () => store.upkeep().then(() => poll('schedules')));
+      // Also by itself, so that a slow upkeep lets no lease lapse.
+      repeat((LEASE_SECONDS / 4) * SECOND, () => store.renewLeases());
       stops.push(
-        startTicker(clock, schedules, (schedule, period) => {
-          feeder.owe(schedule, period);
-          feeding.trigger();
+        startTicker(clock, schedules, ({ name }, period) => {
+          owedPeriods.set(SCHEDULE_PREFIX + name, period);
+          scheduling.trigger();
         }),
       );
     },
     depths: () => store.depths(),
-    async close(): Promise<void> {
-      working = false;
-      for (const stop of stops) stop();
-      const graceOver = sleep(GRACE_MS, undefined, { ref: false });
-      await Promise.all([...runners.values()].map((runner) => runner.stop(graceOver)));
+    async close() {
+      for (const stop of stops.splice(0)) stop();
+      const ended = Promise.all([...runners.values()].map((runner) => runner.stop()));
+      await Promise.race([ended, sleep(GRACE_MS, undefined, { ref: false })]);
       await store.stop();
       await Promise.all(flights.map((flight) => flight.idle()));
       await Promise.all([listener.close(), pool.close()]);

@@ -1,51 +1,63 @@
-import { type Job as BossJob, type Db, fromKysely, PgBoss, type SendOptions } from 'pg-boss';
+import { type Db, fromKysely, type JobAttempt, PgBoss, type SendOptions } from 'pg-boss';
 import { DAY, SECOND } from '../../clock.ts';
 import type { Transaction } from '../../database/database.ts';
 import type { Pool } from '../../database/postgres/pool.ts';
-import { errorMessage } from '../../failures.ts';
 import type { Logger } from '../../logger.ts';
-import { type QueueDepth, retryDelayMs } from '../queue.ts';
+import { singleFlight } from '../../single-flight.ts';
+import { LONGEST_RETRY_MS, type QueueDepth, retryDelayMs } from '../queue.ts';
+import { type JobStore, type StoredJob, storeErrorLogger } from '../runner.ts';
 
 /** A job whose worker has been silent for this long goes to another. */
 export const LEASE_SECONDS = 20;
-export const SUPERVISE_SECONDS = 5;
+export const UPKEEP_SECONDS = 5;
 export const SCHEDULE_PREFIX = 'schedule/';
+/** A longer queue is not counted job by job: pg-boss's own count is used, which is up to a minute old. */
+const COUNTED_EXACTLY = 200;
 
-// Sent with each job rather than stored with its queue, so that a later version can change them.
+// Each limit is as long as pg-boss allows or longer than matters, so that only a lapsed lease repeats a job
+// and nothing drops one. Sent with each job rather than stored with its queue, so that a release can change them.
 const JOB_POLICY: SendOptions = {
   heartbeatSeconds: LEASE_SECONDS,
-  expireInSeconds: DAY / SECOND,
+  expireInSeconds: (14 * DAY) / SECOND,
   retentionSeconds: (3650 * DAY) / SECOND,
   retryLimit: 2 ** 31 - 1,
   retryBackoff: true,
   retryDelay: retryDelayMs(1) / SECOND,
-  retryDelayMax: retryDelayMs(Number.POSITIVE_INFINITY) / SECOND,
+  retryDelayMax: LONGEST_RETRY_MS / SECOND,
   deleteAfterSeconds: 600,
 };
 
-const DUE = `state < 'active' and not blocked and start_after <= now()`;
-
-export type ClaimedJob = BossJob<object>;
-
-/** The jobs in PostgreSQL. pg-boss keeps them, with their claims, retries and retention. */
-export class JobStore {
+/** The jobs in PostgreSQL. pg-boss keeps them and times their leases and retries, by the database's clock. */
+export class PgBossStore implements JobStore {
+  readonly onError: (error: unknown) => void;
   readonly #pool: Pool;
   readonly #boss: PgBoss;
   readonly #queues = new Map<string, Promise<void>>();
+  /** A job's lease is renewed until its end is recorded, so an outage at that moment does not repeat it. */
+  readonly #claimed = new Set<StoredJob>();
+  readonly #finished = new Set<StoredJob>();
+  readonly #recording = singleFlight(
+    () => this.#recordFinished(),
+    (error) => this.onError(error),
+  );
+  #lastUpkeepAt = Number.POSITIVE_INFINITY;
 
   constructor(pool: Pool, log: Logger) {
+    this.onError = storeErrorLogger(log);
     this.#pool = pool;
     this.#boss = new PgBoss({
       db: { executeSql: (text, values) => this.#run(text, values) },
       // Workers call `supervise` themselves, and schedules follow our clock.
       supervise: false,
       schedule: false,
-      monitorIntervalSeconds: SUPERVISE_SECONDS - 1,
+      monitorIntervalSeconds: UPKEEP_SECONDS - 1,
       maintenanceIntervalSeconds: 300,
+      // It would warn at every upkeep. The metrics show a backlog.
+      warningQueueSize: 2 ** 31 - 1,
       registerInstance: false,
       openTelemetry: { enabled: false },
     });
-    this.#boss.on('error', (error) => log.warn({ cause: errorMessage(error) }, 'Queue upkeep failed'));
+    this.#boss.on('error', this.onError);
     this.#boss.on('warning', ({ message }) => log.warn(message));
   }
 
@@ -66,10 +78,10 @@ export class JobStore {
     return created;
   }
 
-  async add(tx: Transaction, name: string, payload: object, delayMs: number): Promise<void> {
+  async add(tx: Transaction, name: string, payload: object, group: string | undefined): Promise<void> {
     await this.ensureQueue(name);
-    const startAfter = delayMs > 0 ? Math.ceil(delayMs) / SECOND : undefined;
-    await this.#boss.send(name, payload, { ...JOB_POLICY, startAfter, db: fromKysely(tx.query) });
+    const grouping = group ? { group: { id: group } } : {};
+    await this.#boss.send(name, payload, { ...JOB_POLICY, ...grouping, db: fromKysely(tx.query) });
   }
 
   /** False when a run with this id exists, or another is still waiting. */
@@ -77,61 +89,86 @@ export class JobStore {
     return (await this.#boss.send(name, {}, { ...JOB_POLICY, id })) !== null;
   }
 
-  claim(name: string, limit: number): Promise<ClaimedJob[]> {
-    return this.#boss.fetch(name, { batchSize: limit });
+  async claim(name: string, batchSize: number, ignoreGroups: string[]): Promise<StoredJob[]> {
+    const fetched = await this.#boss.fetch(name, { batchSize, ignoreGroups });
+    return fetched.map(({ id, data, groupId, retryCount }) => {
+      const job = { id, name, payload: JSON.stringify(data), group: groupId ?? null, failures: retryCount };
+      this.#claimed.add(job);
+      return job;
+    });
   }
 
-  async renew(name: string, jobs: ClaimedJob[]): Promise<void> {
-    await this.#boss.touch(name, jobs);
+  finish(job: StoredJob): void {
+    this.#finished.add(job);
+    this.#recording.trigger();
   }
 
-  /** A scheduled run is kept for a while: its id stops the other processes from adding it again. */
-  async finish(name: string, jobs: ClaimedJob[]): Promise<void> {
-    await (isSchedule(name) ? this.#boss.complete(name, jobs) : this.#boss.deleteJob(name, jobs));
+  /** If this fails, the lease lapses to the same effect. */
+  async retryLater(job: StoredJob): Promise<void> {
+    if (this.#claimed.delete(job)) await this.#boss.fail(job.name, attemptOf(job));
   }
 
-  async retryLater(name: string, jobs: ClaimedJob[]): Promise<void> {
-    await this.#boss.fail(name, jobs);
+  async renewLeases(): Promise<void> {
+    this.#recording.trigger();
+    for (const [name, jobs] of byName(this.#claimed)) await this.#boss.touch(name, jobs.map(attemptOf));
   }
 
-  /** Frees the jobs of dead workers, and removes finished ones. */
-  supervise(): Promise<void> {
-    return this.#boss.supervise();
-  }
-
-  /** Makes due at once the jobs that would be within this time. */
-  async hasten(withinMs: number): Promise<void> {
-    await this.#run(
-      `update pgboss.job set start_after = now()
-       where state < 'active' and start_after > now() and start_after <= now() + $1 * interval '1 ms'`,
-      [withinMs],
-    );
-  }
-
-  async namesWithDueJobs(): Promise<string[]> {
-    const { rows } = await this.#run(
-      `select name from pgboss.queue q where exists (select from pgboss.job where name = q.name and ${DUE})`,
-    );
-    return rows.map((row) => row.name);
+  /** Frees the jobs of dead workers, and those that were timed before the database's clock was set back. */
+  async upkeep(): Promise<void> {
+    const now = await this.#now();
+    if (now < this.#lastUpkeepAt) for (const name of this.#queues.keys()) await this.#freeStranded(name);
+    this.#lastUpkeepAt = now;
+    // First, or after an outage this process's own running jobs would look dead.
+    await this.renewLeases();
+    await this.#boss.supervise();
   }
 
   async depths(): Promise<QueueDepth[]> {
-    const { rows } = await this.#run(
-      `select name, count(*) as waiting,
-         greatest(0, round(extract(epoch from now() - min(start_after)) * 1000)::bigint) as "oldestAgeMs"
-       from pgboss.job where (state = 'active' or ${DUE}) and not starts_with(name, $1)
-       group by name order by name`,
-      [SCHEDULE_PREFIX],
-    );
-    return rows;
+    const depths: QueueDepth[] = [];
+    for (const { name } of await this.#boss.getQueues()) {
+      const oldest = isSchedule(name) ? [] : await this.#boss.findJobs(name, { limit: COUNTED_EXACTLY });
+      if (oldest.length === 0) continue;
+      const now = await this.#now();
+      const dueSince = oldest.map((job) => job.startAfter.getTime()).filter((time) => time <= now);
+      const [counts] =
+        oldest.length < COUNTED_EXACTLY ? [] : await this.#boss.getQueueStats(name, { force: true });
+      const waiting = Math.max(dueSince.length, counts ? counts.readyCount + counts.activeCount : 0);
+      depths.push({ name, waiting, oldestAgeMs: now - Math.min(now, ...dueSince) });
+    }
+    return depths;
   }
 
-  async notify(channel: string, names: string[]): Promise<void> {
-    await this.#run('select pg_notify($1, name) from unnest($2::text[]) as name', [channel, names]);
+  async notify(channel: string, messages: string[]): Promise<void> {
+    await this.#run('select pg_notify($1, message) from unnest($2::text[]) as message', [channel, messages]);
   }
 
-  stop(): Promise<void> {
-    return this.#boss.stop({ graceful: false });
+  /** Jobs that are still running are handed back for another process. */
+  async stop(): Promise<void> {
+    this.#recording.trigger();
+    await this.#recording.idle();
+    await Promise.all([...this.#claimed].map((job) => this.retryLater(job).catch(this.onError)));
+    await this.#boss.stop({ graceful: false });
+  }
+
+  async #recordFinished(): Promise<void> {
+    for (const [name, jobs] of byName(this.#finished)) {
+      // A scheduled run is kept for a while: its id stops the other processes from adding it again.
+      await this.#boss[isSchedule(name) ? 'complete' : 'deleteJob'](name, jobs.map(attemptOf));
+      for (const job of jobs) for (const set of [this.#claimed, this.#finished]) set.delete(job);
+    }
+  }
+
+  async #freeStranded(name: string): Promise<void> {
+    const jobs = await this.#boss.findJobs(name, { queued: true, limit: 100_000 });
+    const now = await this.#now();
+    for (const { id, startAfter } of jobs) {
+      if (startAfter.getTime() > now + LONGEST_RETRY_MS)
+        await this.#boss.update(name, undefined, { id, startAfter: new Date(now) });
+    }
+  }
+
+  async #now(): Promise<number> {
+    return (await this.#run('select now()')).rows[0].now.getTime();
   }
 
   async #run(text: string, values?: unknown[]): ReturnType<Db['executeSql']> {
@@ -150,4 +187,17 @@ export class JobStore {
 
 function isSchedule(name: string): boolean {
   return name.startsWith(SCHEDULE_PREFIX);
+}
+
+/** With this in place of an id, pg-boss leaves alone a job that has been claimed again since. */
+function attemptOf({ id, failures }: StoredJob): JobAttempt {
+  return { id, retryCount: failures };
+}
+
+function byName(jobs: Set<StoredJob>): [string, StoredJob[]][] {
+  const all = [...jobs];
+  return [...new Set(all.map((job) => job.name))].map((name) => [
+    name,
+    all.filter((job) => job.name === name),
+  ]);
 }
