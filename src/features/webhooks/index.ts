@@ -1,7 +1,7 @@
 import { HOUR } from '../../platform/clock.ts';
 import type { Feature } from '../../platform/feature.ts';
 import { Dispatcher } from './delivery/dispatcher.ts';
-import { releaseLeases } from './delivery/leases.ts';
+import { releaseLeases, shortenOverlongWaits } from './delivery/leases.ts';
 import { TELL_OWNERS, tellOwners } from './delivery/tell-owners.ts';
 import { onWake } from './delivery/wake-delivery.ts';
 import { eraseDueMentions } from './log/erase-subjects.ts';
@@ -28,6 +28,11 @@ export const webhooks: Feature = {
     queue.schedule({ name: 'erase-from-webhook-log', everyMs: HOUR, run: () => eraseDueMentions(services) });
     queue.schedule({ name: 'prune-webhook-log', everyMs: HOUR, run: () => pruneLog(services) });
     queue.schedule({ name: 'retry-webhook-notices', everyMs: HOUR, run: () => tellOwners(services) });
+    queue.schedule({
+      name: 'shorten-webhook-waits',
+      everyMs: HOUR,
+      run: () => shortenOverlongWaits(services),
+    });
     queue.work(TELL_OWNERS, () => tellOwners(services));
   },
 

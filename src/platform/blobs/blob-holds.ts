@@ -2,14 +2,16 @@ import { type Clock, MINUTE } from '../clock.ts';
 import type { Database } from '../database/database.ts';
 import { newId } from '../ids.ts';
 
+const RENEW_MS = MINUTE;
 /** Long, because a snapshot of SQLite blocks the renewals. The hold of a killed process ends this much later. */
 const HOLD_MS = 15 * MINUTE;
+/** How long a hold that looks expired gets to show that it is only the clock that has moved. */
+const EXPIRED_HOLD_MS = 3 * RENEW_MS;
 
 /** Stops every process from removing blobs, until the returned function is called. */
 export async function holdBlobRemoval(db: Database, clock: Clock): Promise<() => Promise<void>> {
   const id = newId();
   const expiry = (): { expires_at: number } => ({ expires_at: clock.now() + HOLD_MS });
-  await db.query.deleteFrom('blob_holds').where('expires_at', '<=', clock.now()).execute();
   await db.query
     .insertInto('blob_holds')
     .values({ id, ...expiry() })
@@ -22,7 +24,7 @@ export async function holdBlobRemoval(db: Database, clock: Clock): Promise<() =>
       .where('id', '=', id)
       .execute()
       .catch(() => {});
-  const renewal = setInterval(renew, MINUTE);
+  const renewal = setInterval(renew, RENEW_MS);
   return async () => {
     clearInterval(renewal);
     await db.query
@@ -30,5 +32,29 @@ export async function holdBlobRemoval(db: Database, clock: Clock): Promise<() =>
       .where('id', '=', id)
       .execute()
       .catch(() => {});
+  };
+}
+
+/**
+ * Returns a function to call regularly, which ends the holds of killed processes. It goes by how long it has
+ * seen a hold stay unrenewed, so a clock set forward ends no live hold, and one set back prolongs no dead one.
+ */
+export function watchHolds(db: Database, clock: Clock): () => Promise<void> {
+  let firstSeen = new Map<string, number>();
+  return async () => {
+    const before = firstSeen;
+    const holds = await db.query.selectFrom('blob_holds').selectAll().execute();
+    firstSeen = new Map();
+    for (const { id, expires_at } of holds) {
+      const renewal = `${id} ${expires_at}`;
+      const since = before.get(renewal) ?? performance.now();
+      firstSeen.set(renewal, since);
+      if (performance.now() - since >= (expires_at <= clock.now() ? EXPIRED_HOLD_MS : HOLD_MS))
+        await db.query
+          .deleteFrom('blob_holds')
+          .where('id', '=', id)
+          .where('expires_at', '=', expires_at)
+          .execute();
+    }
   };
 }

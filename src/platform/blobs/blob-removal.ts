@@ -6,6 +6,7 @@ import { SECOND } from '../clock.ts';
 import { CommitUnknownError, type Transaction } from '../database/database.ts';
 import type { Job } from '../queue/queue.ts';
 import type { Services } from '../services.ts';
+import { watchHolds } from './blob-holds.ts';
 
 const REMOVE_BLOBS: Job<Record<string, never>> = { name: 'remove-blobs', concurrency: 1 };
 const REMOVALS_AT_ONCE = 32;
@@ -56,8 +57,13 @@ export async function commitBlobs<Result>(
 
 export function workOnBlobRemovals(services: Services): void {
   const run = (): Promise<void> => removeDueBlobs(services);
+  const endDeadHolds = watchHolds(services.db, services.clock);
   services.queue.work(REMOVE_BLOBS, run);
-  services.queue.schedule({ name: 'remove-owed-blobs', everyMs: RETRY_MS, run });
+  services.queue.schedule({
+    name: 'remove-owed-blobs',
+    everyMs: RETRY_MS,
+    run: () => endDeadHolds().then(run),
+  });
 }
 
 async function removeDueBlobs({ db, blobs, clock, log }: Services): Promise<void> {
@@ -67,10 +73,9 @@ async function removeDueBlobs({ db, blobs, clock, log }: Services): Promise<void
     const due = await db.query
       .selectFrom('blob_removals')
       .select('key')
-      .where('remove_after', '<=', now)
-      .where(({ not, exists, selectFrom }) =>
-        not(exists(selectFrom('blob_holds').select('id').where('expires_at', '>', now))),
-      )
+      // One that is further off than a retry was timed before the clock was set back.
+      .where((where) => where('remove_after', '<=', now).or('remove_after', '>', now + RETRY_MS))
+      .where(({ not, exists, selectFrom }) => not(exists(selectFrom('blob_holds').select('id'))))
       .limit(REMOVALS_AT_ONCE)
       .execute();
     if (due.length === 0) return;

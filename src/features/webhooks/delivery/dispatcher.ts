@@ -13,7 +13,7 @@ import { newId } from '../../../platform/ids.ts';
 import type { Services } from '../../../platform/services.ts';
 import { type SingleFlight, singleFlight } from '../../../platform/single-flight.ts';
 import { attemptDelivery, type Claim, type Outcome } from './attempt-delivery.ts';
-import { claimDue, releaseLeases, selectWebhooksWithWork } from './leases.ts';
+import { claimDue, releaseLeases, renewLeases, selectWebhooksWithWork } from './leases.ts';
 import { recordOutcome } from './record-outcome.ts';
 import { Sender } from './sender.ts';
 import { Slots } from './slots.ts';
@@ -22,6 +22,8 @@ const POLL_MS = 500;
 const ENDPOINTS_PER_CLAIM = 25;
 /** A failure keeps its slot this long, or a backlog at a closed port would be retried as fast as the CPU allows. */
 const FAILURE_PACE_MS = 250;
+/** A longer gap between two looks at the clock means that it was set forward, or that the machine slept. */
+const CLOCK_JUMP_MS = 5 * SECOND;
 const GRACE_MS = 3 * SECOND;
 const WARN_EVERY_MS = 30 * SECOND;
 
@@ -41,6 +43,8 @@ export class Dispatcher {
   #state: 'new' | 'working' | 'finishing' | 'stopped' = 'new';
   #timer: NodeJS.Timeout | undefined;
   #quietUntil = 0;
+  #lastLookAt = Number.POSITIVE_INFINITY;
+  #claimsResumeAt = 0;
 
   constructor(services: Services) {
     this.#services = services;
@@ -77,11 +81,23 @@ export class Dispatcher {
     // A SQLite file has one server, so any lease found at the start was held by a process that is gone.
     if (this.#state === 'new' && db.kind === 'sqlite') await releaseLeases(this.#services);
     if (this.#state === 'new') this.#state = 'working';
+    await this.#keepLeasesOverClockJump();
     for (const { id } of await selectWebhooksWithWork(db, { now: clock.now() })) this.wake(id);
   }
 
+  /** A jump ends every lease at once. Each worker renews its own, and leaves the others time to do the same. */
+  async #keepLeasesOverClockJump(): Promise<void> {
+    const { db, clock } = this.#services;
+    const gap = clock.now() - this.#lastLookAt;
+    this.#lastLookAt = clock.now();
+    if (gap < CLOCK_JUMP_MS || db.kind === 'sqlite') return;
+    this.#claimsResumeAt = performance.now() + 3 * POLL_MS;
+    await renewLeases(this.#services, this.#workerId, [...this.#running.keys()]);
+  }
+
   async #claim(): Promise<void> {
-    if (this.#state !== 'working') return;
+    await this.#keepLeasesOverClockJump();
+    if (this.#state !== 'working' || performance.now() < this.#claimsResumeAt) return;
     const turns = this.#nextTurns();
     if (turns.size === 0) return;
     this.#claiming.trigger();
@@ -161,9 +177,9 @@ export class Dispatcher {
   }
 
   #warn(error: unknown): void {
-    const { log, clock } = this.#services;
-    if (this.#isStopped() || clock.now() < this.#quietUntil) return;
-    this.#quietUntil = clock.now() + WARN_EVERY_MS;
+    const { log } = this.#services;
+    if (this.#isStopped() || performance.now() < this.#quietUntil) return;
+    this.#quietUntil = performance.now() + WARN_EVERY_MS;
     if (error instanceof UnavailableError)
       log.warn({ cause: errorMessage(error) }, 'Webhook delivery is waiting for the database');
     else log.error({ err: error }, 'Webhook delivery failed, and will be tried again');

@@ -9,6 +9,7 @@ import type { Executor, Transaction } from '../../../platform/database/database.
 import { prepared } from '../../../platform/database/prepared.ts';
 import type { Services } from '../../../platform/services.ts';
 import type { Claim } from './attempt-delivery.ts';
+import { LONGEST_WAITS_MS } from './retry-rules.ts';
 import { TIMEOUT_MS } from './sender.ts';
 
 const LEASE_MS = TIMEOUT_MS + 15 * SECOND;
@@ -91,5 +92,31 @@ export async function releaseLeases({ db, clock }: Services, workerId?: string):
     .where('next_attempt_at', '>', now)
     .where('next_attempt_at', '<=', now + LEASE_MS)
     .where('leased_by', workerId ? '=' : 'is not', workerId ?? null)
+    .execute();
+}
+
+export async function renewLeases({ db, clock }: Services, workerId: string, ids: string[]): Promise<void> {
+  if (ids.length === 0) return;
+  await db.query
+    .updateTable('webhook_deliveries')
+    .set({ next_attempt_at: clock.now() + LEASE_MS })
+    .where('id', 'in', ids)
+    .where('leased_by', '=', workerId)
+    .execute();
+}
+
+/** A wait or a lease that is longer than any can be was timed before the clock was set back, and starts again. */
+export async function shortenOverlongWaits({ db, clock }: Services): Promise<void> {
+  const now = clock.now();
+  const waits = LONGEST_WAITS_MS.map((wait, failures) => `when failures = ${failures} then ${wait}`).join(
+    ' ',
+  );
+  const latest = sql<number>`cast(${now} as bigint) + case when leased_by is not null then ${sql.lit(LEASE_MS)} ${sql.raw(waits)} end`;
+  await db.query
+    .updateTable('webhook_deliveries')
+    .set({ next_attempt_at: latest })
+    .where('webhook_id', 'in', db.query.selectFrom('webhooks').select('id'))
+    .where('next_attempt_at', '>', now)
+    .where('next_attempt_at', '>', latest)
     .execute();
 }

@@ -44,7 +44,8 @@ export async function recordOutcome(
   const [settled] = await settle(tx, {
     id: delivery.id,
     workerId,
-    ...progressAfter(outcome, startedAt + durationMs),
+    // The clock may have been set back during the attempt.
+    ...progressAfter(outcome, Math.min(startedAt + durationMs, services.clock.now())),
   });
   if (settled === undefined) return;
   await insertAttempt(tx, {

@@ -4,6 +4,9 @@ import type { WebhookRow } from '../../../platform/database/tables/webhooks.ts';
 const RETRY_WAITS_MS = [5 * SECOND, 5 * MINUTE, 30 * MINUTE, 2 * HOUR, 5 * HOUR, 10 * HOUR, 10 * HOUR];
 const JITTER = 0.2;
 
+/** The longest that a delivery can have to wait, by how often it has failed. */
+export const LONGEST_WAITS_MS = [0, ...RETRY_WAITS_MS.map((wait) => Math.round(wait * (1 + JITTER)))];
+
 export const DISABLE_AFTER_MS = 5 * DAY;
 
 /** The wait after a delivery's nth failure, or undefined when it is given up. `chance` is from 0 to 1. */

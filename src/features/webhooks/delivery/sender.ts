@@ -85,7 +85,11 @@ export class Sender {
     // undici heeds the signal only once it has a connection.
     const timedOut = new Promise<undefined>((end) => signal.addEventListener('abort', () => end(undefined)));
     try {
-      this.#agent ??= createAgent(this.policy, resolve);
+      this.#agent ??= createAgent(this.policy, resolve).catch((error: unknown) => {
+        // Loading undici can fail for a passing reason.
+        this.#agent = undefined;
+        throw error;
+      });
       const { origin, pathname, search } = new URL(url);
       const request = { origin, path: pathname + search, method: 'POST', headers, body, signal };
       const answer = await Promise.race([timedOut, this.#agent.then((agent) => agent.request(request))]);

@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '../../../platform/clock.ts';
+import { DAY, HOUR, MINUTE } from '../../../platform/clock.ts';
 import type { WebhookRow } from '../../../platform/database/tables/webhooks.ts';
 import { errorMessage } from '../../../platform/failures.ts';
 import { composeMail } from '../../../platform/mailer/compose-mail.ts';
@@ -58,7 +58,8 @@ export async function tellOwners(services: Services): Promise<void> {
   const due = await db.query
     .updateTable('webhooks')
     .set({ notice_due_at: now + RETRY_MS })
-    .where('notice_due_at', '<=', now)
+    // One that is further off than a retry was timed before the clock was set back.
+    .where((where) => where('notice_due_at', '<=', now).or('notice_due_at', '>', now + RETRY_MS + MINUTE))
     .returningAll()
     .execute();
   for (const webhook of due) {
