@@ -75,7 +75,8 @@ test('a store that is away as a whole fails no file', async () => {
   renameSync(store, `${store}-away`);
 
   await api.complete(uploadId);
-  await expect.poll(() => stowage.logs().some(({ failures }) => failures === 2)).toBe(true);
+  await expect.poll(() => stowage.sql('select id from jobs where failures > 0')).toHaveLength(1);
+  expect(await stowage.sql('select id from upload_sessions where scan_errors > 0')).toEqual([]);
   expect(await api.status(uploadId)).toBe('PROCESSING');
   renameSync(`${store}-away`, store);
   expect(String(await completeAndDownload(api, uploadId))).toBe('hello');

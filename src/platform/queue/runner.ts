@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '../clock.ts';
-import { errorMessage, UnavailableError } from '../failures.ts';
+import { errorMessage, isOutage } from '../failures.ts';
 import type { Logger } from '../logger.ts';
 import { singleFlight } from '../single-flight.ts';
 import type { Job, JobHandler, WorkOptions } from './queue.ts';
@@ -149,7 +149,7 @@ export class Runner {
       return true;
     } catch (err) {
       const failures = job.failures + 1;
-      if (err instanceof UnavailableError) void this.#waitOutOutage(err);
+      if (isOutage(err)) void this.#waitOutOutage(err);
       // The 1st, 2nd, 4th, 8th… failure, so that a job which fails for days does not fill the log.
       else if (Number.isInteger(Math.log2(failures)))
         this.log.error({ err, job: job.name, failures }, 'A job failed, and will run again');
@@ -157,7 +157,7 @@ export class Runner {
     }
   }
 
-  async #waitOutOutage(error: UnavailableError): Promise<void> {
+  async #waitOutOutage(error: unknown): Promise<void> {
     if (!this.#isTakingJobs) return;
     this.#isPaused = true;
     const job = this.kind.name;
