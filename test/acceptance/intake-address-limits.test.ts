@@ -72,3 +72,40 @@ test('the requests of a network are counted over all intakes, a minute at a time
   await stowage.advanceClock(MINUTE);
   expect(remainingOf(await intake.stranger('2001:db8:0:1::1').get())).toBe(29_999);
 });
+
+test("visitors who start and cancel uploads leave the workspace half of its month's attempts", async () => {
+  const small = await newOwner(stowage);
+  await stowage.json(['limits', 'set', '--workspace', small.client.workspaceId, '--monthly-attempts', '6']);
+  const visitors = [
+    await visitorAt(await activeIntake(small), OFFICE),
+    await visitorAt(await activeIntake(small), ELSEWHERE),
+  ];
+  for (const visitor of [...visitors, visitors[0]]) {
+    const { uploadId } = (await visitor.createSession()).body;
+    expect((await visitor.delete(`/uploads/session/${uploadId}`)).status).toBe(200);
+  }
+  for (const visitor of visitors)
+    expectError(await visitor.createSession(), 429, 'UPLOAD_ABUSE_DETECTED', /Tell whoever sent the link/);
+  for (const _ of [1, 2, 3]) await small.client.session();
+  expectError(await small.client.createSession(), 429, 'UPLOAD_ABUSE_DETECTED', /6 uploads/);
+});
+
+test("an address may declare a quarter of an intake's room and not send it, over all its submissions", async () => {
+  const intake = await activeIntake(owner, { unsubmittedBytes: 40 });
+  const [first, second] = [await visitorAt(intake, OFFICE), await visitorAt(intake, OFFICE)];
+  const [sent, cancelled] = [(await first.createSession()).body, (await second.createSession()).body];
+  const expectRefusal = async () =>
+    expectError(await second.createSession('a.txt', { size: 1 }), 429, 'RATE_LIMITED', /your network/);
+  await expectRefusal();
+  // One file may be larger than the quarter.
+  expect((await (await visitorAt(intake, ELSEWHERE)).createSession('a.txt', { size: 11 })).status).toBe(201);
+
+  await owner.client.put(sent.uploadUrl);
+  expect((await first.createSession()).status).toBe(201);
+  await expectRefusal();
+  await second.delete(`/uploads/session/${cancelled.uploadId}`);
+  expect((await first.createSession()).status).toBe(201);
+  await expectRefusal();
+  await stowage.advanceClock(5 * MINUTE);
+  expect((await second.createSession()).status).toBe(201);
+});

@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { utimesSync } from 'node:fs';
+import { get } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { eicar } from '../fixtures/index.ts';
@@ -143,4 +145,24 @@ test('verify reports missing, damaged and unreferenced blobs, and prunes only ol
   expect((await own.blobs()).filter((key) => strays.includes(key)).sort()).toEqual(
     isScaled ? strays : strays.slice(1),
   );
+});
+
+test('an aborted download counts as far as it came', async () => {
+  const size = 48 * 1024 ** 2;
+  const { file } = await stowage.first.upload('large.txt', Buffer.alloc(size, 'text\n'));
+  const sentBytes = async () =>
+    Number((await scrape()).find((line) => line.startsWith('stowage_sent_bytes_total'))?.split(' ')[1]);
+  const before = await sentBytes();
+  const [response] = await once(get(file.url), 'response');
+  let received = 0;
+  for await (const chunk of response) {
+    received += chunk.length;
+    if (received > 3 * 1024 ** 2) break;
+  }
+  // Once a later download has been counted, the aborted one has had its turn.
+  await send(file.url, { headers: { range: 'bytes=0-0' } });
+  const counted = (await sentBytes()) - before;
+  expect(counted).toBeGreaterThanOrEqual(2 * 1024 ** 2);
+  expect(counted).toBeLessThan(size / 2);
+  await stowage.first.delete(`/files/${file.fileId}`);
 });
