@@ -10,7 +10,10 @@ const withServices = { ...limits, globalSetup: ['test/support/services/global-se
 const hasServices = hasPrograms('postgres', 'minio', 'clamd');
 
 /** What neither list names runs once, on the embedded stack. */
-const BOTH_STACKS = ['test/{acceptance,contract,model}/**/*.test.ts'];
+const BOTH_STACKS = [
+  'test/{acceptance,contract,model}/**/*.test.ts',
+  'test/compatibility/unfinished-uploads.test.ts',
+];
 const SCALED_ONLY = ['test/cluster/**/*.test.ts'];
 const SOAK = ['test/soak/**/*.test.ts'];
 /** `npm run test:platforms` runs these. */

@@ -7,37 +7,15 @@ import * as esbuild from 'esbuild';
 import { markBuilt } from './fingerprint.mjs';
 import { writeLicences } from './licences.mjs';
 import { makeImportsRetryable } from './retryable-imports.mjs';
+import { serverBundle } from './server-bundle.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 // With any other value Vite bundles React's development build, and this machine's paths with it.
 process.env.NODE_ENV = 'production';
 
 async function buildServer() {
-  const manifest = JSON.parse(await readFile('package.json', 'utf8'));
   await rm('dist/server', { recursive: true, force: true });
-  // Only native packages, which are the `dependencies`, stay outside. A lazily imported CommonJS package has only `default`.
-  const { metafile } = await esbuild.build({
-    entryPoints: {
-      program: 'src/cli/program.ts',
-      'hash-thread': 'src/platform/spool/hash-thread.ts',
-      'scan-thread': 'src/platform/scanner/builtin/scan-thread.ts',
-      'vacuum-thread': 'src/platform/database/sqlite/vacuum-thread.ts',
-    },
-    outdir: 'dist/server',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20.19',
-    external: Object.keys(manifest.dependencies),
-    // Comments cost start-up time and memory; the licences are written out below.
-    legalComments: 'none',
-    banner: {
-      js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
-    },
-    logLevel: 'warning',
-    metafile: true,
-  });
+  const { metafile } = await esbuild.build({ ...serverBundle('dist'), metafile: true });
   await makeImportsRetryable(Object.keys(metafile.outputs));
   await writeLicences('server', Object.keys(metafile.inputs));
   await copyFile('src/cli/stowage.cjs', 'dist/stowage.cjs');

@@ -16,7 +16,8 @@ function filesUnder(path) {
 
 function sourceFingerprint() {
   const hash = createHash('sha256');
-  for (const file of BUILD_INPUTS.flatMap(filesUnder)) hash.update(file).update(readFileSync(file));
+  const inputs = BUILD_INPUTS.flatMap(filesUnder).filter((file) => !file.endsWith('.test.ts'));
+  for (const file of inputs) hash.update(file).update(readFileSync(file));
   return hash.digest('hex');
 }
 

@@ -23,4 +23,4 @@ if (!isInstalled()) {
 // `npm start` needs `exec`, or Debian's sh stays between npm and the server and passes on no signal. cmd.exe has no
 // such command, so it gets one that runs its arguments, in the folder that npm puts on PATH.
 if (process.platform === 'win32') writeFileSync('node_modules/.bin/exec.cmd', '@%*\r\n');
-if (!isBuilt()) step('Building…', 'node scripts/build.mjs');
+if (!process.argv.includes('--no-build') && !isBuilt()) step('Building…', 'node scripts/build.mjs');

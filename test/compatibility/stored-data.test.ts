@@ -8,10 +8,9 @@ import { querySql, scratchDirectory } from '../support/stack.ts';
 import { Stowage } from '../support/stowage.ts';
 import { useReceiver } from '../support/webhook-receiver.ts';
 import * as checks from './stored-data-checks.ts';
-import { buildCommit, fillWith, ROOT } from './stored-data-source.ts';
+import { buildCommit, fillWith, RELEASES, ROOT } from './stored-data-source.ts';
 
 const THIS_BUILD = 'this build';
-const RELEASES: string[] = JSON.parse(readFileSync(new URL('releases.json', import.meta.url), 'utf8'));
 const SOURCES = [THIS_BUILD, ...RELEASES, process.env.STOWAGE_EARLIER_COMMIT || []].flat();
 const MIGRATIONS = 'src/platform/database/migrations';
 /** It has a row only while a backup is running. */
@@ -24,7 +23,7 @@ describe.each(SOURCES)('what %s stored', { timeout: 300_000 }, (source) => {
 
   beforeAll(async () => {
     directory = scratchDirectory();
-    checkout = source === THIS_BUILD ? ROOT : await buildCommit(source, join(directory, 'checkout'));
+    checkout = source === THIS_BUILD ? ROOT : await buildCommit(source);
     receiver.respond = 503;
     await fillWith(checkout, directory, receiver.url);
     receiver.respond = 200;

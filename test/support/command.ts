@@ -15,9 +15,9 @@ export function environmentWith(env: Env) {
 export async function runStowage(
   args: string[],
   env: Env,
-  { input = '', cwd = undefined as string | undefined } = {},
+  { input = '', bin = BIN, cwd = undefined as string | undefined } = {},
 ) {
-  const child = spawn(process.execPath, [BIN, ...args], { env: environmentWith(env), cwd, timeout: 110_000 });
+  const child = spawn(process.execPath, [bin, ...args], { env: environmentWith(env), cwd, timeout: 110_000 });
   let [stdout, stderr] = ['', ''];
   child.stdout.setEncoding('utf8').on('data', (text) => {
     stdout += text;

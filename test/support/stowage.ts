@@ -5,11 +5,11 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { Client } from './client.ts';
-import { BIN, environmentWith, runStowage } from './command.ts';
+import { environmentWith, runStowage } from './command.ts';
 import { freePort } from './services/free-port.ts';
 import { type Env, filesUnder, querySql, scratchDirectory, stackSettings, storedBlobs } from './stack.ts';
 
-const CLOCKED = fileURLToPath(new URL('clocked-stowage.mjs', import.meta.url));
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
 export interface StowageOptions {
   /** Settings on top of the stack's. A function gets the port. */
@@ -20,6 +20,8 @@ export interface StowageOptions {
   movableClock?: boolean;
   /** A program and its arguments to run Node under, such as a tracer. */
   wrapper?: string[];
+  /** The folder of another built commit, to run in place of this one. */
+  checkout?: string;
 }
 
 /** A real server process with a data directory, database and bucket of its own. */
@@ -44,6 +46,10 @@ export class Stowage {
     return this.#child?.pid as number;
   }
 
+  get #bin() {
+    return join(this.options.checkout ?? ROOT, 'dist/stowage.cjs');
+  }
+
   /** Chooses the settings without starting the server. */
   async prepare() {
     const { env } = this.options;
@@ -62,8 +68,9 @@ export class Stowage {
   async start(changed: Env = {}) {
     if (this.port === 0) await this.prepare();
     Object.assign(this.env, changed);
-    const { movableClock, args = [], wrapper = [] } = this.options;
-    const [program, ...rest] = [...wrapper, process.execPath, movableClock ? CLOCKED : BIN, 'serve', ...args];
+    const { movableClock, args = [], wrapper = [], checkout = ROOT } = this.options;
+    const script = movableClock ? join(checkout, 'test/support/clocked-stowage.mjs') : this.#bin;
+    const [program, ...rest] = [...wrapper, process.execPath, script, 'serve', ...args];
     const env = environmentWith({ ...this.env, TEST_CLOCK_OFFSET_MS: String(this.#clockOffset) });
     const child = spawn(program, rest, {
       env,
@@ -125,7 +132,7 @@ export class Stowage {
   }
 
   run(args: string[], { input = '', env = {} as Env } = {}) {
-    return runStowage(args, { ...this.env, ...env }, { input });
+    return runStowage(args, { ...this.env, ...env }, { input, bin: this.#bin });
   }
 
   /** Runs a command with `--json`, which must succeed. */

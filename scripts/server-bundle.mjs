@@ -1,0 +1,28 @@
+import { readFileSync } from 'node:fs';
+
+/** The esbuild options that bundle the server into `folder`, which must lie beside package.json. */
+export function serverBundle(folder) {
+  const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+  // Only native packages, which are the `dependencies`, stay outside. A lazily imported CommonJS package has only `default`.
+  return {
+    entryPoints: {
+      program: 'src/cli/program.ts',
+      'hash-thread': 'src/platform/spool/hash-thread.ts',
+      'scan-thread': 'src/platform/scanner/builtin/scan-thread.ts',
+      'vacuum-thread': 'src/platform/database/sqlite/vacuum-thread.ts',
+    },
+    outdir: `${folder}/server`,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.19',
+    external: Object.keys(manifest.dependencies),
+    // Comments cost start-up time and memory; the licences are written out by the build.
+    legalComments: 'none',
+    banner: {
+      js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
+    },
+    logLevel: 'warning',
+  };
+}
