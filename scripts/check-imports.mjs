@@ -1,4 +1,4 @@
-// Checks that imports run one way. The rules are explained in docs/architecture.md.
+// Checks that imports run one way, and that no two features query one table. The rules are explained in docs/architecture.md.
 import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 
@@ -26,7 +26,25 @@ const files = ['src', 'web', 'sdk/src']
   )
   .filter((path) => /\.tsx?$/.test(path) && !/\.(?:test|config)\.ts$/.test(path));
 
+/** The members of each `…Tables` interface. */
+const TABLES = files
+  .filter((path) => path.startsWith('src/platform/database/tables/'))
+  .flatMap((path) => readFileSync(path, 'utf8').match(/^export interface \w+Tables \{.*?^\}/gms) ?? [])
+  .flatMap((members) => members.match(/(?<=^ {2})\w+(?=:)/gm));
+const TABLE_IN_CALL =
+  /(?:selectFrom|Join|updateTable|deleteFrom|Into|\.from|\.using|\.table)\(\s*\[?\s*'(\w+)|deleteOlderThan\([^,]+,\s*'(\w+)/g;
+const TABLE_IN_SQL = /\b(?:from|join|update|into)\s+"?(\w+)/gi;
+
+function tablesQueriedIn(source) {
+  const code = source.replace(/^\s*(?:\/\/|\/?\*).*$/gm, '');
+  const rawSql = /\bsql[<`.]/.test(code) ? code.matchAll(TABLE_IN_SQL) : [];
+  const names = [...code.matchAll(TABLE_IN_CALL), ...rawSql].map((match) => match[1] ?? match[2]);
+  return names.filter((name) => TABLES.includes(name));
+}
+
 const problems = [];
+/** For each table, the features that query it, each with one file that does. */
+const tableUsers = new Map(TABLES.map((table) => [table, new Map()]));
 const featureUses = new Map();
 
 function checkImport(file, specifier) {
@@ -59,9 +77,17 @@ for (const file of files) {
     const problem = checkImport(file, specifier);
     if (problem) problems.push(`${file} imports ${specifier}: ${problem}`);
   }
+  if (featureOf(file))
+    for (const table of tablesQueriedIn(source)) tableUsers.get(table).set(featureOf(file), file);
   if (file.startsWith('src/') && layerOf(file) !== 'config' && source.includes('process.env')) {
     problems.push(`${file} reads the environment, which only src/config may do`);
   }
+}
+for (const [table, users] of tableUsers) {
+  if (users.size < 2) continue;
+  problems.push(
+    `${[...users.values()].join(' and ')} query the table ${table}: let its feature export a function, or a query to join on`,
+  );
 }
 const cycle = [...featureUses.keys()].map((feature) => findCycle(feature)).find(Boolean);
 if (cycle) problems.push(`Features import each other in a cycle: ${cycle.join(' → ')}`);

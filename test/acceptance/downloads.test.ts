@@ -37,7 +37,7 @@ test('the file record has every field, and no storage key', async () => {
       publicUrl: null,
       uploadedVia: 'api',
       scannedBy: isScaled ? ['builtin', 'clamav'] : ['builtin'],
-      partlyScanned: null,
+      partlyScanned: false,
       createdAt: aTimestamp,
       updatedAt: aTimestamp,
     },

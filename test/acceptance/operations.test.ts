@@ -3,7 +3,7 @@ import { utimesSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { eicar } from '../fixtures/index.ts';
+import { eicar, zip } from '../fixtures/index.ts';
 import { expectError, send } from '../support/client.ts';
 import { freePort } from '../support/services/free-port.ts';
 import { useSmtp } from '../support/smtp.ts';
@@ -49,6 +49,12 @@ test('metrics count requests, bytes, scans and processing, for the holder of the
         'stowage_queue_oldest_job_age_seconds{queue="process-small-upload"} 0',
       ]),
     );
+  await stowage.first.delete(`/files/${file.fileId}`);
+});
+
+test('metrics do not count a partly scanned file as clean', async () => {
+  const { file } = await stowage.first.upload('a.zip', zip({ a: 'b' }, { encrypted: true }));
+  expect(await scrape()).toContain('stowage_scans_total{scanner="builtin",result="partial"} 1');
   await stowage.first.delete(`/files/${file.fileId}`);
 });
 

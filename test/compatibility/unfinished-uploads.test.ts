@@ -122,7 +122,10 @@ describe.each(RELEASES)('the uploads that %s left', { timeout: 300_000 }, (commi
     expect(newlyFailed.uploadId).toBe(infected.uploadId);
     expect(failed).toMatchObject(failedList.items);
     expect(failed.slice(-2)).toMatchObject([{ originalName: 'refused.txt' }, { originalName: 'late.txt' }]);
-    expect((await client.get(`/files/${oldFileId}`)).body.file.partlyScanned).toBeNull();
+    // Not through the client, which holds replies to the release's OpenAPI document.
+    const headers = { authorization: `Bearer ${client.apiKey}` };
+    const record = await send(`${stowage.url}/api/v1/files/${oldFileId}`, { headers });
+    expect(record.body.file.partlyScanned).toBeNull();
     if (unscannedId) {
       expect((await member.post(`/uploads/failed/${unscannedId}/retry`)).status).toBeLessThan(300);
       expect(sha256(await bytesOf(unscannedId))).toBe(sha256(LARGE.subarray(0, 2 * MIB)));

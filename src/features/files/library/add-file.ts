@@ -14,7 +14,7 @@ const insertFile = prepared((db, row: FileRow) => db.query.insertInto('files').v
 export type ClearedUpload = SessionRow & StoredBytes;
 
 /** The columns that the steps of processing fill in. */
-export type FileFacts = Pick<FileRow, 'scanned_by'>;
+export type FileFacts = Pick<FileRow, 'scanned_by' | 'partly_scanned'>;
 
 /** Makes the file of an upload that every scanner has cleared, with its folders, accounting and event. */
 export async function addFile(
@@ -34,7 +34,6 @@ export async function addFile(
     folder_id: folder?.id ?? null,
     folder_path: folder?.path ?? null,
     name,
-    partly_scanned: null,
     search_name: searchName(name),
     original_name: upload.original_name,
     extension: upload.extension,
