@@ -1,10 +1,10 @@
 import { linkSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ensureFolder } from '../../src/features/files/folders/ensure-folder.ts';
-import { searchName } from '../../src/features/files/library/search-name.ts';
 import { newBlobKey } from '../../src/platform/blobs/blob-keys.ts';
 import { toJson } from '../../src/platform/database/codec.ts';
 import type { Database } from '../../src/platform/database/database.ts';
+import { nameKeys } from '../../src/platform/database/name-keys.ts';
 import type { FileRow } from '../../src/platform/database/tables/files.ts';
 import { newId, sha256Hex } from '../../src/platform/ids.ts';
 
@@ -42,7 +42,7 @@ export async function seed(
           folder_id: folders.get(path)?.id ?? null,
           folder_path: path || null,
           name,
-          search_name: searchName(name),
+          ...nameKeys(name),
           original_name: [...foldersOf(n), name].join('/'),
           extension: 'pdf',
           category: 'document',

@@ -56,6 +56,7 @@ async function serverWith(count: number) {
       blob_key: key,
       name,
       search_name: name,
+      sort_name: name,
       original_name: name,
       created_at: time,
     });

@@ -12,6 +12,7 @@ interface ProjectFlags extends WorkspaceFlags {
   addOrigin?: string[];
   removeOrigin?: string[];
   retentionDays?: string;
+  publicCacheSeconds?: string;
 }
 
 function rowsOf(projects: Project[]): string[][] {
@@ -26,9 +27,17 @@ function rowsOf(projects: Project[]): string[][] {
   ];
 }
 
-function fieldsOf({ name, retentionDays }: ProjectFlags, origins: string[] | undefined): object {
+function fieldsOf(
+  { name, retentionDays, publicCacheSeconds: seconds }: ProjectFlags,
+  origins: string[] | undefined,
+): object {
   const days = retentionDays?.trim().toLowerCase();
-  return { name, uploadCorsOrigins: origins, retentionDays: days === 'none' ? null : days && Number(days) };
+  return {
+    name,
+    uploadCorsOrigins: origins,
+    retentionDays: days === 'none' ? null : days && Number(days),
+    publicCacheSeconds: seconds?.trim() && Number(seconds),
+  };
 }
 
 function changeOf(flags: ProjectFlags, current: Project): ProjectChange {
@@ -41,7 +50,8 @@ function withFields(command: Command): Command {
   return command
     .option('--name <name>', 'of the project')
     .addOption(listOption('--origin <url>', 'every origin from which browsers may upload'))
-    .option('--retention-days <days>', 'delete its files this long after their upload, or "none"');
+    .option('--retention-days <days>', 'delete its files this long after their upload, or "none"')
+    .option('--public-cache-seconds <seconds>', 'how long caches may keep its public files (300 at first)');
 }
 
 export function addProjectsCommand(program: Command): void {

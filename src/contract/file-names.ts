@@ -79,8 +79,3 @@ export function checkDeclaredType(extension: Extension, contentType: string): vo
     );
   }
 }
-
-/** What search compares: a name without case, in one Unicode form. */
-export function searchForm(text: string): string {
-  return text.toLowerCase().normalize('NFC');
-}

@@ -50,11 +50,12 @@ describe('listing', () => {
 
   test.each([
     ['RÉSUMÉ'.normalize('NFD'), ['docs/Résumé.txt']],
+    ['resume', ['docs/Résumé.txt']],
     ['%', ['docs/100%.txt']],
     ['a_b', ['docs/a_b.txt']],
     ['ΟΔΟΣ', ['ΟΔΟΣΤΡΩΜΑ.txt']],
     ["\\' or 1=1 --", []],
-  ])('a search for %s is literal, and ignores case and Unicode form', async (q, found) => {
+  ])('a search for %s is literal, and ignores case and accents', async (q, found) => {
     expect(await library.paths({ q })).toEqual(found);
   });
 
@@ -80,6 +81,33 @@ describe('listing', () => {
       );
       expect(await library.files({ ...place, sort, order: 'asc', limit: 2 })).toEqual(sorted);
       expect(await library.files({ ...place, sort, order: 'desc', limit: 2 })).toEqual(sorted.reverse());
+    }
+  });
+
+  test('counts a list and gives its ids, under the same filters and order', async () => {
+    for (const query of [{}, { folderId: 'root', sort: 'name' }, { q: 'b', sort: 'size' }] as Record<
+      string,
+      string
+    >[]) {
+      const ids = (await library.files(query)).map(({ id }) => id);
+      const params = new URLSearchParams({ projectId: library.projectId, ...query });
+      expect((await owner.get(`/files/ids?${params}`)).body).toEqual({ fileIds: ids });
+      expect((await owner.get(`/files/count?${params}`)).body).toEqual({ count: ids.length });
+    }
+    expect((await owner.get(`/folders/count?projectId=${library.projectId}`)).body).toEqual({ count: 1 });
+  });
+
+  test('orders files and folders as people count and spell, both ways', async () => {
+    const names = ['1', '2', '010', '100', 'Été', 'plan', 'plan 2', 'Plan 10', 'zoo'];
+    const sorted = await Library.create(owner);
+    await sorted.fill([...names].sort().map((name) => `${name}/${name}.txt`));
+    for (const [order, expected] of [
+      ['asc', names],
+      ['desc', [...names].reverse()],
+    ] as const) {
+      const query = { sort: 'name', order, limit: 4 };
+      expect((await sorted.files(query)).map(({ name }) => name.slice(0, -4))).toEqual(expected);
+      expect((await sorted.list('/folders', query)).map(({ name }) => name)).toEqual(expected);
     }
   });
 
@@ -138,6 +166,8 @@ describe('changing a file', () => {
       [{ name: 'a' }, /keeps the extension/],
       [{ name: 'b/a.txt' }, /may not hold/],
       [{ name: '' }, /name/],
+      [{ name: '.txt' }, /a name before/],
+      [{ name: ' ..txt' }, /a name before/],
       [{ name: 'a\u202e.txt' }, /U\+202E/],
       [{ name: `${long}${long}.txt` }, /255/],
       [{ folderPath: '../x' }, /"\.\."/],
@@ -187,6 +217,25 @@ test('bulk changes touch only the files of this workspace, and deletion sends ev
   expectError(await owner.post('/files/bulk-delete', { fileIds: [] }), 400, 'VALIDATION_ERROR');
 });
 
+test("caches may keep a public file for its project's publicCacheSeconds", async () => {
+  const library = await Library.create(owner);
+  const { url } = await library.upload('a.txt', 'hello', { isPublic: true });
+  const path = `/projects/${library.projectId}`;
+  expect((await owner.patch(path, { publicCacheSeconds: 0 })).body.project.publicCacheSeconds).toBe(0);
+  expect((await send(url)).headers.get('cache-control')).toBe('public, max-age=0');
+  await stowage.json(['projects', 'update', library.projectId, '--public-cache-seconds', '31536000']);
+  expect((await send(url)).headers.get('cache-control')).toBe('public, max-age=31536000');
+  for (const publicCacheSeconds of [-1, 1.5, 31_536_001, null])
+    expectError(await owner.patch(path, { publicCacheSeconds }), 400, 'VALIDATION_ERROR', /a year/);
+});
+
+test('a dead link gives a page to a browser, and JSON to a program that also accepts HTML', async () => {
+  const dead = `${stowage.url}/v1/public/${randomUUID()}`;
+  const page = await send(dead, { headers: { accept: 'text/html,application/xhtml+xml,*/*;q=0.8' } });
+  expect([page.status, page.headers.get('content-type')]).toEqual([404, 'text/html; charset=utf-8']);
+  expectError(await send(dead, { headers: { accept: 'text/html, image/gif, */*; q=.2' } }), 404, 'NOT_FOUND');
+});
+
 describe('ZIP downloads', () => {
   test('hold a selection, a folder or a project, under names that unpack anywhere', async () => {
     const library = await Library.create(owner);
@@ -206,6 +255,15 @@ describe('ZIP downloads', () => {
     const fileIds = (await library.files()).slice(1, 3).map(({ id }) => id);
     expect(Object.keys(await library.archive({ fileIds }))).toEqual(['a.txt', 'sub/why_.pdf']);
     expect(Object.keys(await library.archive({ projectId: library.projectId }))).toContain('报告.txt');
+    const folderIds = [(await library.folder('top/sub')).id, (await library.folder('top/empty')).id];
+    expect(Object.keys(await library.archive({ fileIds, folderIds }))).toEqual([
+      'a.txt',
+      'sub/',
+      'sub/why_.pdf',
+      'empty/',
+    ]);
+    const mostlyGone = [...Array.from({ length: 19_998 }, () => randomUUID()), ...fileIds];
+    expect(Object.keys(await library.archive({ fileIds: mostlyGone }))).toHaveLength(2);
     expectError(await stranger.post('/files/archive', { fileIds }), 404, 'NOT_FOUND');
     expectError(await owner.post('/files/archive', {}), 400, 'VALIDATION_ERROR', /fileIds/);
   });

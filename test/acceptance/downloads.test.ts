@@ -51,7 +51,7 @@ describe('access', () => {
     ['', 300],
     ['?expiresIn=60', 60],
     ['?expiresIn=604800', 604_800],
-  ])('%s lasts %i s, and no cache outlives it', async (query, expiresIn) => {
+  ])('%s lasts %i s, and a cache must ask before each use', async (query, expiresIn) => {
     const granted = await access(query);
     expect(granted).toEqual({
       url: expect.stringContaining(`${stowage.url}/v1/`),
@@ -62,9 +62,7 @@ describe('access', () => {
     });
     const { status, headers } = await send(granted.url, { method: 'HEAD' });
     expect(status).toBe(200);
-    expect(
-      Number(/^private, max-age=(\d+)$/.exec(headers.get('cache-control') ?? '')?.[1]),
-    ).toBeLessThanOrEqual(expiresIn);
+    expect(headers.get('cache-control')).toBe('private, no-cache');
   });
 
   test.each([
@@ -163,6 +161,19 @@ describe('a download', () => {
     expect([past.status, past.headers.get('content-range')]).toEqual([416, `bytes */${size}`]);
     for (const range of ['bytes=9-1', 'lines=1-2', 'bytes=0-1,5-6'])
       expect((await fetchWith({ range })).status).toBe(200);
+  });
+
+  test('is refused unless If-Match names the file by a strong tag', async () => {
+    const etag = `"${sha256(content)}"`;
+    for (const tags of [etag, '*', `"other", ${etag}`])
+      expect((await fetchWith({ 'if-match': tags })).status).toBe(200);
+    for (const others of [{}, { range: 'bytes=0-1' }, { 'if-none-match': etag }] as Record<string, string>[])
+      expectError(
+        await fetchWith({ 'if-match': `"other", W/${etag}`, ...others }),
+        412,
+        'VALIDATION_ERROR',
+        /If-Match/,
+      );
   });
 
   test('follows If-Range and If-None-Match', async () => {

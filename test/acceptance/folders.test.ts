@@ -154,12 +154,12 @@ test('a large folder changes at once, and a job finishes it after a crash, with 
   expect((await owner.get(`/folders/status?projectId=${library.projectId}`)).body.isSettling).toBe(true);
   expect((await owner.get(`/folders/${child.id}`)).body.folder.path).toBe('moved/user-9/in');
   const [last] = await library.files({ folderId: id, sort: 'name', order: 'desc' });
-  expect(innerPath(last)).toBe('big/9.txt');
+  expect(innerPath(last)).toBe('big/54.txt');
   await owner.patch(`/files/${last.id}`, { name: '!first.txt' });
   await restartAs('SIGKILL');
   const late = await library.upload('moved/user-9/in/late.txt');
   await library.settled();
-  const moved = inside.map((path) => `moved/${path === '9.txt' ? '!first.txt' : path}`).sort();
+  const moved = inside.map((path) => `moved/${path === '54.txt' ? '!first.txt' : path}`).sort();
   expect(await library.paths()).toEqual([...moved, innerPath(late), 'kept.txt'].sort());
   await expect.poll(() => announced(library, 'file.updated')).toEqual(moved);
 

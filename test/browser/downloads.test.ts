@@ -22,13 +22,23 @@ function greenPdf() {
 }
 
 /** Chromium records it, since nothing else here can encode video. */
-async function greenVideo(page: Page) {
-  const recorded = await page.evaluate(async () => {
+async function greenVideo(page: Page, withSound = false) {
+  const recorded = await page.evaluate(async (withSound) => {
     const canvas = Object.assign(document.createElement('canvas'), { width: 640, height: 480 });
     const context = Object.assign(canvas.getContext('2d') as CanvasRenderingContext2D, { fillStyle: '#0f0' });
     const painter = setInterval(() => context.fillRect(0, 0, 640, 480), 30);
     context.fillRect(0, 0, 640, 480);
-    const recorder = new MediaRecorder(canvas.captureStream(), { mimeType: 'video/webm;codecs=vp8' });
+    const stream = canvas.captureStream();
+    if (withSound) {
+      const sound = new AudioContext();
+      const [tone, output] = [sound.createOscillator(), sound.createMediaStreamDestination()];
+      tone.connect(output);
+      tone.start();
+      stream.addTrack(output.stream.getAudioTracks()[0]);
+    }
+    const recorder = new MediaRecorder(stream, {
+      mimeType: `video/webm;codecs=vp8${withSound ? ',opus' : ''}`,
+    });
     const parts: Blob[] = [];
     recorder.ondataavailable = ({ data }) => {
       parts.push(data);
@@ -38,7 +48,7 @@ async function greenVideo(page: Page) {
     await new Promise((resolve) => recorder.addEventListener('stop', resolve));
     clearInterval(painter);
     return [...new Uint8Array(await new Blob(parts).arrayBuffer())];
-  });
+  }, withSound);
   return Buffer.from(recorded);
 }
 
@@ -148,5 +158,17 @@ describe.skipIf(!hasBrowser).each([
       await page.goto(previewUrl(await upload('note.txt', content)));
       expect(await page.locator('pre').textContent()).toBe(text);
     }
+    const shiftJis = Buffer.from('96bc914f2c8f5a8f8a0a8e52936391be98592c938c8b9e93730a', 'hex');
+    await page.goto(previewUrl(await upload('people.csv', shiftJis)));
+    expect(await page.locator('pre').textContent()).toBe('名前,住所\n山田太郎,東京都\n');
+  });
+
+  test('a video whose picture cannot be decoded says so', async () => {
+    const page = await openPage({ session: owner.session });
+    const video = await greenVideo(page, true);
+    video.write('V_NEW', video.indexOf('V_VP8'));
+    await page.goto(previewUrl(await upload('film.webm', video)));
+    await page.getByText('This video has no picture that this browser can show').waitFor();
+    expect(await page.locator('video').count()).toBe(0);
   });
 });

@@ -1,74 +1,19 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { mkdirSync, readFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import sharp from 'sharp';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { eicar, jpeg, pdf, zip } from '../fixtures/index.ts';
-import {
-  expectAccessible,
-  expectAccessibleEverywhere,
-  hasBrowser,
-  PHONE,
-  useBrowser,
-} from '../support/browser.ts';
-import { type Dashboard, newOwner } from '../support/dashboard.ts';
-import { Library, unzip } from '../support/library.ts';
-import { useStowage } from '../support/stowage.ts';
+import { expectAccessible, expectAccessibleEverywhere, hasBrowser, PHONE } from '../support/browser.ts';
+import { unzip } from '../support/library.ts';
+import { button, choose, expectItems, item, submit, useFilesPage } from './files-support.ts';
 
 function picture(hue: number) {
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="800" height="600"><rect width="800" height="600" fill="hsl(${hue},60%,75%)"/><circle cx="560" cy="190" r="80" fill="#fff"/><path d="M0 600 250 250 480 520 600 400 800 600" fill="hsl(${hue},45%,30%)"/></svg>`;
   return sharp(Buffer.from(svg)).jpeg().toBuffer();
 }
 
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
-const item = (page: Page, name: string) =>
-  page.locator('[data-item]').getByRole('link', { name, exact: true });
-const expectItems = (page: Page, names: string[]) =>
-  expect.poll(() => page.locator('[data-item] a').allTextContents()).toEqual(names);
-
-async function choose(page: Page, menu: string, entry: string) {
-  await button(page, menu).click();
-  await page.getByRole('menu').getByText(entry, { exact: true }).click();
-  await page.getByRole('menu').waitFor({ state: 'detached' });
-}
-
-async function submit(page: Page, label: string) {
-  const dialog = page.getByRole('dialog').filter({ has: page.locator('form') });
-  await dialog.getByRole('button', { name: label, exact: true }).click();
-  await dialog.waitFor({ state: 'detached' });
-}
-
 describe.skipIf(!hasBrowser)('the Files page', () => {
-  const stowage = useStowage();
-  const openPage = useBrowser();
-  let owner: Dashboard;
-  beforeAll(async () => {
-    owner = await newOwner(stowage);
-  });
-
-  async function open(
-    files: string[] | Record<string, Buffer | string> = [],
-    { query = '&sort=name', member = owner, viewport = undefined as typeof PHONE | undefined } = {},
-  ) {
-    const library = await Library.create(owner, 'Website');
-    for (const [path, content] of Array.isArray(files)
-      ? files.map((path) => [path, 'hello'] as const)
-      : Object.entries(files)) {
-      await library.upload(path, content);
-    }
-    const page = await openPage({ session: member.session, ...(viewport && { viewport }) });
-    await page.goto(owner.pageUrl(`/files?projectId=${library.projectId}${query}`));
-    await page.getByRole('searchbox').waitFor();
-    return { page, library };
-  }
-
-  function onDisk(files: Record<string, Buffer | string>) {
-    for (const [path, content] of Object.entries(files)) {
-      mkdirSync(dirname(join(stowage.scratch, path)), { recursive: true });
-      writeFileSync(join(stowage.scratch, path), content);
-    }
-    return (path: string) => join(stowage.scratch, path);
-  }
+  const { stowage, open, onDisk, owner } = useFilesPage();
 
   test('is accessible as a list, a grid and a preview', async () => {
     const { page } = await open({
@@ -258,7 +203,7 @@ describe.skipIf(!hasBrowser)('the Files page', () => {
     const { page } = await open(['a.txt', 'b.txt', 'c.txt', 'd.txt']);
     await item(page, 'a.txt').focus();
     for (const key of ['Space', 'ArrowDown', 'ArrowDown', 'Shift+Space']) await page.keyboard.press(key);
-    await page.getByText('3 selected').waitFor();
+    await page.getByText('3 of 4 selected').waitFor();
     const [download] = await Promise.all([
       page.waitForEvent('download'),
       button(page, 'Download ZIP').press('Enter'),
@@ -278,8 +223,121 @@ describe.skipIf(!hasBrowser)('the Files page', () => {
     await expectItems(page, ['typed.txt']);
   });
 
+  test('says how many of how many are selected, and takes all, folders too', async () => {
+    const { page, library } = await open(['inner/deep.txt']);
+    const names = Array.from({ length: 60 }, (_, at) => `${at + 1}.txt`);
+    await library.fill(names);
+    // They came through the API, and appear without a reload.
+    await page.getByText('Showing 51 of 61').waitFor();
+    await expectItems(page, ['inner', ...names.slice(0, 50)]);
+    await page.getByLabel('Select all').check();
+    await page.getByText('51 of 61 selected').waitFor();
+    await expectAccessibleEverywhere(page, 'files-selection');
+    await button(page, 'Select all 61').click();
+    await page.getByText('61 of 61 selected').waitFor();
+    await page.getByLabel('Select 1.txt').uncheck();
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      button(page, 'Download ZIP').click(),
+    ]);
+    const zipped = Object.keys(await unzip(readFileSync(await download.path())));
+    expect(zipped.sort()).toEqual([...names.slice(1), 'inner/', 'inner/deep.txt'].sort());
+
+    await button(page, 'Move').click();
+    await page.getByLabel('Destination').fill(' a / b ');
+    await submit(page, 'Move');
+    await page.getByText('Moved 1 folder and 59 files').waitFor();
+    expect(await library.paths()).toEqual(
+      ['1.txt', 'a/b/inner/deep.txt', ...names.slice(1).map((name) => `a/b/${name}`)].sort(),
+    );
+
+    await item(page, 'a').click();
+    await item(page, 'b').click();
+    await page.getByLabel('Select inner').check();
+    await button(page, 'Select all 60').click();
+    await page.getByText('60 of 60 selected').waitFor();
+    await button(page, 'Delete').click();
+    await page.getByLabel('to confirm').fill('delete');
+    await library.client.delete(`/files/${(await library.files({ q: '60' }))[0].id}`);
+    await library.upload('a/b/late.txt');
+    await submit(page, 'Delete');
+    await page.getByText('Deleted 1 folder and 58 files. 1 was already gone').waitFor();
+    expect(await library.paths()).toEqual(['1.txt', 'a/b/late.txt']);
+  });
+
+  test('finds and orders names as people read them, and refuses a name that is only an extension', async () => {
+    const { page } = await open(['Zoo/z.txt', 'Été/café.txt', 'film.txt', 'Élan.txt', '10.txt', '2.txt']);
+    await expectItems(page, ['Été', 'Zoo', '2.txt', '10.txt', 'Élan.txt', 'film.txt']);
+    await choose(page, 'Name, A to Z', 'Name, Z to A');
+    await expectItems(page, ['Zoo', 'Été', 'film.txt', 'Élan.txt', '10.txt', '2.txt']);
+    await page.getByRole('searchbox').fill('cafe');
+    await expectItems(page, ['café.txt']);
+    await item(page, 'café.txt').press('F2');
+    await page.getByRole('textbox', { name: 'Name' }).fill('.txt');
+    await page.keyboard.press('Enter');
+    await page.getByText('Give it a name before ".txt"').waitFor();
+  });
+
+  test('a link that a browser has opened ends as the dialog says, on a page for people', async () => {
+    const { page, library } = await open();
+    const reader = await page.context().newPage();
+    const expectShown = async (url: string, text: string) => {
+      await reader.goto('about:blank');
+      await reader.goto(url);
+      expect(await reader.locator('body').innerText()).toContain(text);
+    };
+    const signed = await library.upload('signed.txt', 'for your eyes');
+    const shared = await library.upload('shared.txt', 'for all', { isPublic: true });
+    await expectShown(signed.url, 'for your eyes');
+    await page.reload();
+    await choose(page, 'Actions for signed.txt', 'Delete');
+    await page.getByText('Its links stop working at once.').waitFor();
+    await submit(page, 'Delete');
+    await expectShown(signed.url, 'This file is not available');
+    await expectAccessibleEverywhere(reader, 'dead-link');
+    await expectShown(signed.url.slice(0, -4), 'This link is not valid');
+
+    await choose(page, 'Actions for shared.txt', 'Delete');
+    await page.getByText(/^Its links stop working\. .* for up to 5 minutes/).waitFor();
+    await page.goto(owner().pageUrl(`/projects/${library.projectId}`));
+    await page.getByLabel('Cache time of public files').selectOption('Not cached');
+    await button(page, 'Save changes').click();
+    await page.getByText('Settings saved').waitFor();
+    await expectShown(shared.url, 'for all');
+    await page.getByRole('link', { name: 'Browse files' }).click();
+    await choose(page, 'Actions for shared.txt', 'Make private');
+    await page.getByText('Made 1 file private', { exact: true }).waitFor();
+    await expectShown(shared.url, 'This file is not available');
+  });
+
+  test('has targets of 44 pixels for a finger', async () => {
+    const { page } = await open(['docs/a.txt', 'b.txt'], { viewport: PHONE, hasTouch: true, isMobile: true });
+    const tooSmall = () =>
+      page
+        .locator('main :is(button, label:has([type=checkbox]), [type=search]):visible, [role=menuitem]')
+        .evaluateAll((targets) =>
+          targets
+            .filter(
+              (target) =>
+                Math.min(target.getBoundingClientRect().width, target.getBoundingClientRect().height) < 44,
+            )
+            .map((target) => target.outerHTML),
+        );
+    await button(page, 'Actions for b.txt').tap();
+    await page.getByRole('menu').waitFor();
+    expect(await tooSmall()).toEqual([]);
+    await page.keyboard.press('Escape');
+    await page.getByLabel('Select b.txt').tap();
+    await button(page, 'Select all 2').waitFor();
+    expect(await tooSmall()).toEqual([]);
+    await expectAccessibleEverywhere(page, 'files-touch');
+  });
+
   test('lets a viewer on a phone browse and copy a link, and offers no change', async () => {
-    const { page } = await open(['docs/a.txt'], { member: await owner.addMember('viewer'), viewport: PHONE });
+    const { page } = await open(['docs/a.txt'], {
+      member: await owner().addMember('viewer'),
+      viewport: PHONE,
+    });
     await button(page, 'Projects and folders').click();
     await page.getByRole('dialog').getByRole('link', { name: 'docs' }).click();
     await button(page, 'Actions for a.txt').click();

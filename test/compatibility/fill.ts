@@ -44,7 +44,8 @@ async function fillAccounts(owner: Dashboard) {
   };
 }
 
-async function fillFiles({ client }: Dashboard) {
+async function fillFiles(owner: Dashboard) {
+  const { client } = owner;
   const uploads = [
     ['Album/Été/picture.png', png(400, 200), {}],
     ['public.txt', 'hello', { isPublic: true }],
@@ -56,6 +57,7 @@ async function fillFiles({ client }: Dashboard) {
     files.push({ fileId, url, sha256: sha256(content) });
   }
   const { url } = (await ok(client.get(`/files/${files[0].fileId}/access?variant=thumb_160`))).access;
+  await ok(owner.post('/files/archive', { fileIds: [files[0].fileId] }));
   await client.upload('infected.txt', eicar());
   return { files, thumbnail: { url, sha256: sha256((await send(url)).bytes) } };
 }

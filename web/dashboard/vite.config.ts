@@ -11,6 +11,8 @@ export default defineConfig({
     emptyOutDir: true,
     // The content security policy allows no data: fonts.
     assetsInlineLimit: 0,
+    // The text preview's encoding detector is one large chunk, which loads on first use.
+    chunkSizeWarningLimit: 1300,
     reportCompressedSize: false,
     rolldownOptions: {
       // The components have no effects on import, so a page pulls in only those it uses.

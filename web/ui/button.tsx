@@ -11,7 +11,7 @@ const VARIANTS = {
 };
 const SIZES = { sm: 'h-8 gap-1.5 px-2.5 text-[0.8125rem]', md: 'h-9 gap-2 px-3.5', lg: 'h-11 gap-2 px-5' };
 const BASE =
-  'inline-flex shrink-0 items-center justify-center rounded-lg font-medium whitespace-nowrap disabled:pointer-events-none disabled:opacity-50';
+  'inline-flex pointer-coarse:min-h-11 pointer-coarse:min-w-11 shrink-0 items-center justify-center rounded-lg font-medium whitespace-nowrap disabled:pointer-events-none disabled:opacity-50';
 
 export type ButtonVariant = keyof typeof VARIANTS;
 type ButtonSize = keyof typeof SIZES;

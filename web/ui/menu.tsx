@@ -7,7 +7,7 @@ import { cx } from './class-names.ts';
 const ChosenAction = createContext<RefObject<(() => void) | null>>({ current: null });
 
 const ITEM_CLASS =
-  'flex min-h-8 cursor-pointer items-center gap-2.5 rounded-md px-2 py-1.5 -outline-offset-2 select-none data-disabled:cursor-default data-disabled:opacity-50 data-highlighted:bg-sunken';
+  'flex min-h-8 pointer-coarse:min-h-11 cursor-pointer items-center gap-2.5 rounded-md px-2 py-1.5 -outline-offset-2 select-none data-disabled:cursor-default data-disabled:opacity-50 data-highlighted:bg-sunken';
 
 interface MenuProps {
   /** Names the default "…" trigger, such as "Actions for report.pdf". */

@@ -20,7 +20,7 @@ export function TextField(props: TextFieldProps): ReactNode {
     <Field {...field}>
       {(control) => (
         <input
-          className={cx(CONTROL_CLASS, 'h-9 px-3')}
+          className={cx(CONTROL_CLASS, 'h-9 px-3 pointer-coarse:h-11')}
           onChange={(event) => onChange(event.target.value)}
           {...control}
           {...input}
@@ -52,12 +52,15 @@ export function TextArea(props: TextAreaProps): ReactNode {
 export function SearchField(props: TextValue & { label: string; className?: string }): ReactNode {
   return (
     <div className={cx('relative', props.className)}>
-      <Search className="pointer-events-none absolute top-2.5 left-3 text-muted" aria-hidden="true" />
+      <Search
+        className="pointer-events-none absolute top-1/2 left-3 -translate-y-1/2 text-muted"
+        aria-hidden="true"
+      />
       <input
         type="search"
         aria-label={props.label}
         placeholder={props.label}
-        className={cx(CONTROL_CLASS, 'h-9 pr-3 pl-9')}
+        className={cx(CONTROL_CLASS, 'h-9 pr-3 pl-9 pointer-coarse:h-11')}
         value={props.value}
         onChange={(event) => props.onChange(event.target.value)}
       />

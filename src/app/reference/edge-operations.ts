@@ -90,6 +90,7 @@ function downloadOperations(error: Schema): Operations {
     optional('query', 'download', { type: 'string', enum: ['true', 'false'], default: 'false' }),
     optional('header', 'Range', TEXT, 'One range, such as `bytes=0-1023`.'),
     optional('header', 'If-Range', TEXT),
+    optional('header', 'If-Match', TEXT),
     optional('header', 'If-None-Match', TEXT),
   ];
   const refusals = errorReplies(['NOT_FOUND', 'EXPIRED'], error);
@@ -102,6 +103,7 @@ function downloadOperations(error: Schema): Operations {
     206: { description: 'The range that was asked for.', content: { '*/*': BYTES } },
     304: { description: 'The file matches `If-None-Match`.' },
     ...refusals,
+    412: { description: 'The file does not match `If-Match`.', content: refusals[400]?.content },
     416: { description: 'The range lies outside the file.', content: refusals[400]?.content },
   };
   const signed: Operation = {
@@ -119,7 +121,8 @@ function downloadOperations(error: Schema): Operations {
   const open: Operation = {
     operationId: 'downloadPublicFile',
     summary: 'Download a public file',
-    description: 'The `publicUrl` of a file. It may be cached for five minutes.',
+    description:
+      "The `publicUrl` of a file. It may be cached for the project's `publicCacheSeconds`, five minutes by default.",
     parameters,
     responses,
   };

@@ -1,15 +1,16 @@
 import * as z from 'zod';
 import { id, pageQuery, pathId } from '../schemas/common.ts';
 import { fileRecord, UPLOAD_SOURCES, VARIANTS } from '../schemas/files.ts';
+import { MAX_SELECTION } from './limits.ts';
 
-/** As many ids as fit in a URL that proxies accept. */
+/** As many as one transaction changes. */
 const fileIds = z.array(id).min(1).max(200);
 const path = z.string().max(8192);
 const search = z.string().max(1024).optional();
 
 export const projectQuery = z.object({ projectId: pathId });
 
-export const fileListQuery = pageQuery.extend({
+export const fileView = z.object({
   projectId: pathId.optional().describe('Without it, every project of the workspace.'),
   folderId: pathId.optional().describe('Only the files directly in this folder, or in none for `root`.'),
   q: search,
@@ -19,6 +20,9 @@ export const fileListQuery = pageQuery.extend({
   sort: z.enum(['createdAt', 'name', 'size']).default('createdAt'),
   order: z.enum(['asc', 'desc']).optional().describe('By default names ascend, and the rest descend.'),
 });
+export type FileView = z.output<typeof fileView>;
+
+export const fileListQuery = pageQuery.extend(fileView.shape);
 export type FileListQuery = z.output<typeof fileListQuery>;
 
 export const fileChange = z.object({
@@ -35,9 +39,18 @@ export const thumbnailQuery = z.object({
   variant: z.enum(VARIANTS).exclude(['original']).default('thumb_320'),
 });
 
+const ARCHIVE_CHOICES = 'Give a folderId, a projectId, or a selection of up to 20,000 fileIds and folderIds';
+const selected = z.array(id).max(MAX_SELECTION).optional();
+
 export const archiveRequest = z.union(
-  [z.strictObject({ fileIds }), z.strictObject({ folderId: id }), z.strictObject({ projectId: id })],
-  'Give one of fileIds (1 to 200), folderId and projectId',
+  [
+    z
+      .strictObject({ fileIds: selected, folderIds: selected })
+      .refine(({ fileIds, folderIds }) => fileIds?.length || folderIds?.length, ARCHIVE_CHOICES),
+    z.strictObject({ folderId: id }),
+    z.strictObject({ projectId: id }),
+  ],
+  ARCHIVE_CHOICES,
 );
 export type ArchiveRequest = z.output<typeof archiveRequest>;
 
@@ -55,10 +68,12 @@ export type ListedFolder = Folder & { hasSubfolders: boolean };
 
 export const folderParams = z.object({ folderId: pathId });
 
+export const folderFilter = projectQuery.extend({ parentId: pathId.optional(), q: search });
+export type FolderFilter = z.output<typeof folderFilter>;
+
 export const folderListQuery = pageQuery.extend({
-  projectId: pathId,
-  parentId: pathId.optional(),
-  q: search,
+  ...folderFilter.shape,
+  order: z.enum(['asc', 'desc']).default('asc'),
 });
 export type FolderListQuery = z.output<typeof folderListQuery>;
 

@@ -16,10 +16,14 @@ const origin = z
 
 export const retentionDays = z.int().min(1).max(36_500).nullable();
 
+export const DEFAULT_PUBLIC_CACHE_SECONDS = 300;
+const CACHE_RANGE = 'Give a whole number of seconds from 0 to 31,536,000, which is a year';
+
 export const newProject = z.object({
   name: label,
   uploadCorsOrigins: z.array(origin).max(100).optional(),
   retentionDays: retentionDays.optional(),
+  publicCacheSeconds: z.int(CACHE_RANGE).min(0, CACHE_RANGE).max(31_536_000, CACHE_RANGE).optional(),
 });
 export type NewProject = z.output<typeof newProject>;
 
@@ -32,6 +36,8 @@ export interface Project {
   name: string;
   uploadCorsOrigins: string[];
   retentionDays: number | null;
+  /** How long browsers and shared caches may keep its public files. */
+  publicCacheSeconds: number;
   createdAt: string;
   updatedAt: string;
 }

@@ -28,6 +28,11 @@ export const files: Feature = {
       run: () => applyRetention(services),
     });
     queue.schedule({
+      name: 'prune-archive-selections',
+      everyMs: HOUR,
+      run: () => deleteOlderThan(db, 'archive_selections', 'created_at', clock.now() - HOUR),
+    });
+    queue.schedule({
       name: 'prune-deleted-files',
       everyMs: HOUR,
       run: () => deleteOlderThan(db, 'files', 'deleted_at', clock.now() - HOUR),

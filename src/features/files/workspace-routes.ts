@@ -8,7 +8,7 @@ import { changeFiles } from './library/change-files.ts';
 import { deleteFiles } from './library/delete-files.ts';
 import { getFile } from './library/file-queries.ts';
 import { toFileRecord } from './library/file-shapes.ts';
-import { listFiles } from './library/list-files.ts';
+import { countFiles, listFileIds, listFiles } from './library/list-files.ts';
 import { grantAccess, THUMBNAIL_URL_SECONDS, thumbnailUrl } from './library/member-access.ts';
 
 export function workspaceRoutes(routes: Routes, services: Services): void {
@@ -23,6 +23,16 @@ function readRoutes(routes: Routes, services: Services): void {
   routes.get('/files', { config, schema: { querystring: wire.fileListQuery } }, ({ member, query }) =>
     listFiles(services, member, query),
   );
+
+  const ofView = { config, schema: { querystring: wire.fileView } };
+
+  routes.get('/files/count', ofView, async ({ member, query }) => ({
+    count: await countFiles(services.db, member, query),
+  }));
+
+  routes.get('/files/ids', ofView, async ({ member, query }) => ({
+    fileIds: await listFileIds(services.db, member, query),
+  }));
 
   routes.get('/files/:fileId', { config, schema: { params } }, async ({ member, params }) => ({
     file: toFileRecord(services, await getFile(services.db, member, params.fileId)),

@@ -1,5 +1,9 @@
 import { ApiError } from '../../contract/errors.ts';
-import type { NewProject, Project } from '../../contract/schemas/projects.ts';
+import {
+  DEFAULT_PUBLIC_CACHE_SECONDS,
+  type NewProject,
+  type Project,
+} from '../../contract/schemas/projects.ts';
 import { toJson } from '../../platform/database/codec.ts';
 import type { Transaction } from '../../platform/database/database.ts';
 import type { ProjectRow } from '../../platform/database/tables/workspaces.ts';
@@ -33,6 +37,7 @@ export async function insertProject(
     name: project.name,
     cors_origins: toJson([...new Set(project.uploadCorsOrigins)]),
     retention_days: project.retentionDays ?? null,
+    public_cache_seconds: project.publicCacheSeconds ?? DEFAULT_PUBLIC_CACHE_SECONDS,
     created_at: now,
     updated_at: now,
     deleted_at: null,

@@ -16,6 +16,7 @@ export {
   listProjects,
   projectNames,
   projectsWithRetention,
+  publicCacheSecondsOf,
   retentionDaysOf,
   workspaceIdOf,
 } from './project-queries.ts';

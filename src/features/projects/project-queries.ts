@@ -1,4 +1,4 @@
-import { type Expression, type SelectQueryBuilder, sql } from 'kysely';
+import { type Expression, type RawBuilder, type SelectQueryBuilder, sql } from 'kysely';
 import { notFound } from '../../contract/errors.ts';
 import type { Page, PageQuery } from '../../contract/schemas/common.ts';
 import type { Project } from '../../contract/schemas/projects.ts';
@@ -28,6 +28,7 @@ export function toProject(row: ProjectRow): Project {
     name: row.name,
     uploadCorsOrigins: fromJson(row.cors_origins),
     retentionDays: row.retention_days,
+    publicCacheSeconds: row.public_cache_seconds,
     createdAt: isoTime(row.created_at),
     updatedAt: isoTime(row.updated_at),
   };
@@ -37,6 +38,11 @@ export function toProject(row: ProjectRow): Project {
 export async function hasProject(db: Executor, scope: Scope, id: string): Promise<boolean> {
   const [owner] = await selectOwner(db, { id });
   return owner !== undefined && inScope(scope, { workspace_id: owner.workspace_id, project_id: id });
+}
+
+/** For another feature's query, whose `column` holds a project's id. */
+export function publicCacheSecondsOf(column: `${string}.project_id`): RawBuilder<number> {
+  return sql`(select public_cache_seconds from projects where projects.id = ${sql.ref(column)})`;
 }
 
 export async function getProject(db: Executor, scope: Scope, id: string): Promise<Project> {

@@ -25,6 +25,8 @@ function describeChanges(before: Project, after: Project): string {
     allowed && `allowed ${allowed}`,
     removed && `removed ${removed}`,
     days !== before.retentionDays && retention,
+    after.publicCacheSeconds !== before.publicCacheSeconds &&
+      `let caches keep public files for ${after.publicCacheSeconds} s`,
   ];
   return changes.filter(Boolean).join('; ');
 }
@@ -47,6 +49,7 @@ export function updateProject(
         name: change.name,
         cors_origins: origins && toJson(origins),
         retention_days: change.retentionDays,
+        public_cache_seconds: change.publicCacheSeconds,
         updated_at: services.clock.now(),
       })
       .where('id', '=', id)

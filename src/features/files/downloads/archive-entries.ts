@@ -9,23 +9,51 @@ import {
   type Container,
   FROM_THE_START,
   filesIn,
+  type LocatedFolder,
   subfoldersOf,
 } from '../folders/folder-queries.ts';
 import { type StoredFile, storedFiles } from '../library/file-queries.ts';
 import { joinPath } from '../library/path-rules.ts';
 
-function toEntry(file: StoredFile, folderPath: string): ZipEntry[] {
+export type ArchivedFile = Pick<StoredFile, 'name' | 'blob_key' | 'size_bytes' | 'created_at'>;
+
+export interface Selection {
+  files: (ArchivedFile & { folderPath: string })[];
+  folders: LocatedFolder[];
+}
+
+function toEntry(file: ArchivedFile, folderPath: string): ZipEntry[] {
   const { blob_key: blobKey, size_bytes: size, created_at: modifiedAt } = file;
   return blobKey === null ? [] : [{ path: joinPath(folderPath, file.name), blobKey, size, modifiedAt }];
 }
 
 /** Paths start below the deepest folder that holds them all. */
-export function selectionEntries(files: StoredFile[]): ZipEntry[] {
-  const segmentsOf = (file?: StoredFile): string[] => file?.folder_path?.split('/') ?? [];
-  const first = segmentsOf(files[0]);
-  const differsAt = first.findIndex((segment, at) => files.some((file) => segmentsOf(file)[at] !== segment));
-  const shared = differsAt < 0 ? first.length : differsAt;
-  return files.flatMap((file) => toEntry(file, segmentsOf(file).slice(shared).join('/')));
+export async function* selectionEntries(
+  db: Executor,
+  { files, folders }: Selection,
+): AsyncGenerator<ZipEntry> {
+  const segmentsOf = (path: string): string[] => path.split('/').filter(Boolean);
+  const paths = [
+    ...files.map((file) => file.folderPath),
+    ...folders.map((folder) => folder.parent?.path ?? ''),
+  ];
+  const places = [...new Set(paths)].map(segmentsOf);
+  const first = places[0] ?? [];
+  const differsAt = first.findIndex((segment, at) => places.some((place) => place[at] !== segment));
+  const shortened = (path: string): string =>
+    segmentsOf(path)
+      .slice(differsAt < 0 ? first.length : differsAt)
+      .join('/');
+
+  for (const file of files) yield* toEntry(file, shortened(file.folderPath));
+  for (const folder of folders) yield* wholeFolder(db, folder, shortened(folder.path));
+}
+
+async function* wholeFolder(db: Executor, folder: FolderRow, path: string): AsyncGenerator<ZipEntry> {
+  yield { path, isFolder: true, modifiedAt: folder.created_at };
+  // SQLite answers without a turn of the event loop, so a run of empty folders would hold it.
+  await nextTurn();
+  yield* folderEntries(db, folder, path);
 }
 
 /** All that is inside, read a batch at a time. */
@@ -38,19 +66,13 @@ export async function* folderEntries(
     const files: StoredFile[] = await filesIn(db, folder, after).limit(BATCH_SIZE).execute();
     yield* files.flatMap((file) => toEntry(file, path));
     const last = files[BATCH_SIZE - 1];
-    after = last && [last.search_name, last.id];
+    after = last && [last.sort_name, last.id];
   }
   for (let after: After | undefined = FROM_THE_START; after; ) {
     const subfolders: FolderRow[] = await subfoldersOf(db, folder, after).limit(BATCH_SIZE).execute();
-    for (const subfolder of subfolders) {
-      const inside = joinPath(path, subfolder.name);
-      yield { path: inside, isFolder: true, modifiedAt: subfolder.created_at };
-      // SQLite answers without a turn of the event loop, so a run of empty folders would hold it.
-      await nextTurn();
-      yield* folderEntries(db, subfolder, inside);
-    }
+    for (const subfolder of subfolders) yield* wholeFolder(db, subfolder, joinPath(path, subfolder.name));
     const last = subfolders[BATCH_SIZE - 1];
-    after = last && [last.search_name, last.name_hash];
+    after = last && [last.sort_name, last.id];
   }
 }
 

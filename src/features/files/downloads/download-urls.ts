@@ -38,23 +38,21 @@ export function signedUrl(
   return { url: `${settings.cdnUrl}/v1/files/${fileId}?${query}`, expiresAt: expires * 1000 };
 }
 
-/** Refuses a URL that we did not sign or that has lapsed, and says for how many more whole seconds it works. */
+/** Refuses a URL that we did not sign or that has lapsed. */
 export function checkSignature(
   { signer, clock }: Services,
   purpose: string,
   text: string,
   { expires, signature }: Record<string, unknown>,
-): number {
+): void {
   if (typeof signature !== 'string' || !signer.verify(purpose, text, signature)) {
     throw new ApiError(
       'FORBIDDEN',
       'The signature of this URL is missing or wrong. Use the URL exactly as it was given.',
     );
   }
-  const millisecondsLeft = Number(expires) * 1000 - clock.now();
-  if (millisecondsLeft <= 0)
+  if (Number(expires) * 1000 <= clock.now())
     throw new ApiError('EXPIRED', 'This download URL has expired. Ask for a new one.');
-  return Math.floor(millisecondsLeft / 1000);
 }
 
 /** What a signed URL grants. */
@@ -62,11 +60,11 @@ export function verifySignedUrl(
   services: Services,
   fileId: string,
   query: Record<string, unknown>,
-): Presentation & { secondsLeft: number } {
+): Presentation {
   const { expires, variant = 'original', download = 'false' } = query;
   const text = signedText(fileId, String(expires), String(variant), String(download));
+  checkSignature(services, PURPOSE, text, query);
   return {
-    secondsLeft: checkSignature(services, PURPOSE, text, query),
     variant: String(variant) as Variant,
     download: String(download) === 'true',
   };

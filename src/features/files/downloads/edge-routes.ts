@@ -3,14 +3,13 @@ import { notFound } from '../../../contract/errors.ts';
 import { accessQuery, fileParams } from '../../../contract/schemas/files.ts';
 import type { Routes } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
-import { findFile } from '../library/file-queries.ts';
+import { findFile, findPublicFile } from '../library/file-queries.ts';
 import { sendArchive } from './archives.ts';
+import { deadLinkPage, wantsPage } from './dead-link-page.ts';
 import { READ_FROM_ANYWHERE } from './download-headers.ts';
 import { verifySignedUrl } from './download-urls.ts';
 import { serveFile } from './serve-file.ts';
 import { variantOf } from './variants.ts';
-
-const PUBLIC_CACHE_SECONDS = 300;
 
 const PREFLIGHT = {
   'access-control-allow-methods': 'GET, HEAD',
@@ -19,10 +18,10 @@ const PREFLIGHT = {
 };
 
 export function edgeRoutes(routes: Routes, services: Services): void {
-  // So that a page can read why a download was refused, too.
-  routes.addHook('onSend', (_request, reply, _payload, done) => {
+  routes.addHook('onSend', (request, reply, payload, done) => {
+    // So that a page can read why a download was refused, too.
     reply.headers(READ_FROM_ANYWHERE);
-    done();
+    done(null, reply.statusCode >= 400 && wantsPage(request) ? deadLinkPage(reply) : payload);
   });
 
   routes.route({
@@ -31,17 +30,17 @@ export function edgeRoutes(routes: Routes, services: Services): void {
     schema: { tags: ['CDN'], summary: 'Download a file by its signed URL', params: fileParams },
     async handler(request, reply) {
       const { fileId } = request.params;
-      const { variant, download, secondsLeft } = verifySignedUrl(
+      const { variant, download } = verifySignedUrl(
         services,
         fileId,
         request.query as Record<string, unknown>,
       );
       const file = await findFile(services.db, fileId);
       if (file === undefined) throw notFound('file');
-      const cacheControl = `private, max-age=${secondsLeft}`;
       await serveFile(services, request, reply, await variantOf(services, file, variant), {
         download,
-        cacheControl,
+        // A browser asks again each time, so that a deletion holds at once.
+        cacheControl: 'private, no-cache',
       });
     },
   });
@@ -56,11 +55,11 @@ export function edgeRoutes(routes: Routes, services: Services): void {
       querystring: z.object({ variant: accessQuery.shape.variant, download: accessQuery.shape.download }),
     },
     async handler(request, reply) {
-      const file = await findFile(services.db, request.params.fileId);
-      if (!file?.is_public) throw notFound('file');
+      const file = await findPublicFile(services.db, request.params.fileId);
+      if (file === undefined) throw notFound('file');
       await serveFile(services, request, reply, await variantOf(services, file, request.query.variant), {
         download: request.query.download === 'true',
-        cacheControl: `public, max-age=${PUBLIC_CACHE_SECONDS}`,
+        cacheControl: `public, max-age=${file.cache_seconds}`,
       });
     },
   });

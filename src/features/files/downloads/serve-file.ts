@@ -23,6 +23,13 @@ export async function serveFile(
   const size = file.size_bytes;
   const etag = `"${file.sha256}"`;
   const validators = { ...READ_FROM_ANYWHERE, etag, 'cache-control': cacheControl };
+  // Unlike If-None-Match, it is never met by a weak tag.
+  const required = request.headers['if-match']?.split(',').map((tag) => tag.trim());
+  if (required && !required.includes(etag) && !required.includes('*')) {
+    throw new ApiError('VALIDATION_ERROR', `If-Match does not name this file, whose ETag is ${etag}.`, {
+      status: 412,
+    });
+  }
   if (namesEntityTag(request.headers['if-none-match'], etag)) {
     reply.hijack().raw.writeHead(304, validators).end();
     return;

@@ -1,11 +1,11 @@
 import type { Transaction } from '../../../platform/database/database.ts';
+import { nameKeys } from '../../../platform/database/name-keys.ts';
 import { prepared } from '../../../platform/database/prepared.ts';
 import type { FolderRow } from '../../../platform/database/tables/files.ts';
 import { newId, sha256Hex } from '../../../platform/ids.ts';
-import { searchName } from '../library/search-name.ts';
 import { type LocatedFolder, within } from './folder-queries.ts';
 
-type Place = Pick<FolderRow, 'project_id' | 'parent_id' | 'name' | 'search_name' | 'name_hash'>;
+type Place = Pick<FolderRow, 'project_id' | 'parent_id' | 'name' | 'search_name' | 'sort_name' | 'name_hash'>;
 
 const selectAt = prepared((db, place: Place) =>
   db.query
@@ -13,7 +13,6 @@ const selectAt = prepared((db, place: Place) =>
     .selectAll()
     .where('project_id', '=', place.project_id)
     .where('parent_id', '=', place.parent_id)
-    .where('search_name', '=', place.search_name)
     .where('name_hash', '=', place.name_hash),
 );
 
@@ -25,13 +24,12 @@ export function lockFolders(tx: Transaction, projectId: string): Promise<void> {
 }
 
 export function placeOf(projectId: string, parent: LocatedFolder | undefined, name: string): Place {
-  const composed = name.normalize('NFC');
   return {
     project_id: projectId,
     parent_id: parent?.id ?? projectId,
     name,
-    search_name: searchName(composed),
-    name_hash: sha256Hex(composed),
+    ...nameKeys(name),
+    name_hash: sha256Hex(name.normalize('NFC')),
   };
 }
 

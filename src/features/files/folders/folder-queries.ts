@@ -16,7 +16,7 @@ export type LocatedFolder = FolderRow & { path: string; parent: LocatedFolder | 
 /** A folder, or with the project's id for its own, the top of a project. */
 export type Container = Pick<FolderRow, 'id' | 'project_id'>;
 
-/** The last row of a batch in name order: its search name, and what breaks ties. */
+/** The last row of a batch in name order: its sort name, and its id. */
 export type After = [string, string];
 export const FROM_THE_START: After = ['', ''];
 
@@ -57,10 +57,10 @@ export function subfoldersOf(
     .selectAll()
     .where('project_id', '=', parent.project_id)
     .where('parent_id', '=', parent.id)
-    .where(sql`(search_name, name_hash)`, '>', sql`(${sql.join(after)})`)
+    .where(sql`(sort_name, id)`, '>', sql`(${sql.join(after)})`)
     .where('id', '!=', parent.id)
-    .orderBy('search_name')
-    .orderBy('name_hash');
+    .orderBy('sort_name')
+    .orderBy('id');
 }
 
 export function filesIn(
@@ -72,9 +72,9 @@ export function filesIn(
   return storedFiles(db)
     .where('project_id', '=', folder.project_id)
     .where('folder_id', isTop ? 'is' : '=', isTop ? null : folder.id)
-    .where(sql`(search_name, id)`, '>', sql`(${sql.join(after)})`)
+    .where(sql`(sort_name, id)`, '>', sql`(${sql.join(after)})`)
     .orderBy('folder_id')
-    .orderBy('search_name')
+    .orderBy('sort_name')
     .orderBy('id');
 }
 

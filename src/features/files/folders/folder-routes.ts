@@ -5,7 +5,7 @@ import { getProject } from '../../projects/index.ts';
 import { changeFolder, createFolder, deleteFolder } from './change-folders.ts';
 import { ancestorsOf, getFolder, toFolder } from './folder-queries.ts';
 import { nextOwed } from './folder-work.ts';
-import { listFolders } from './list-folders.ts';
+import { countFolders, listFolders } from './list-folders.ts';
 
 export function folderRoutes(routes: Routes, services: Services): void {
   const { db } = services;
@@ -15,6 +15,12 @@ export function folderRoutes(routes: Routes, services: Services): void {
     '/folders',
     { config: { permission: 'workspace:view' }, schema: { querystring: wire.folderListQuery } },
     ({ member, query }) => listFolders(db, member, query),
+  );
+
+  routes.get(
+    '/folders/count',
+    { config: { permission: 'workspace:view' }, schema: { querystring: wire.folderFilter } },
+    async ({ member, query }) => ({ count: await countFolders(db, member, query) }),
   );
 
   routes.get(

@@ -89,7 +89,7 @@ async function moveSome(
     await announceChange(services, tx, { ...file, folder_path: folder.path });
   const lastFile = files[limit - 1];
   if (lastFile) {
-    await save(['files', lastFile.search_name, lastFile.id]);
+    await save(['files', lastFile.sort_name, lastFile.id]);
     return limit;
   }
 
@@ -98,7 +98,7 @@ async function moveSome(
     .execute();
   await markFolders(tx, subfolders, 'move');
   const lastFolder = subfolders[FILES_PER_BATCH - 1];
-  await save(lastFolder && ['folders', lastFolder.search_name, lastFolder.name_hash]);
+  await save(lastFolder && ['folders', lastFolder.sort_name, lastFolder.id]);
   return lastFolder ? limit : files.length;
 }
 

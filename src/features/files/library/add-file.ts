@@ -1,5 +1,6 @@
 import { FILE_TYPES } from '../../../contract/file-types.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
+import { nameKeys } from '../../../platform/database/name-keys.ts';
 import { prepared } from '../../../platform/database/prepared.ts';
 import type { FileRow } from '../../../platform/database/tables/files.ts';
 import type { SessionRow, StoredBytes } from '../../../platform/database/tables/uploads.ts';
@@ -7,7 +8,6 @@ import type { Services } from '../../../platform/services.ts';
 import { countUpload } from '../../usage/index.ts';
 import { ensureFolder } from '../folders/ensure-folder.ts';
 import { eventOrigin, toFileObject } from './file-shapes.ts';
-import { searchName } from './search-name.ts';
 
 const insertFile = prepared((db, row: FileRow) => db.query.insertInto('files').values(row));
 
@@ -34,7 +34,7 @@ export async function addFile(
     folder_id: folder?.id ?? null,
     folder_path: folder?.path ?? null,
     name,
-    search_name: searchName(name),
+    ...nameKeys(name),
     original_name: upload.original_name,
     extension: upload.extension,
     category: FILE_TYPES[upload.extension].category,

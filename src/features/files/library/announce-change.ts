@@ -5,10 +5,10 @@ import type { StoredFile } from './file-queries.ts';
 import { eventOrigin, toFileObject } from './file-shapes.ts';
 
 const updateFile = prepared(
-  (db, { id, name, search_name, folder_id, folder_path, is_public, updated_at }: StoredFile) =>
+  (db, { id, name, search_name, sort_name, folder_id, folder_path, is_public, updated_at }: StoredFile) =>
     db.query
       .updateTable('files')
-      .set({ name, search_name, folder_id, folder_path, is_public, updated_at })
+      .set({ name, search_name, sort_name, folder_id, folder_path, is_public, updated_at })
       .where('id', '=', id),
 );
 

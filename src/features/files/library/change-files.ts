@@ -4,6 +4,7 @@ import { parsePath } from '../../../contract/file-names.ts';
 import { extensionOf } from '../../../contract/file-types.ts';
 import { toFlag } from '../../../platform/database/codec.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
+import { nameKeys } from '../../../platform/database/name-keys.ts';
 import type { Actor } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { ensureFolder, lockFolders } from '../folders/ensure-folder.ts';
@@ -12,7 +13,6 @@ import { announceChange } from './announce-change.ts';
 import { auditFiles } from './audit-files.ts';
 import { getFiles, lockFiles, type StoredFile } from './file-queries.ts';
 import { joinPath, parseName } from './path-rules.ts';
-import { searchName } from './search-name.ts';
 
 type Edit = (file: StoredFile) => Promise<StoredFile>;
 
@@ -22,7 +22,11 @@ function renamed(file: StoredFile, sent: string): StoredFile {
   if (extensionOf(name) !== file.extension) {
     throw invalid('name', `A rename keeps the extension. End the name with ".${file.extension}".`);
   }
-  return { ...file, name, search_name: searchName(name) };
+  // ".env" is the one extension that is a whole name too.
+  if (/^[\s.]*\.[^.]*$/.test(name) && name !== '.env' && name !== file.name) {
+    throw invalid('name', `Give it a name before ".${file.extension}".`);
+  }
+  return { ...file, name, ...nameKeys(name) };
 }
 
 function editorFor(tx: Transaction, { name, folderPath, isPublic }: FileChange, now: number): Edit {

@@ -16,6 +16,7 @@ const ERASED = {
   folder_path: null,
   name: '',
   search_name: '',
+  sort_name: '',
   original_name: '',
   metadata: null,
 };
@@ -64,7 +65,12 @@ export function deleteFile(services: Services, scope: Scope, id: string): Promis
 
 export function deleteFiles(services: Services, actor: Actor, ids: string[]): Promise<number> {
   return services.db.transaction(async (tx) => {
-    const files = await getFiles(tx, actor, ids);
+    const found = await getFiles(tx, actor, ids);
+    const files = await lockFiles(
+      tx,
+      found.map((file) => file.id),
+    );
+    if (files.length === 0) throw notFound('file');
     await auditFiles(services, tx, actor, files, { action: 'file.deleted', verb: 'Deleted' });
     return removeFiles(services, tx, files);
   });

@@ -5,7 +5,7 @@ import { prepared } from '../../../platform/database/prepared.ts';
 import type { FileRow } from '../../../platform/database/tables/files.ts';
 import type { Tables } from '../../../platform/database/tables/index.ts';
 import { inScope, type Scope } from '../../../platform/http/routes.ts';
-import { isLiveProject } from '../../projects/index.ts';
+import { isLiveProject, publicCacheSecondsOf } from '../../projects/index.ts';
 
 export type StoredFile = FileRow;
 
@@ -31,6 +31,20 @@ const selectFile = prepared((db, { id }: { id: string }) =>
 
 export async function findFile(db: Executor, id: string): Promise<StoredFile | undefined> {
   return (await selectFile(db, { id }))[0];
+}
+
+const selectPublicFile = prepared((db, { id }: { id: string }) =>
+  storedFiles(db)
+    .select(publicCacheSecondsOf('files.project_id').as('cache_seconds'))
+    .where('files.id', '=', id)
+    .where(isLiveProject('files.project_id')),
+);
+
+export async function findPublicFile(
+  db: Executor,
+  id: string,
+): Promise<(StoredFile & { cache_seconds: number }) | undefined> {
+  return (await selectPublicFile(db, { id })).find((file) => file.is_public);
 }
 
 export async function getFile(db: Executor, scope: Scope, id: string): Promise<StoredFile> {

@@ -2,28 +2,30 @@
  * A page is found in an index alone, and only its own rows are then read. `files_by_folder` is in name order and
  * holds every column that is filtered or sorted by, so the worst case is one pass over a project's part of it.
  */
-import { sql } from 'kysely';
-import type { FileListQuery } from '../../../contract/dashboard/files.ts';
+import { type SelectQueryBuilder, sql } from 'kysely';
+import type { FileListQuery, FileView } from '../../../contract/dashboard/files.ts';
+import { MAX_SELECTION } from '../../../contract/dashboard/limits.ts';
 import { notFound } from '../../../contract/errors.ts';
 import type { Page } from '../../../contract/schemas/common.ts';
 import type { FileRecord } from '../../../contract/schemas/files.ts';
 import { toFlag } from '../../../platform/database/codec.ts';
 import type { Executor } from '../../../platform/database/database.ts';
+import { nameContains } from '../../../platform/database/name-keys.ts';
 import { type Position, readCursor, toPage } from '../../../platform/database/pages.ts';
+import type { Tables } from '../../../platform/database/tables/index.ts';
 import type { Scope } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { allProjects, getProject } from '../../projects/index.ts';
 import { getFolder } from '../folders/folder-queries.ts';
 import { storedFiles } from './file-queries.ts';
 import { toFileRecord } from './file-shapes.ts';
-import { nameContains } from './search-name.ts';
 
-const SORT_COLUMNS = { createdAt: 'created_at', name: 'search_name', size: 'size_bytes' } as const;
+const SORT_COLUMNS = { createdAt: 'created_at', name: 'sort_name', size: 'size_bytes' } as const;
 
 async function projectsToList(
   db: Executor,
   scope: Scope,
-  { projectId, folderId }: FileListQuery,
+  { projectId, folderId }: FileView,
 ): Promise<string[]> {
   if (projectId) await getProject(db, scope, projectId);
   if (folderId && folderId !== 'root') {
@@ -34,54 +36,77 @@ async function projectsToList(
   return projectId ? [projectId] : (await allProjects(db, scope)).map((project) => project.id);
 }
 
+function orderOf({ sort, order }: FileView): 'asc' | 'desc' {
+  return order ?? (sort === 'name' ? 'asc' : 'desc');
+}
+
+/** The ids of the files that pass the view's filters, in its order, from a position on. */
+function idsInView(
+  db: Executor,
+  projectIds: string[],
+  view: FileView,
+  after?: Position,
+): SelectQueryBuilder<Tables, 'files', { id: string }> {
+  const { folderId, q, category, isPublic, uploadedVia, sort } = view;
+  const order = orderOf(view);
+  // The sum keeps a narrowed list off `files_by_age`, where it would read every row that it passes over.
+  const isNarrowed = Boolean(folderId || q || category || isPublic || uploadedVia);
+  const key = sort === 'createdAt' && isNarrowed ? sql`created_at + 0` : sql.ref(SORT_COLUMNS[sort]);
+
+  let ids = storedFiles(db).clearSelect().select('id').where('project_id', 'in', projectIds);
+  if (folderId === 'root') ids = ids.where('folder_id', 'is', null);
+  else if (folderId) ids = ids.where('folder_id', '=', folderId);
+  if (q) ids = ids.where(nameContains(db, q));
+  if (category) ids = ids.where('category', '=', category);
+  if (isPublic) ids = ids.where('is_public', '=', toFlag(isPublic === 'true'));
+  if (uploadedVia) ids = ids.where('uploaded_via', '=', uploadedVia);
+  if (after) ids = ids.where(sql`(${key}, id)`, order === 'asc' ? '>' : '<', sql`(${sql.join(after)})`);
+  // PostgreSQL does not see that a column that is null throughout leaves the order alone.
+  if (folderId === 'root' && sort === 'name' && db.kind === 'postgres') ids = ids.orderBy('folder_id', order);
+  return ids.orderBy(key, order).orderBy('id', order);
+}
+
 export async function listFiles(
   services: Services,
   scope: Scope,
   query: FileListQuery,
 ): Promise<Page<FileRecord>> {
   const { db } = services;
-  const { folderId, q, category, isPublic, uploadedVia, sort, limit } = query;
   const projectIds = await projectsToList(db, scope, query);
   if (projectIds.length === 0) return { items: [], nextCursor: null };
 
-  const column = SORT_COLUMNS[sort];
-  const order = query.order ?? (sort === 'name' ? 'asc' : 'desc');
+  const [column, order] = [SORT_COLUMNS[query.sort], orderOf(query)];
   const after: Position | undefined =
-    sort === 'name'
+    query.sort === 'name'
       ? readCursor<[string, string]>(query.cursor, 'string', 'string')
       : readCursor<[number, string]>(query.cursor, 'number', 'string');
-  // The sum keeps a narrowed list off `files_by_age`, where it would read every row that it passes over.
-  const isNarrowed = Boolean(folderId || q || category || isPublic || uploadedVia);
-  const key = sort === 'createdAt' && isNarrowed ? sql`created_at + 0` : sql.ref(column);
-
-  let page = storedFiles(db).clearSelect().select('id').where('project_id', 'in', projectIds);
-  if (folderId === 'root') page = page.where('folder_id', 'is', null);
-  else if (folderId) page = page.where('folder_id', '=', folderId);
-  if (q) page = page.where(nameContains(db, q));
-  if (category) page = page.where('category', '=', category);
-  if (isPublic) page = page.where('is_public', '=', toFlag(isPublic === 'true'));
-  if (uploadedVia) page = page.where('uploaded_via', '=', uploadedVia);
-  if (after) page = page.where(sql`(${key}, id)`, order === 'asc' ? '>' : '<', sql`(${sql.join(after)})`);
-  // PostgreSQL does not see that a column that is null throughout leaves the order alone.
-  if (folderId === 'root' && sort === 'name' && db.kind === 'postgres')
-    page = page.orderBy('folder_id', order);
-
   const rows = await storedFiles(db)
-    .where(
-      'id',
-      'in',
-      page
-        .orderBy(key, order)
-        .orderBy('id', order)
-        .limit(limit + 1),
-    )
+    .where('id', 'in', idsInView(db, projectIds, query, after).limit(query.limit + 1))
     .orderBy(column, order)
     .orderBy('id', order)
     .execute();
   return toPage(
     rows,
-    limit,
+    query.limit,
     (row) => [row[column], row.id],
     (row) => toFileRecord(services, row),
   );
+}
+
+export async function countFiles(db: Executor, scope: Scope, view: FileView): Promise<number> {
+  const projectIds = await projectsToList(db, scope, view);
+  if (projectIds.length === 0) return 0;
+  const { count } = await idsInView(db, projectIds, view)
+    .clearSelect()
+    .clearOrderBy()
+    .select(({ fn }) => fn.countAll().as('count'))
+    .executeTakeFirstOrThrow();
+  return Number(count);
+}
+
+/** For "Select all": the start of the list, as far as one selection goes. */
+export async function listFileIds(db: Executor, scope: Scope, view: FileView): Promise<string[]> {
+  const projectIds = await projectsToList(db, scope, view);
+  if (projectIds.length === 0) return [];
+  return (await idsInView(db, projectIds, view).limit(MAX_SELECTION).execute()).map(({ id }) => id);
 }

@@ -6,7 +6,7 @@ export function parseName(sent: string): string {
   if (/[/\\]/.test(sent))
     throw invalid('name', 'A name may not hold "/" or "\\". Move it to change its folder.');
   const [name] = parsePath(sent, 'name');
-  if (name === undefined) throw invalid('name', 'Give it a name.');
+  if (!name?.trim()) throw invalid('name', 'Give it a name.');
   return name;
 }
 

@@ -1,9 +1,10 @@
 import type { Extension, FileCategory } from '../../../contract/file-types.ts';
 import type { Metadata, UploadSource, Variant } from '../../../contract/schemas/files.ts';
 import type { Flag, Json, Time } from '../codec.ts';
+import type { NameKeys } from '../name-keys.ts';
 
 /** Exists only for bytes that were checked and scanned. */
-export interface FileRow {
+export interface FileRow extends NameKeys {
   id: string;
   workspace_id: string;
   project_id: string;
@@ -12,7 +13,6 @@ export interface FileRow {
   /** The folder's path as last announced. After a folder moves, it changes together with the file's event. */
   folder_path: string | null;
   name: string;
-  search_name: string;
   original_name: string;
   extension: Extension;
   category: FileCategory;
@@ -33,13 +33,12 @@ export interface FileRow {
   deleted_at: Time | null;
 }
 
-export interface FolderRow {
+export interface FolderRow extends NameKeys {
   id: string;
   project_id: string;
   /** The project's id at the top, and the folder's own once it is deleted. */
   parent_id: string;
   name: string;
-  search_name: string;
   /** A digest of the name in NFC, which itself can be too long for an index. */
   name_hash: string;
   /** What a job has yet to do to its files and subfolders, and how far it has come. */
@@ -48,7 +47,7 @@ export interface FolderRow {
   created_at: Time;
 }
 
-export type FolderProgress = [among: 'files' | 'folders', searchName: string, tieBreaker: string];
+export type FolderProgress = [among: 'files' | 'folders', sortName: string, id: string];
 
 /** The blob's columns are null when the image could not be decoded. */
 export interface ThumbnailRow {
@@ -60,7 +59,16 @@ export interface ThumbnailRow {
   created_at: Time;
 }
 
+/** What a ZIP was asked to hold, since a URL has no room for so many ids. Kept for an hour. */
+export interface ArchiveSelectionRow {
+  id: string;
+  file_ids: Json<string[]>;
+  folder_ids: Json<string[]>;
+  created_at: Time;
+}
+
 export interface FileTables {
+  archive_selections: ArchiveSelectionRow;
   files: FileRow;
   folders: FolderRow;
   thumbnails: ThumbnailRow;

@@ -16,6 +16,7 @@ export interface ProjectRow {
   name: string;
   cors_origins: Json<string[]>;
   retention_days: number | null;
+  public_cache_seconds: number;
   created_at: Time;
   updated_at: Time;
   deleted_at: Time | null;

@@ -1,16 +1,15 @@
 import { createContext, use } from 'react';
 import type { Folder } from '../../../../src/contract/dashboard/files.ts';
-import type { FileRecord } from '../../../../src/contract/schemas/files.ts';
+import type { Chosen, Item } from './chosen.ts';
 
 /** What a dialog is open for. */
 export type Task =
   | { kind: 'new-folder'; parentPath: string }
-  | { kind: 'rename-file'; file: FileRecord }
-  | { kind: 'move-files' | 'delete-files'; files: FileRecord[] }
-  | { kind: 'rename-folder' | 'move-folder' | 'delete-folder'; folder: Folder };
+  | { kind: 'rename'; item: Item }
+  | { kind: 'move' | 'delete'; chosen: Chosen };
 
 export interface Library {
-  project: { id: string; name: string };
+  project: { id: string; name: string; publicCacheSeconds: number };
   /** The open folder and those above it, from the top. Empty at the top of the project. */
   trail: Folder[];
   canManage: boolean;

@@ -18,7 +18,7 @@ import { AddressLink } from './address-link.tsx';
 import { Breadcrumbs } from './browse/breadcrumbs.tsx';
 import { Contents } from './browse/contents.tsx';
 import { Places } from './browse/places.tsx';
-import { SettlingNotice } from './browse/settling-notice.tsx';
+import { ProjectWatch } from './browse/project-watch.tsx';
 import { TaskDialog } from './dialogs/task-dialog.tsx';
 import { FailedUploads } from './failed-uploads.tsx';
 import { type Library, LibraryContext, type Task } from './library-context.ts';
@@ -67,7 +67,7 @@ export function LibraryView({ project, projects }: LibraryViewProps): ReactNode 
   return (
     <LibraryContext value={{ project, trail, canManage, start }}>
       <PageHeader title="Files" actions={canManage && <PageActions disabled={!isReady} />} />
-      <SettlingNotice />
+      <ProjectWatch />
       <div className="items-start gap-6 xl:flex">
         <div className="sticky top-6 -m-1 max-h-[calc(100dvh-3rem)] w-54 shrink-0 overflow-y-auto p-1 max-xl:hidden">
           <Places projects={projects} />

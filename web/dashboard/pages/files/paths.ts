@@ -12,3 +12,8 @@ export function parentOf(path: string): string {
 export function joinPath(...parts: string[]): string {
   return parts.filter(Boolean).join('/');
 }
+
+/** Spaces round a typed name cannot be seen, and would make a twin of the folder without them. */
+export function tidyPath(typed: string): string {
+  return joinPath(...typed.split(/[/\\]/).map((name) => name.trim()));
+}

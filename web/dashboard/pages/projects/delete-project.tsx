@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import type { ProjectSummary } from '../../../../src/contract/dashboard/projects.ts';
 import { Button, Card, ConfirmDialog, formatBytes, plural } from '../../../ui/index.ts';
 import { useWorkspace, useWorkspaceMutation } from '../../api/index.ts';
+import { cachedCopiesNote } from './cache-time.ts';
 
 export function DeleteProject({ project }: { project: ProjectSummary }): ReactNode {
   const workspaceId = useWorkspace().id;
@@ -28,7 +29,7 @@ export function DeleteProject({ project }: { project: ProjectSummary }): ReactNo
       {confirming && (
         <ConfirmDialog
           title={`Delete ${project.name}?`}
-          description={`This deletes the project, its intakes and its ${contents}. It cannot be undone.`}
+          description={`This deletes the project, its intakes and its ${contents}. It cannot be undone. ${cachedCopiesNote(project)}`}
           confirmLabel="Delete project"
           typeToConfirm={project.name}
           onConfirm={() => remove.mutateAsync()}

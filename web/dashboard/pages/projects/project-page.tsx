@@ -15,6 +15,7 @@ import {
   QueryBoundary,
 } from '../../../ui/index.ts';
 import { useWorkspace, useWorkspaceQuery } from '../../api/index.ts';
+import { describeCacheTime } from './cache-time.ts';
 import { DeleteProject } from './delete-project.tsx';
 import { ProjectSettings } from './project-settings.tsx';
 import { RefusedOrigins } from './refused-origins.tsx';
@@ -85,6 +86,7 @@ function Sections({ project }: { project: ProjectSummary }): ReactNode {
             items={[
               { label: 'Allowed origins', value: project.uploadCorsOrigins.join(', ') || 'None' },
               { label: 'Files kept', value: describeRetention(project.retentionDays) },
+              { label: 'Cache time of public files', value: describeCacheTime(project.publicCacheSeconds) },
             ]}
           />
         </Card>

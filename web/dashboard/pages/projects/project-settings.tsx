@@ -3,10 +3,12 @@ import type { ProjectSummary } from '../../../../src/contract/dashboard/projects
 import { Button, Card, ConfirmDialog, Form, plural, RadioCards, TextField } from '../../../ui/index.ts';
 import { useWorkspaceMutation } from '../../api/index.ts';
 import { OriginsField } from './origins-field.tsx';
+import { PublicCacheField } from './public-cache-field.tsx';
 
 interface Edits {
   name?: string;
   uploadCorsOrigins?: string[];
+  publicCacheSeconds?: number;
   /** As typed; null keeps files until they are deleted. */
   days?: string | null;
 }
@@ -94,6 +96,11 @@ export function ProjectSettings({ project }: { project: ProjectSummary }): React
             onChange={(typed) => edit({ days: typed })}
           />
         )}
+        <PublicCacheField
+          saved={project.publicCacheSeconds}
+          value={edits.publicCacheSeconds ?? project.publicCacheSeconds}
+          onChange={(publicCacheSeconds) => edit({ publicCacheSeconds })}
+        />
       </Form>
       {confirming && (
         <ConfirmDialog

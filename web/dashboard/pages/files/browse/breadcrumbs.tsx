@@ -58,7 +58,7 @@ function Crumb({ step, isLast }: { step: Step; isLast: boolean }): ReactNode {
     <li className={cx('flex min-w-0 items-center rounded-md text-muted', DROP_TARGET_CLASS)} {...drop}>
       <AddressLink
         change={{ ...PROJECT_TOP, folderId: step.id }}
-        className="max-w-44 truncate rounded-md px-1.5 py-1 hover:text-ink"
+        className="max-w-44 truncate rounded-md px-1.5 py-1 pointer-coarse:py-3 hover:text-ink"
       >
         {step.name}
       </AddressLink>

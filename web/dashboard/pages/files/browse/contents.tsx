@@ -1,6 +1,14 @@
 import { CloudUpload, FolderOpen, SearchX } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
-import { Button, cx, EmptyState, ErrorState, LoadingState, LoadMore } from '../../../../ui/index.ts';
+import {
+  Button,
+  cx,
+  EmptyState,
+  ErrorState,
+  formatCount,
+  LoadingState,
+  LoadMore,
+} from '../../../../ui/index.ts';
 import { NO_FILTERS, useAddress } from '../address.ts';
 import { useLibrary } from '../library-context.ts';
 import { PreviewSheet } from '../preview/preview-sheet.tsx';
@@ -16,9 +24,9 @@ export function Contents(): ReactNode {
   const [{ fileId, folderId }] = useAddress();
   const listing = useListing();
   const files = listing.files.data ?? [];
-  const selection = useSelection(files);
+  const selection = useSelection(listing);
   const area = useRef<HTMLDivElement>(null);
-  useShortcuts(area, files, selection);
+  useShortcuts(area, selection);
 
   // Opening a folder removes the link that had the focus.
   useEffect(() => {
@@ -32,13 +40,13 @@ export function Contents(): ReactNode {
       <div
         className={cx(
           'grid grid-cols-1 *:col-start-1 *:row-start-1',
-          selection.files.length > 0 && 'sticky top-14 z-10 lg:top-0',
+          selection.size > 0 && 'sticky top-14 z-10 lg:top-0',
         )}
       >
-        <div inert={selection.files.length > 0} className={cx(selection.files.length > 0 && 'invisible')}>
+        <div inert={selection.size > 0} className={cx(selection.size > 0 && 'invisible')}>
           <Toolbar listing={listing} />
         </div>
-        <SelectionBar selection={selection} />
+        <SelectionBar selection={selection} total={listing.total} />
       </div>
       <div
         ref={area}
@@ -48,6 +56,11 @@ export function Contents(): ReactNode {
       >
         <Items listing={listing} selection={selection} />
       </div>
+      {listing.total !== undefined && listing.total > selection.shown.length && (
+        <p className="border-t px-4 pt-3 text-center text-xs text-muted last:pb-3 [&+div]:border-t-0">
+          Showing {formatCount(selection.shown.length)} of {formatCount(listing.total)}
+        </p>
+      )}
       <LoadMore query={listing.files} />
       {fileId && <PreviewSheet fileId={fileId} siblings={files} />}
     </>

@@ -1,29 +1,33 @@
 import { type DragEvent, type HTMLAttributes, useState } from 'react';
-import type { FileRecord } from '../../../../../src/contract/schemas/files.ts';
+import { type Chosen, type Item, only, sizeOf } from '../chosen.ts';
 import { useLibrary } from '../library-context.ts';
 import { fromDrop, holdsFiles } from '../uploads/picked-files.ts';
 import { useUploadTo } from '../uploads/use-upload-to.ts';
-import { idsOf, useFileActions } from '../use-file-actions.ts';
+import { useFileActions } from '../use-file-actions.ts';
+import type { Selection } from './use-selection.ts';
 
-const FILE_IDS = 'application/x-stowage-file-ids';
+const CHOSEN = 'application/x-stowage-items';
 
 export const DROP_TARGET_CLASS =
   'data-over:bg-accent-soft data-over:outline-2 data-over:-outline-offset-2 data-over:outline-accent';
 
 type DropProps = HTMLAttributes<HTMLElement> & { 'data-over'?: true };
 
-/** Dragging a selected file drags the whole selection. */
-export function dragProps(file: FileRecord, selected: FileRecord[]): HTMLAttributes<HTMLElement> {
+/** Dragging a selected item drags the whole selection. */
+export function dragProps(item: Item, selection: Selection): HTMLAttributes<HTMLElement> {
   return {
     draggable: true,
     onDragStart({ dataTransfer }) {
-      dataTransfer.setData(FILE_IDS, idsOf(selected.includes(file) ? selected : [file]).join());
+      dataTransfer.setData(
+        CHOSEN,
+        JSON.stringify({ ...(selection.has(item) ? selection.chosen : only(item)), files: [] }),
+      );
       dataTransfer.effectAllowed = 'move';
     },
   };
 }
 
-/** Lets a folder take stored files, which move, and files from the computer, which upload. */
+/** Lets a folder take stored files and folders, which move, and files from the computer, which upload. */
 export function useFolderDrop(path: string | undefined): DropProps {
   const { canManage } = useLibrary();
   const { move } = useFileActions();
@@ -32,7 +36,7 @@ export function useFolderDrop(path: string | undefined): DropProps {
   if (path === undefined || !canManage) return {};
 
   const accepts = ({ dataTransfer }: DragEvent): boolean =>
-    holdsFiles(dataTransfer) || dataTransfer.types.includes(FILE_IDS);
+    holdsFiles(dataTransfer) || dataTransfer.types.includes(CHOSEN);
   return {
     'data-over': isOver || undefined,
     onDragOver(event) {
@@ -45,9 +49,11 @@ export function useFolderDrop(path: string | undefined): DropProps {
       setOver(false);
       if (!accepts(event)) return;
       event.preventDefault();
-      const ids = event.dataTransfer.getData(FILE_IDS);
-      if (ids) move(ids.split(','), path);
-      else uploadTo(path, fromDrop(event.dataTransfer));
+      const dragged = event.dataTransfer.getData(CHOSEN);
+      if (!dragged) return uploadTo(path, fromDrop(event.dataTransfer));
+      const chosen: Chosen = JSON.parse(dragged);
+      chosen.folders = chosen.folders.filter((folder) => folder.path !== path);
+      if (sizeOf(chosen) > 0) move(chosen, path);
     },
   };
 }

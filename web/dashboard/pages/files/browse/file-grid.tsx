@@ -9,36 +9,36 @@ import { FilePicture } from './file-picture.tsx';
 import { FileMenu, FolderMenu } from './item-menus.tsx';
 import { FileLink, FolderLink, type ItemsProps, SelectBox } from './item-parts.tsx';
 
-const GRID = 'grid grid-cols-[repeat(auto-fill,minmax(9rem,1fr))] gap-3 empty:hidden';
+const GRID = 'grid gap-3 empty:hidden';
 const TILE = 'group relative overflow-clip rounded-xl border hover:border-line-strong hover:shadow-card';
 
 export function FileGrid({ folders, files, selection, moreFolders }: ItemsProps): ReactNode {
   const { canManage } = useLibrary();
   return (
     <div className="flex flex-col gap-4 p-3 sm:p-4">
-      <ul aria-label="Folders" className={GRID}>
+      <ul aria-label="Folders" className={cx(GRID, 'grid-cols-[repeat(auto-fill,minmax(13rem,1fr))]')}>
         {folders.map((folder) => (
-          <FolderTile key={folder.id} folder={folder} />
+          <FolderTile key={folder.id} folder={folder} selection={selection} />
         ))}
       </ul>
       {moreFolders && <div>{moreFolders}</div>}
-      <ul aria-label="Files" className={GRID}>
+      <ul aria-label="Files" className={cx(GRID, 'grid-cols-[repeat(auto-fill,minmax(9rem,1fr))]')}>
         {files.map((file) => (
           <li
             key={file.id}
             data-item={file.id}
             className={cx(TILE, selection.has(file) && 'border-accent! ring-1 ring-accent')}
-            {...(canManage && dragProps(file, selection.files))}
+            {...(canManage && dragProps(file, selection))}
           >
             <FilePicture file={file} large />
             <div
               className={cx(
                 'absolute top-0.5 left-0.5 z-1',
-                selection.files.length === 0 &&
+                selection.size === 0 &&
                   'group-focus-within:opacity-100 group-hover:opacity-100 pointer-fine:opacity-0',
               )}
             >
-              <SelectBox file={file} selection={selection} />
+              <SelectBox item={file} selection={selection} />
             </div>
             {file.isPublic && (
               <span className="absolute top-2 right-2 flex">
@@ -64,13 +64,21 @@ export function FileGrid({ folders, files, selection, moreFolders }: ItemsProps)
   );
 }
 
-function FolderTile({ folder }: { folder: Folder }): ReactNode {
+function FolderTile({ folder, selection }: Pick<ItemsProps, 'selection'> & { folder: Folder }): ReactNode {
+  const { canManage } = useLibrary();
   return (
     <li
-      data-item
-      className={cx(TILE, DROP_TARGET_CLASS, 'flex items-center gap-2 bg-canvas py-1.5 pr-1 pl-3')}
+      data-item={folder.id}
+      className={cx(
+        TILE,
+        DROP_TARGET_CLASS,
+        'flex items-center gap-1.5 bg-canvas px-1 py-1',
+        selection.has(folder) && 'border-accent! ring-1 ring-accent',
+      )}
+      {...(canManage && dragProps(folder, selection))}
       {...useFolderDrop(folder.path)}
     >
+      <SelectBox item={folder} selection={selection} />
       <FolderIcon className="fill-current/20 text-accent" aria-hidden="true" />
       <div className="min-w-0 flex-1">
         <FolderLink folder={folder} />

@@ -2,7 +2,7 @@ import { ArrowDown, ArrowUp, Folder as FolderIcon, Globe } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Folder } from '../../../../../src/contract/dashboard/files.ts';
 import type { FileRecord } from '../../../../../src/contract/schemas/files.ts';
-import { Badge, Checkbox, cx, formatBytes, formatRelative, Time } from '../../../../ui/index.ts';
+import { Badge, cx, formatBytes, formatRelative, Time } from '../../../../ui/index.ts';
 import { useAddress } from '../address.ts';
 import { useLibrary } from '../library-context.ts';
 import { PartlyScannedMark } from '../partly-scanned.tsx';
@@ -10,7 +10,7 @@ import { folderPathOf, parentOf } from '../paths.ts';
 import { DROP_TARGET_CLASS, dragProps, useFolderDrop } from './drag-and-drop.ts';
 import { FilePicture } from './file-picture.tsx';
 import { FileMenu, FolderMenu } from './item-menus.tsx';
-import { FileLink, FolderLink, type ItemsProps, SelectBox } from './item-parts.tsx';
+import { FileLink, FolderLink, type ItemsProps, SelectBox, TickBox } from './item-parts.tsx';
 import { SORTS, type SortName } from './sorts.ts';
 
 const ROW = 'relative h-13 hover:bg-canvas';
@@ -22,13 +22,11 @@ export function FileTable({ listing, folders, files, selection, moreFolders }: I
     <table aria-label="Files" className="w-full table-fixed text-left">
       <thead className="border-b bg-canvas text-xs text-muted">
         <tr className="h-9">
-          <td className="w-11 pl-4.5">
-            <Checkbox
+          <td className="w-11 pl-2 pointer-coarse:pl-0">
+            <TickBox
               label="Select all"
-              hideLabel
-              disabled={files.length === 0}
-              checked={selection.all}
-              onChange={selection.setAll}
+              checked={selection.allShown}
+              onChange={selection.allShown === true ? selection.clear : selection.selectShown}
             />
           </td>
           <SortHeading label="Name" sorts={['name', 'name-reversed']} current={current} />
@@ -51,7 +49,7 @@ export function FileTable({ listing, folders, files, selection, moreFolders }: I
       </thead>
       <tbody className="divide-y">
         {folders.map((folder) => (
-          <FolderRow key={folder.id} folder={folder} showPlace={listing.isFlat} />
+          <FolderRow key={folder.id} folder={folder} selection={selection} showPlace={listing.isFlat} />
         ))}
         {moreFolders && (
           <tr>
@@ -82,7 +80,7 @@ function SortHeading(props: {
       <button
         type="button"
         className={cx(
-          'inline-flex h-6 items-center gap-1 rounded font-medium hover:text-ink',
+          'inline-flex h-6 pointer-coarse:h-11 pointer-coarse:min-w-11 items-center gap-1 rounded font-medium hover:text-ink',
           order && 'text-ink',
         )}
         onClick={() => go({ sort: current === sorts[0] ? sorts[1] : sorts[0] }, { replace: true })}
@@ -94,10 +92,22 @@ function SortHeading(props: {
   );
 }
 
-function FolderRow({ folder, showPlace }: { folder: Folder; showPlace: boolean }): ReactNode {
+function FolderRow({
+  folder,
+  selection,
+  showPlace,
+}: Pick<ItemsProps, 'selection'> & { folder: Folder; showPlace: boolean }): ReactNode {
+  const { canManage } = useLibrary();
   return (
-    <tr data-item className={cx(ROW, DROP_TARGET_CLASS)} {...useFolderDrop(folder.path)}>
-      <td />
+    <tr
+      data-item={folder.id}
+      className={cx(ROW, DROP_TARGET_CLASS, selection.has(folder) && 'bg-accent-soft!')}
+      {...useFolderDrop(folder.path)}
+      {...(canManage && dragProps(folder, selection))}
+    >
+      <td className="pl-2 pointer-coarse:pl-0">
+        <SelectBox item={folder} selection={selection} />
+      </td>
       <td>
         <div className="flex items-center gap-3">
           <span className="grid size-9 shrink-0 place-items-center rounded-lg bg-accent-soft text-accent">
@@ -128,10 +138,10 @@ function FileRow({
     <tr
       data-item={file.id}
       className={cx(ROW, selection.has(file) && 'bg-accent-soft!')}
-      {...(canManage && dragProps(file, selection.files))}
+      {...(canManage && dragProps(file, selection))}
     >
-      <td className="pl-2">
-        <SelectBox file={file} selection={selection} />
+      <td className="pl-2 pointer-coarse:pl-0">
+        <SelectBox item={file} selection={selection} />
       </td>
       <td className="py-1.5">
         <div className="flex items-center gap-3">

@@ -5,13 +5,14 @@ import { cx, Spinner } from '../../../../ui/index.ts';
 import { useWorkspaceList } from '../../../api/index.ts';
 import { useLibrary } from '../library-context.ts';
 
-const PLACE_CLASS = 'flex h-8 min-w-0 flex-1 items-center gap-2 rounded-lg px-2 text-left -outline-offset-2';
+const PLACE_CLASS =
+  'flex h-8 pointer-coarse:h-11 min-w-0 flex-1 items-center gap-2 rounded-lg px-2 text-left -outline-offset-2';
 
 export function placeClass(isCurrent: boolean): string {
   return cx(PLACE_CLASS, isCurrent ? 'bg-accent-soft font-medium text-accent' : 'hover:bg-ink/6');
 }
 
-export function useSubfolders(
+function useSubfolders(
   parentId: string | undefined,
   enabled = true,
 ): ReturnType<typeof useWorkspaceList<ListedFolder>> {
@@ -22,8 +23,8 @@ interface FolderTreeProps {
   parentId?: string;
   /** The link or button of one folder. */
   row: (folder: Folder) => ReactNode;
-  /** Left out, with all inside it. */
-  withoutId?: string;
+  /** Left out, with all inside them. */
+  withoutIds?: string[];
 }
 
 /** Loads each level as it is opened. The way to the open folder starts open. */
@@ -33,7 +34,8 @@ export function FolderTree(props: FolderTreeProps): ReactNode {
   return (
     <ul className={cx('space-y-px', props.parentId && 'ml-3')}>
       {folders.data?.map(
-        (folder) => folder.id !== props.withoutId && <Branch key={folder.id} {...props} folder={folder} />,
+        (folder) =>
+          !props.withoutIds?.includes(folder.id) && <Branch key={folder.id} {...props} folder={folder} />,
       )}
       {folders.isPending && props.parentId && (
         <li className={more}>
@@ -69,13 +71,13 @@ function Branch({ folder, ...tree }: FolderTreeProps & { folder: ListedFolder })
             type="button"
             aria-label={`Folders in ${folder.name}`}
             aria-expanded={isOpen}
-            className="grid h-8 w-6 shrink-0 place-items-center rounded-md text-muted -outline-offset-2 hover:text-ink"
+            className="grid h-8 w-6 pointer-coarse:size-11 shrink-0 place-items-center rounded-md text-muted -outline-offset-2 hover:text-ink"
             onClick={() => setOpen(!isOpen)}
           >
             <ChevronRight className={cx('size-3.5', isOpen && 'rotate-90')} aria-hidden="true" />
           </button>
         ) : (
-          <span className="w-6 shrink-0" />
+          <span className="w-6 shrink-0 pointer-coarse:w-11" />
         )}
         {tree.row(folder)}
       </div>

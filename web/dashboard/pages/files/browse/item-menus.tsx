@@ -3,24 +3,25 @@ import type { ReactNode } from 'react';
 import type { Folder } from '../../../../../src/contract/dashboard/files.ts';
 import type { FileRecord } from '../../../../../src/contract/schemas/files.ts';
 import { Menu, MenuItem, MenuSeparator } from '../../../../ui/index.ts';
-import { type Task, useLibrary } from '../library-context.ts';
+import { type Item, only } from '../chosen.ts';
+import { useLibrary } from '../library-context.ts';
 import { useFileActions } from '../use-file-actions.ts';
 
-function ChangeItems(props: { rename: Task; move: Task; remove: Task; children?: ReactNode }): ReactNode {
+function ChangeItems({ item, children }: { item: Item; children?: ReactNode }): ReactNode {
   const { canManage, start } = useLibrary();
   if (!canManage) return null;
   return (
     <>
       <MenuSeparator />
-      <MenuItem icon={Pencil} onSelect={() => start(props.rename)}>
+      <MenuItem icon={Pencil} onSelect={() => start({ kind: 'rename', item })}>
         Rename
       </MenuItem>
-      <MenuItem icon={FolderInput} onSelect={() => start(props.move)}>
+      <MenuItem icon={FolderInput} onSelect={() => start({ kind: 'move', chosen: only(item) })}>
         Move
       </MenuItem>
-      {props.children}
+      {children}
       <MenuSeparator />
-      <MenuItem danger icon={Trash2} onSelect={() => start(props.remove)}>
+      <MenuItem danger icon={Trash2} onSelect={() => start({ kind: 'delete', chosen: only(item) })}>
         Delete
       </MenuItem>
     </>
@@ -29,7 +30,6 @@ function ChangeItems(props: { rename: Task; move: Task; remove: Task; children?:
 
 export function FileMenu({ file }: { file: FileRecord }): ReactNode {
   const { download, copyLink, setPublic } = useFileActions();
-  const files = [file];
   return (
     <Menu label={`Actions for ${file.name}`}>
       <MenuItem icon={Download} onSelect={() => download(file)}>
@@ -38,12 +38,8 @@ export function FileMenu({ file }: { file: FileRecord }): ReactNode {
       <MenuItem icon={Link2} onSelect={() => copyLink(file)}>
         Copy link
       </MenuItem>
-      <ChangeItems
-        rename={{ kind: 'rename-file', file }}
-        move={{ kind: 'move-files', files }}
-        remove={{ kind: 'delete-files', files }}
-      >
-        <MenuItem icon={file.isPublic ? Lock : Globe} onSelect={() => setPublic(files, !file.isPublic)}>
+      <ChangeItems item={file}>
+        <MenuItem icon={file.isPublic ? Lock : Globe} onSelect={() => setPublic(only(file), !file.isPublic)}>
           {file.isPublic ? 'Make private' : 'Make public'}
         </MenuItem>
       </ChangeItems>
@@ -58,11 +54,7 @@ export function FolderMenu({ folder, label }: { folder: Folder; label?: string }
       <MenuItem icon={FileArchive} onSelect={() => downloadZip({ folderId: folder.id })}>
         Download as ZIP
       </MenuItem>
-      <ChangeItems
-        rename={{ kind: 'rename-folder', folder }}
-        move={{ kind: 'move-folder', folder }}
-        remove={{ kind: 'delete-folder', folder }}
-      />
+      <ChangeItems item={folder} />
     </Menu>
   );
 }

@@ -3,6 +3,7 @@ import type { Folder } from '../../../../../src/contract/dashboard/files.ts';
 import type { FileRecord } from '../../../../../src/contract/schemas/files.ts';
 import { PROJECT_TOP } from '../address.ts';
 import { AddressLink } from '../address-link.tsx';
+import type { Item } from '../chosen.ts';
 import type { Listing } from './use-listing.ts';
 import type { Selection } from './use-selection.ts';
 
@@ -35,16 +36,36 @@ export function FileLink({ file }: { file: FileRecord }): ReactNode {
   );
 }
 
-export function SelectBox({ file, selection }: { file: FileRecord; selection: Selection }): ReactNode {
+interface TickBoxProps {
+  label: string;
+  checked: boolean | 'indeterminate';
+  onChange: (withShift?: boolean) => void;
+}
+
+/** A checkbox with room round it to hit. */
+export function TickBox({ label, checked, onChange }: TickBoxProps): ReactNode {
   return (
-    <label className="relative z-1 grid size-9 cursor-pointer place-items-center">
+    <label className="relative z-1 grid size-9 shrink-0 cursor-pointer place-items-center pointer-coarse:size-11">
       <input
         type="checkbox"
-        aria-label={`Select ${file.name}`}
+        aria-label={label}
         className="size-4 cursor-pointer accent-accent"
-        checked={selection.has(file)}
-        onChange={(event) => selection.toggle(file, (event.nativeEvent as Partial<MouseEvent>).shiftKey)}
+        ref={(input) => {
+          if (input) input.indeterminate = checked === 'indeterminate';
+        }}
+        checked={checked === true}
+        onChange={(event) => onChange((event.nativeEvent as Partial<MouseEvent>).shiftKey)}
       />
     </label>
+  );
+}
+
+export function SelectBox({ item, selection }: { item: Item; selection: Selection }): ReactNode {
+  return (
+    <TickBox
+      label={`Select ${item.name}`}
+      checked={selection.has(item)}
+      onChange={(withShift) => selection.toggle(item, withShift)}
+    />
   );
 }

@@ -1,61 +1,77 @@
-import { Download, FolderInput, Globe, ListChecks, Lock, Trash2, X } from 'lucide-react';
+import { Download, FolderInput, Globe, Lock, Trash2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button, formatCount, IconButton, Menu, MenuItem } from '../../../../ui/index.ts';
+import { MAX_SELECTION } from '../../../../../src/contract/dashboard/limits.ts';
+import { Button, formatCount, IconButton, Menu, MenuItem, plural } from '../../../../ui/index.ts';
+import { idsOf } from '../chosen.ts';
 import { useLibrary } from '../library-context.ts';
-import { idsOf, useFileActions } from '../use-file-actions.ts';
+import { useFileActions } from '../use-file-actions.ts';
 import type { Selection } from './use-selection.ts';
 
-const LABEL = 'max-sm:sr-only';
-
-export function SelectionBar({ selection }: { selection: Selection }): ReactNode {
+export function SelectionBar({ selection, total }: { selection: Selection; total?: number }): ReactNode {
   const { canManage, start } = useLibrary();
   const { download, downloadZip, setPublic } = useFileActions();
-  const { files } = selection;
-  const [first] = files;
-  if (!first) return null;
+  const { chosen, size } = selection;
+  if (size === 0) return null;
+  const { fileIds, folders } = chosen;
+  const onlyFileId = size === 1 ? fileIds[0] : undefined;
+  const most = Math.min(total ?? 0, MAX_SELECTION);
+  const files = plural(fileIds.length, 'file');
   return (
-    <section aria-label="Selection" className="flex items-center gap-1.5 border-b bg-surface px-2.5 sm:gap-2">
-      <IconButton icon={X} label="Clear the selection" onClick={() => selection.setAll(false)} />
-      <p role="status" className="flex-1 font-medium whitespace-nowrap">
-        {formatCount(files.length)} selected
-      </p>
+    <section
+      aria-label="Selection"
+      className="flex flex-wrap content-center items-center gap-2 border-b bg-surface px-2.5 py-1.5"
+    >
+      <div className="flex flex-1 items-center gap-1.5 max-sm:basis-full">
+        <IconButton icon={X} label="Clear the selection" onClick={selection.clear} />
+        <p role="status" className="font-medium whitespace-nowrap">
+          {formatCount(size)} {total !== undefined && `of ${formatCount(Math.max(size, total))} `}selected
+        </p>
+        {size < most && (
+          <Button
+            size="sm"
+            variant="ghost"
+            className="text-accent!"
+            loading={selection.isSelectingAll}
+            onClick={selection.selectAll}
+          >
+            Select {most === total ? 'all' : 'the first'} {formatCount(most)}
+          </Button>
+        )}
+      </div>
       <Button
         size="sm"
         icon={Download}
-        onClick={() => (files.length > 1 ? downloadZip({ fileIds: idsOf(files) }) : download(first))}
+        onClick={() =>
+          onlyFileId ? download({ id: onlyFileId }) : downloadZip({ fileIds, folderIds: idsOf(folders) })
+        }
       >
-        <span className={LABEL}>{files.length > 1 ? 'Download ZIP' : 'Download'}</span>
+        <span className="max-sm:sr-only">{onlyFileId ? 'Download' : 'Download ZIP'}</span>
       </Button>
       {canManage && (
         <>
-          <Button size="sm" icon={FolderInput} onClick={() => start({ kind: 'move-files', files })}>
-            <span className={LABEL}>Move</span>
+          <Button size="sm" icon={FolderInput} onClick={() => start({ kind: 'move', chosen })}>
+            Move
           </Button>
           <Button
             size="sm"
             icon={Trash2}
             className="text-danger!"
-            onClick={() => start({ kind: 'delete-files', files })}
+            onClick={() => start({ kind: 'delete', chosen })}
           >
-            <span className={LABEL}>Delete</span>
+            Delete
           </Button>
+          {fileIds.length > 0 && (
+            <Menu label="More for the selection">
+              <MenuItem icon={Globe} onSelect={() => setPublic(chosen, true)}>
+                Make {files} public
+              </MenuItem>
+              <MenuItem icon={Lock} onSelect={() => setPublic(chosen, false)}>
+                Make {files} private
+              </MenuItem>
+            </Menu>
+          )}
         </>
       )}
-      <Menu label="More for the selection">
-        <MenuItem icon={ListChecks} disabled={selection.all === true} onSelect={() => selection.setAll(true)}>
-          Select all shown
-        </MenuItem>
-        {canManage && (
-          <>
-            <MenuItem icon={Globe} onSelect={() => setPublic(files, true)}>
-              Make public
-            </MenuItem>
-            <MenuItem icon={Lock} onSelect={() => setPublic(files, false)}>
-              Make private
-            </MenuItem>
-          </>
-        )}
-      </Menu>
     </section>
   );
 }

@@ -97,7 +97,7 @@ export function Toolbar({ listing }: { listing: Listing }): ReactNode {
             <button
               key={key}
               type="button"
-              className="flex h-7 items-center gap-1.5 rounded-full bg-accent-soft pr-2 pl-3 text-xs font-medium text-accent"
+              className="flex h-7 pointer-coarse:h-11 items-center gap-1.5 rounded-full bg-accent-soft pr-2 pl-3 text-xs font-medium text-accent"
               onClick={() => change({ [key]: undefined })}
             >
               <span className="sr-only">Remove the filter</span> {label}: {choices[address[key] ?? '']}

@@ -1,5 +1,5 @@
 import { type RefObject, useEffect, useEffectEvent } from 'react';
-import type { FileRecord } from '../../../../../src/contract/schemas/files.ts';
+import { only } from '../chosen.ts';
 import { useLibrary } from '../library-context.ts';
 import type { Selection } from './use-selection.ts';
 
@@ -17,11 +17,7 @@ function neighbour(items: HTMLElement[], item: HTMLElement, key: string): HTMLEl
 }
 
 /** The keys of a desktop file manager. */
-export function useShortcuts(
-  area: RefObject<HTMLElement | null>,
-  shown: FileRecord[],
-  selection: Selection,
-): void {
+export function useShortcuts(area: RefObject<HTMLElement | null>, selection: Selection): void {
   const { canManage, start } = useLibrary();
 
   function actionFor({
@@ -35,14 +31,14 @@ export function useShortcuts(
     if (!(target instanceof HTMLElement) || target.closest(HAS_OWN_KEYS) || altKey) return undefined;
     const item = target.closest<HTMLElement>('[data-item]');
     if (ctrlKey || metaKey)
-      return key === 'a' && area.current?.contains(target) ? () => selection.setAll(true) : undefined;
-    if (key === 'Escape') return () => selection.setAll(false);
+      return key === 'a' && area.current?.contains(target) ? selection.selectShown : undefined;
+    if (key === 'Escape') return selection.clear;
 
-    const file = shown.find(({ id }) => id === item?.dataset.item);
-    const files = selection.files.length > 0 ? selection.files : file && [file];
-    if (key === 'Delete' && canManage && files) return () => start({ kind: 'delete-files', files });
-    if (key === 'F2' && canManage && file) return () => start({ kind: 'rename-file', file });
-    if (key === ' ' && file && target.matches('a')) return () => selection.toggle(file, shiftKey);
+    const focused = selection.shown.find(({ id }) => id === item?.dataset.item);
+    const chosen = selection.size > 0 ? selection.chosen : focused && only(focused);
+    if (key === 'Delete' && canManage && chosen) return () => start({ kind: 'delete', chosen });
+    if (key === 'F2' && canManage && focused) return () => start({ kind: 'rename', item: focused });
+    if (key === ' ' && focused && target.matches('a')) return () => selection.toggle(focused, shiftKey);
     const next =
       item && neighbour([...(area.current?.querySelectorAll<HTMLElement>('[data-item]') ?? [])], item, key);
     return next ? () => next.querySelector('a')?.focus() : undefined;

@@ -12,6 +12,7 @@ import {
   MenuItem,
   Switch,
 } from '../../../../ui/index.ts';
+import { only } from '../chosen.ts';
 import { SOURCE_LABELS } from '../labels.ts';
 import { useLibrary } from '../library-context.ts';
 import { PartlyScannedNotice } from '../partly-scanned.tsx';
@@ -42,7 +43,7 @@ function Sharing({ file }: { file: FileRecord }): ReactNode {
           label="Public"
           description={description}
           checked={file.isPublic}
-          onChange={(on) => setPublic([file], on)}
+          onChange={(on) => setPublic(only(file), on)}
         />
       ) : (
         <p>{description}</p>

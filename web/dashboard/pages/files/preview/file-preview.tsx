@@ -21,6 +21,7 @@ function kindOf({ category, mimeType }: FileRecord): Kind | undefined {
 export function FilePreview({ file }: { file: FileRecord }): ReactNode {
   const { api } = useWorkspace();
   const [isUnreadable, setUnreadable] = useState(false);
+  const [hasNoPicture, setNoPicture] = useState(false);
   const kind = kindOf(file);
   // Outside the workspace's keys: a fresh URL after each change would restart a video.
   const access = useQuery({
@@ -44,7 +45,26 @@ export function FilePreview({ file }: { file: FileRecord }): ReactNode {
           className="mx-auto max-h-[58dvh] min-h-24 object-contain p-3"
         />
       );
-    if (kind === 'video') return <video {...media} playsInline className="max-h-[58dvh] w-full bg-black" />;
+    if (hasNoPicture)
+      return (
+        <EmptyState
+          icon={CATEGORY_LOOKS.video.icon}
+          title="Sound only"
+          action={<audio {...media} className="max-w-full" />}
+        >
+          This video has no picture that this browser can show. Download it to open it in a player.
+        </EmptyState>
+      );
+    // A browser that can decode the sound and not the picture reports no error.
+    if (kind === 'video')
+      return (
+        <video
+          {...media}
+          playsInline
+          className="max-h-[58dvh] w-full bg-black"
+          onLoadedMetadata={({ currentTarget }) => setNoPicture(currentTarget.videoWidth === 0)}
+        />
+      );
     if (kind === 'audio') return <audio {...media} className="mx-auto my-10 w-11/12" />;
     if (kind === 'pdf') return <iframe src={url} title={file.name} className="h-[62dvh] w-full" />;
     return <TextPreview url={url} file={file} />;
