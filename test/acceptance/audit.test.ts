@@ -38,10 +38,9 @@ test('it holds sign-ins and changes, newest first, with who and from where', asy
       .sort()
       .reverse(),
   );
-  expect(await actions(`actor=${owner.email}`)).toEqual([
-    'invitation.created',
-    'user.sign_in_failed',
-    'user.signed_in',
+  expect(await actions(`actor=${owner.email}`)).toEqual(['invitation.created', 'user.signed_in']);
+  expect(await entries('action=user.sign_in_failed')).toMatchObject([
+    { actor: 'unknown', actorId: null, address: '127.0.0.1', summary: expect.stringContaining(owner.email) },
   ]);
   expect(await actions('actor=command+line')).toContain('member.added');
 });
@@ -56,7 +55,7 @@ test('it filters by action, person and time, and says which values occur', async
   expect(await entries(`to=${midnight}`)).toEqual((await entries()).slice(1));
   expect((await owner.get('/audit-log/filters')).body).toEqual({
     actions: [...new Set(await actions(''))].sort(),
-    actors: [admin.email, 'command line', owner.email],
+    actors: [admin.email, 'command line', owner.email, 'unknown'],
   });
 });
 

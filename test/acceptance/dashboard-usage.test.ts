@@ -133,6 +133,11 @@ describe('assigning plans', () => {
     await assign({ overrides: {} });
     expect((await owner.client.createSession()).status).toBe(201);
 
+    const exported = String((await administrator.api('GET', '/admin/usage/export')).bytes);
+    expect(exported).toMatch(/^\ufeffWorkspace ID,Workspace,Month,/);
+    expect(exported).toMatch(new RegExp(`^${owner.workspaceId},.*,${owner.projectId},`, 'm'));
+    expectError(await owner.api('GET', '/admin/usage/export'), 403, 'FORBIDDEN');
+
     const entries = await auditTrail(owner, 'limits.changed');
     expect(entries.map(({ actor }) => actor)).toEqual(Array(4).fill(administrator.email));
     expectError(

@@ -20,6 +20,7 @@ import { useReceiver } from '../support/webhook-receiver.ts';
 
 const TRIES = Number(process.env.STOWAGE_FUZZ_TRIES ?? 5);
 const SEED = Number(process.env.STOWAGE_FUZZ_SEED ?? 1);
+const VALIDATOR_WORDS = /Invalid (input|option|string|ISO)|Too (big|small):|Unrecognized key/;
 const AT_THE_DOOR = [401, 403, 404, 429];
 
 const smtp = useSmtp();
@@ -101,6 +102,7 @@ async function spoil(requests: [string, valid.Maker][], { port = stowage.port, m
       const isRefusal = status >= 400 && status < 500 && (route.startsWith('HEAD') || isFlatError(reply));
       if (!isSuccess && !isRefusal)
         faults.push(`${route} ${name}: ${status} ${reply.slice(0, 100)} for ${sent}`);
+      if (VALIDATOR_WORDS.test(reply)) faults.push(`${route} ${name} answers ${reply.slice(0, 200)}`);
       gotIn ||= status !== 400 && !AT_THE_DOOR.includes(status);
       if (isSuccess && !/^(GET|HEAD|OPTIONS)/.test(route)) draft = await renew();
     };

@@ -115,6 +115,34 @@ describe('creating', () => {
     expect((await copy.stranger().get('/logo')).bytes).toEqual(png(4, 4));
     expect(await copy.items('/files')).toEqual([]);
   });
+
+  test('a duplicate makes its keys from its labels until a file arrives, but keeps a key that was chosen', async () => {
+    const original = await activeIntake(owner, {
+      uploadFields: [{ label: 'Passport' }, { label: 'Résumé', key: 'cv' }],
+    });
+    async function relabel(intake: TestIntake, ...labels: string[]) {
+      await intake.change({
+        uploadFields: labels.map((label, at) => ({ id: intake.data.uploadFields[at].id, label })),
+      });
+      return intake.data.uploadFields.map(({ key }) => key);
+    }
+    expect(await relabel(original, 'Visa', 'Career')).toEqual(['passport', 'cv']);
+    const copy = new TestIntake(owner, (await owner.post(`${original.path}/duplicate`)).body.intake);
+    expect(copy.data.uploadFields).toMatchObject([{ key: 'visa' }, { key: 'cv' }]);
+    expect(await relabel(copy, 'Invoice', 'Other')).toEqual(['invoice', 'cv']);
+    await (await (await copy.turn('activate')).visitor()).upload();
+    expect(await relabel(copy, 'Receipt', 'Other')).toEqual(['invoice', 'cv']);
+  });
+
+  test('spaces around a password and around the names of a folder are dropped', async () => {
+    const intake = await activeIntake(owner, {
+      accessMode: 'password',
+      password: 'sesame ',
+      folderPath: 'a / b ',
+    });
+    expect(intake.data.folderPath).toBe('a/b');
+    expect((await intake.stranger().post('/verify-password', { password: 'sesame' })).status).toBe(201);
+  });
 });
 
 describe('changing', () => {
@@ -179,7 +207,12 @@ describe('changing', () => {
 describe('status', () => {
   test('an email gate needs an address to be active', async () => {
     const intake = await draftIntake(owner, { accessMode: 'email_verify' });
-    expectError(await owner.post(`${intake.path}/activate`), 400, 'VALIDATION_ERROR', /allowedEmails/);
+    expectError(
+      await owner.post(`${intake.path}/activate`),
+      400,
+      'VALIDATION_ERROR',
+      /1 to 50 allowed addresses/,
+    );
     expectError(await owner.post(`${intake.path}/disable`), 409, 'INVALID_STATE', /draft/);
     await intake.change({ allowedEmails: [' Client0@Example.com ', ...addresses(49)] });
     expect((await intake.turn('activate')).data).toMatchObject({

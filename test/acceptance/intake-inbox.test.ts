@@ -20,6 +20,8 @@ const DAY = 86_400_000;
 const TABLES = ['submissions', 'uploads', 'codes', 'mails'];
 const rowsOf = ({ data }: TestIntake, table: string) =>
   stowage.sql(`select * from intake_${table} where intake_id = '${data.id}'`);
+const traces = async (intake: TestIntake) =>
+  JSON.stringify([await intake.read(), ...(await Promise.all(TABLES.map((table) => rowsOf(intake, table))))]);
 const fileStatus = async ({ fileId }: { fileId: string }) =>
   (await owner.client.get(`/files/${fileId}`)).status;
 
@@ -95,10 +97,45 @@ describe('the inbox', () => {
     const { intake, done, allowedEmails } = await withSubmissions();
     const one = textsIn((await owner.get(`${intake.path}/submissions/${done.submissionId}/archive`)).bytes);
     expect(Object.values(one)).toEqual(['first', 'second', 'name: =Client\r\nnote: Two\n"lines"\r\n']);
-    expect(one['documents/=1+1.txt']).toBe('first');
+    expect(one['Documents/=1+1.txt']).toBe('first');
     const all = textsIn((await owner.get(`${intake.path}/archive`)).bytes);
     expect(Object.values(all)).toEqual(Object.values(one));
     for (const path of Object.keys(all)) expect(path.split('/')[0]).toContain(allowedEmails[0]);
+  });
+
+  test("names a ZIP's folders by today's labels, in any script", async () => {
+    const intake = await activeIntake(owner, {
+      uploadFields: ['Passport', '护照', '照片', 'Old'].map((label) => ({ label })),
+    });
+    const visitor = await intake.visitor();
+    for (const { key } of intake.data.uploadFields) await visitor.upload('a.txt', key, key);
+    const labels = ['ID / visa', '照片', '照片'];
+    await intake.change({
+      uploadFields: labels.map((label, at) => ({ ...intake.data.uploadFields[at], label })),
+    });
+    const { bytes } = await owner.get(`${intake.path}/submissions/${visitor.submissionId}/archive`);
+    expect(Object.keys(textsIn(bytes))).toEqual([
+      'ID visa/a.txt',
+      '照片/a.txt',
+      '照片 (2)/a.txt',
+      'Old/a.txt',
+    ]);
+  });
+
+  test('lists by the time of sending, or else of starting, across pages', async () => {
+    const intake = await activeIntake(owner);
+    const [early, midway, late] = [await intake.visitor(), await intake.visitor(), await intake.visitor()];
+    for (const visitor of [early, midway, late]) await visitor.upload();
+    await late.finalize();
+    await stowage.advanceClock(1000);
+    await early.finalize();
+    const listed = [];
+    for (let cursor = ''; cursor !== null; ) {
+      const page = await intake.read(`/submissions?limit=1&cursor=${cursor}`);
+      listed.push(...page.items.map(({ id }) => id));
+      cursor = page.nextCursor;
+    }
+    expect(listed).toEqual([early, late, midway].map(({ submissionId }) => submissionId));
   });
 
   test('exports a CSV in which what visitors wrote stays text', async () => {
@@ -128,7 +165,7 @@ test("a visitor's name cannot lead out of their folder in a ZIP", async () => {
   await visitor.upload();
   await visitor.finalize({ name: '../..\\up' });
   const [path] = Object.keys(textsIn((await owner.get(`${intake.path}/archive`)).bytes));
-  expect(path).toMatch(/^\d{4}-[^/\\]+\/documents\/a\.txt$/);
+  expect(path).toMatch(/^\d{4}-[^/\\]+\/Documents\/a\.txt$/);
 });
 
 test("erasing removes a submission's files, address and answers, from webhook bodies too", async () => {
@@ -158,6 +195,31 @@ test("erasing removes a submission's files, address and answers, from webhook bo
   await owner.delete(`/webhooks/${webhook.id}`);
 });
 
+test('erasing takes the address off the list and out of the mail log, once it has no other submission', async () => {
+  const email = newAddress('client');
+  const intake = await activeIntake(owner, { accessMode: 'email_verify', allowedEmails: [email] });
+  await owner.post(`${intake.path}/share-link`, { emails: [email] });
+  const ids = [];
+  for (const name of ['first.txt', 'second.txt']) {
+    const visitor = await intake.verified(smtp, email);
+    await visitor.upload(name);
+    ids.push((await visitor.finalize()).submissionId);
+  }
+  await intake.verified(smtp, email);
+  await intake.stranger().askForCode(smtp, email);
+
+  await owner.delete(`${intake.path}/submissions/${ids[0]}`);
+  expect(await intake.items('/recipients')).toMatchObject([{ email, status: 'submitted' }]);
+  await owner.delete(`${intake.path}/submissions/${ids[1]}`);
+  expect(await traces(intake)).not.toContain(email);
+  expect((await owner.post(`${intake.path}/remind`)).body).toEqual({ sent: [], skipped: [], failed: [] });
+  expect((await intake.change({ name: 'Still editable' })).data).toMatchObject({
+    allowedEmails: [],
+    submissionCount: 2,
+    erasedSubmissionCount: 2,
+  });
+});
+
 test("every change, download and export is audited, without a visitor's words", async () => {
   const { intake, done } = await withSubmissions();
   await intake.change({ name: 'Audited' });
@@ -184,6 +246,9 @@ test('retention takes unsubmitted files after 30 days or as set, and submitted o
   const submitted = await visitor.upload();
   await visitor.finalize();
   await retained.change({ retentionDays: 29 });
+  const gated = await withSubmissions();
+  await owner.post(`${gated.intake.path}/share-link`, { emails: gated.allowedEmails });
+  await gated.intake.change({ retentionDays: 29 });
   await usual.done.post('/request-email-otp', { email: newAddress('stranger') });
 
   await stowage.advanceClock(28 * DAY);
@@ -199,6 +264,9 @@ test('retention takes unsubmitted files after 30 days or as set, and submitted o
   expect(await Promise.all(usual.sent.map(fileStatus))).toEqual([200, 200]);
   expect(await usual.intake.items('/submissions')).toMatchObject([{ status: 'submitted' }]);
   expect(await retained.items('/submissions')).toEqual([]);
+  // Those who never submitted are still awaited.
+  await expect.poll(() => traces(gated.intake)).not.toContain(gated.allowedEmails[0]);
+  expect((await gated.intake.read()).intake.allowedEmails).toEqual(gated.allowedEmails.slice(1));
 });
 
 test('the page is not indexed, sends no referrer, and may reach only us and the CDN', async () => {

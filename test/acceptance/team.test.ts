@@ -1,6 +1,14 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { callApi, expectError } from '../support/client.ts';
-import { cookieOf, type Dashboard, newAddress, newOwner, PASSWORD, tokenOf } from '../support/dashboard.ts';
+import {
+  cookieOf,
+  type Dashboard,
+  newAddress,
+  newOwner,
+  PASSWORD,
+  signIn,
+  tokenOf,
+} from '../support/dashboard.ts';
 import { useSmtp } from '../support/smtp.ts';
 import { useStowage } from '../support/stowage.ts';
 
@@ -213,4 +221,13 @@ describe('workspaces', () => {
     expect((await outsider.get('')).body).toEqual(body);
     expectError(await outsider.patch('', { name: ' ' }), 400, 'VALIDATION_ERROR');
   });
+});
+
+test.each([
+  ['Anna@Bücher.example', 'anna@xn--bcher-kva.example'],
+  ['ivan@пример.рф', 'ivan@xn--e1afmkfd.xn--p1ai'],
+])('%s is invited, and signs in with either spelling of the domain', async (typed, stored) => {
+  const member = await (await newOwner(stowage)).addMember('member', typed);
+  expect((await member.api('GET', '/me')).body.user.email).toBe(stored);
+  for (const email of [typed, stored]) await signIn(stowage.url, email);
 });

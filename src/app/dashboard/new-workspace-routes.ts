@@ -80,7 +80,7 @@ export function newWorkspaceRoutes(routes: Routes, services: Services): void {
       });
       return owner;
     });
-    if (workspaceName !== undefined) await renameWorkspace(services, actor, workspaceName);
+    if (workspaceName !== undefined) await renameWorkspace(services, actor, { name: workspaceName });
     const user = await signIn(services, reply, { email, password }, { justChosen: true });
     return reply.code(201).send({ user, workspaceId: actor.workspaceId });
   });

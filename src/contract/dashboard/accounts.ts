@@ -2,14 +2,29 @@ import * as z from 'zod';
 import { PLAN_NAMES, type PlanName } from '../plans.ts';
 import type { Role } from '../roles.ts';
 import { label } from '../schemas/common.ts';
+import { expected } from '../schemas/expected.ts';
 
-/** Narrower than a visitor's address: better-auth signs in only what `z.email` accepts. */
+const ACCOUNT_ADDRESS = /^([\w'+-]+\.)*[\w'+-]*[\w+-]@([a-z\d][a-z\d-]*\.)+([a-z]{2,}|xn--[a-z\d-]+)$/;
+
+/** `bücher.example` and `xn--bcher-kva.example` are one domain, and browsers send either. */
+function withAsciiDomain(address: string): string {
+  return address.replace(/(?<=@)[\p{L}\p{M}\p{N}.。-]{1,253}$/u, (domain) => {
+    try {
+      return new URL(`http://${domain}`).hostname;
+    } catch {
+      return domain;
+    }
+  });
+}
+
+/** Narrower than a visitor's address: before the `@`, better-auth signs in only plain ASCII. */
 export const accountEmail = z
   .string()
   .trim()
   .toLowerCase()
-  .max(254)
-  .pipe(z.email('Give a mail address such as name@example.com'));
+  .overwrite(withAsciiDomain)
+  .max(254, { abort: true })
+  .regex(ACCOUNT_ADDRESS, 'Give a mail address such as name@example.com, with no accents before the @');
 
 const MAX_PASSWORD_LENGTH = 128;
 
@@ -32,7 +47,8 @@ export const setupRequest = linkToken.extend({
 export const forgotPasswordRequest = z.object({ email: accountEmail });
 export const resetPasswordRequest = linkToken.extend({ password: newPassword });
 export const changePasswordRequest = z.object({ currentPassword: z.string(), newPassword });
-export const renameRequest = z.object({ name: label });
+export const renameRequest = z.object({ name: label, expected });
+export type RenameRequest = z.output<typeof renameRequest>;
 export const newWorkspaceRequest = z.object({ name: label, plan: z.enum(PLAN_NAMES).default('unlimited') });
 
 export interface User {

@@ -7,7 +7,7 @@ const time = z.iso
 
 export const auditFilter = z.object({
   action: z.string().max(100).optional(),
-  /** A mail address in any case, `command line`, or `Stowage` for what the server did by itself. */
+  /** A mail address in any case, `command line`, `unknown` for a wrong password, or `Stowage` for what the server did by itself. */
   actor: z
     .string()
     .max(254)

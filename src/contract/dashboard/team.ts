@@ -1,11 +1,17 @@
 import * as z from 'zod';
 import { ROLES, type Role } from '../roles.ts';
 import { label } from '../schemas/common.ts';
+import { expected } from '../schemas/expected.ts';
 import { accountEmail, newPassword } from './accounts.ts';
 
-export const roleChange = z.object({ role: z.enum(ROLES) });
+export const roleChange = z.object({ role: z.enum(ROLES), expected });
+export type RoleChange = z.output<typeof roleChange>;
 
-export const newInvitation = roleChange.extend({ email: accountEmail, sendMail: z.boolean().default(true) });
+export const newInvitation = z.object({
+  role: z.enum(ROLES),
+  email: accountEmail,
+  sendMail: z.boolean().default(true),
+});
 export type NewInvitation = z.output<typeof newInvitation>;
 
 /** Somebody who has an account sends neither, and is signed in instead. */

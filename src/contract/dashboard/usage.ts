@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type LimitOverrides, type Limits, PLAN_NAMES, type PlanName } from '../plans.ts';
+import { expected } from '../schemas/expected.ts';
 import { limitOverrides } from '../schemas/limits.ts';
 
 export const monthQuery = z.object({
@@ -11,7 +12,7 @@ export const monthQuery = z.object({
 
 /** `overrides` replaces them all. A misspelt limit is refused, since it would otherwise lift the one meant. */
 export const planChange = z
-  .object({ plan: z.enum(PLAN_NAMES), overrides: limitOverrides.strict() })
+  .object({ plan: z.enum(PLAN_NAMES), overrides: limitOverrides.strict(), expected })
   .partial();
 
 export interface UploadTotals {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { EVENT_TYPES, type EventType } from '../events.ts';
 import { parseUrl } from '../origins.ts';
 import { id, pageQuery, pathId } from '../schemas/common.ts';
+import { expected } from '../schemas/expected.ts';
 import { UPLOAD_SOURCES, type UploadSource } from '../schemas/files.ts';
 
 /** Types added later go only to endpoints that name them, so this list never grows. */
@@ -56,13 +57,17 @@ export const newWebhook = z.object({
 });
 export type NewWebhook = z.output<typeof newWebhook>;
 
-export const webhookChanges = newWebhook.partial().extend({ enabled: z.boolean().optional() });
+export const webhookChanges = newWebhook.partial().extend({ enabled: z.boolean().optional(), expected });
 export type WebhookChanges = z.output<typeof webhookChanges>;
 
-export const rotation = z.object({ overlap: z.boolean().default(false) });
+export const rotation = z.object({ overlap: z.boolean().default(false), expected });
+export type Rotation = z.output<typeof rotation>;
 
 export const resendSince = z.object({
-  since: z.union([z.iso.datetime({ offset: true }), z.iso.date()], 'Expected an ISO 8601 date or time'),
+  since: z.union(
+    [z.iso.datetime({ offset: true }), z.iso.date()],
+    'Give a date, or a time such as 2030-01-31T09:00:00Z',
+  ),
 });
 
 export const webhookParams = z.object({ webhookId: pathId });

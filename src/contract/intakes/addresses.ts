@@ -28,21 +28,64 @@ export interface AddressList {
   invalid: string[];
 }
 
+const SEPARATOR = /[\t,;，；、]/u;
+/** Such as `b.example.com` or `c(at)example.com`. */
+const NEAR_ADDRESS = /^\S+\.\p{L}{2,}$|[([ ]at[)\] ].*\./iu;
+
+/** Drops what plainly is no address: the name in `Name <address>`, a remark in brackets, a heading such as `To:`. */
+function withoutNames(line: string): string {
+  return line
+    .replace(/["“][^"“”]*["”] *(?=<)/g, '')
+    .replace(/^[\p{L} -]+: /u, '')
+    .replace(
+      /(?<![^\t,;<>()[\]])([^\t,;<>()[\]]*)(?:[<(]|\[(?=mailto:))([^<>()[\]]*@[^<>()[\]]*)[>)\]]/g,
+      (_, before: string, inside: string) => {
+        const addressesBefore = /^.*@\S*/.exec(before)?.[0] ?? '';
+        return `${addressesBefore}${addressesBefore && ','}${inside},`;
+      },
+    )
+    .replace(/ \([^()@]*\)(?=$|[\t,;])/g, '');
+}
+
+/** Words that touch one without an `@` stay together: `first last@example.com` is not `last@example.com`. */
+function entriesOf(cell: string): string[] {
+  const entries: string[] = [];
+  const words = cell.split(/[\s<>"“”\p{Cf}]+/u).filter(Boolean);
+  for (const [at, word] of words.entries()) {
+    const isApart = at === 0 || (word.includes('@') && words[at - 1]?.includes('@'));
+    entries.push(isApart ? word : `${entries.pop()} ${word}`);
+  }
+  return entries;
+}
+
+/** Rows of a spreadsheet or a CSV file have one address each, and other columns. */
+function isTable(lines: string[]): boolean {
+  const widths = lines.map((line) => line.replace(/"[^"]*"/g, '').split(SEPARATOR).length);
+  return lines.length > 1 && new Set(widths).size === 1 && lines.every((line) => line.split('@').length <= 2);
+}
+
 /**
  * Reads what people paste: addresses apart by commas, semicolons, spaces or lines, the `Name <address>` of a mail
- * program, `mailto:` links and rows of a spreadsheet. Words on a line that also holds an address are names.
+ * program, `mailto:` links and rows of a spreadsheet. Whatever else might have been meant as an address is reported.
  */
 export function parseAddressList(pasted: string): AddressList {
   const addresses = new Set<string>();
   const invalid = new Set<string>();
-  for (const line of pasted.split(/[\r\n]+/)) {
-    const words = line.split(/[\s,;<>()[\]"“”，；、\p{Cf}]+/u).filter((word) => word.includes('@'));
-    if (words.length === 0 && /[^\s,;]/.test(line)) invalid.add(line.trim());
-    for (const word of words) {
-      const bare = word.replace(/^mailto:([^?]*).*/i, '$1').replace(/^'(.*)'$/, '$1');
+  const lines = pasted.split(/[\r\n]+/).filter((line) => line.trim());
+  const hasColumns = isTable(lines);
+  for (const line of lines) {
+    // Outlook writes `Last, First <address>; …` without quotes.
+    const unquoted = line.replace(/(^|;) *[^@.,;<>"]+,(?=[^@,;<>"]+<)/g, '$1');
+    const isRow = line.includes('@') && (hasColumns || line.includes('\t'));
+    for (const entry of withoutNames(unquoted).split(SEPARATOR).flatMap(entriesOf)) {
+      const bare = entry
+        .replace(/^\[|\]$/g, '')
+        .replace(/^mailto:([^? ]*)\S*$/i, '$1')
+        .replace(/^'(.*)'$/, '$1');
       const address = normalizeAddress(bare.replace(/[.:]$/, ''));
       if (isAddress(address)) addresses.add(address);
-      else invalid.add(word);
+      else if (entry.includes('@') || NEAR_ADDRESS.test(entry) || (!isRow && /[\p{L}\p{N}]/u.test(entry)))
+        invalid.add(entry);
     }
   }
   return { addresses: [...addresses], invalid: [...invalid] };

@@ -7,14 +7,16 @@
  *   GET    /:intakeId                          200 {intake}
  *   PATCH  /:intakeId      IntakeChangeInput   200 {intake}; what is left out stays, within `branding` and `questions` too
  *   DELETE /:intakeId                          200 {success: true}; its files are kept
- *   POST   /:intakeId/duplicate                201 {intake}, a draft with a link of its own
+ *   POST   /:intakeId/duplicate                201 {intake}, a draft with a link and field keys of its own
  *   POST   /:intakeId/activate                 200 {intake}; 400 for an email gate with no address; 409 if used up or expired
  *   POST   /:intakeId/disable                  200 {intake}; 409 for a draft
  *   GET    /:intakeId/logo                     200 the image
  */
+
 import * as z from 'zod';
 import { LARGEST_FILE_SIZE } from '../plans.ts';
 import { id, label, pageQuery, pathId, timestamp } from '../schemas/common.ts';
+import { expected } from '../schemas/expected.ts';
 import { retentionDays } from '../schemas/projects.ts';
 import { branding, emailAddress, prose, questions, uploadField } from './parts.ts';
 import {
@@ -39,7 +41,9 @@ export const fieldDraft = z.object({
     .max(MAX_KEY_LENGTH)
     .regex(/^[a-zA-Z\d][\w-]*$/, 'Use letters, digits, "-" and "_", starting with a letter or digit')
     .optional()
-    .describe('Made from the label if left out. It never changes.'),
+    .describe(
+      'Made from the label if left out. It never changes, but that a made one follows the label in a duplicate without files.',
+    ),
   label,
   description: prose(MAX_TEXT_LENGTH).nullish(),
   required: z.boolean().default(true),
@@ -53,7 +57,7 @@ const brandingChange = z
     logo: z.string().nullable().describe('A base64 `data:` URL of a PNG, JPEG, WebP or GIF of up to 512 kB.'),
     color: z
       .string()
-      .regex(/^#[\da-fA-F]{6}$/, 'Expected a colour such as #1a73e8')
+      .regex(/^#[\da-fA-F]{6}$/, 'Give a colour such as #1a73e8')
       .toLowerCase()
       .nullable(),
     welcomeText: prose(MAX_TEXT_LENGTH).nullable(),
@@ -62,14 +66,24 @@ const brandingChange = z
   .partial();
 
 const options = z.object({
-  password: z.string().min(1).max(200).describe('Needed for a password gate, and never returned.'),
+  password: z
+    .string()
+    .min(1)
+    .max(200)
+    .overwrite((typed) => typed.trim() || typed)
+    .describe('Needed for a password gate, and never returned. Spaces around it are dropped.'),
   allowedEmails: z
     .array(emailAddress)
-    .max(MAX_ALLOWED_EMAILS)
+    .max(MAX_ALLOWED_EMAILS, `The list holds at most ${MAX_ALLOWED_EMAILS} addresses. Remove some`)
     .describe('1 to 50 for an email gate. A draft may leave it out.'),
   folderPath: z.string().describe('By default the top of the project.'),
   expiresAt: z.iso.datetime({ offset: true }).nullable(),
-  maxFileSize: z.int().min(1).max(LARGEST_FILE_SIZE).nullable().describe("The plan's limit holds too."),
+  maxFileSize: z
+    .int()
+    .min(1)
+    .max(LARGEST_FILE_SIZE, 'A file can be at most 5 GiB')
+    .nullable()
+    .describe("The plan's limit holds too."),
   maxSubmissions: z.int().min(1).max(1_000_000).nullable(),
   retentionDays: retentionDays.describe('Days after a submission at which it is erased, with its files.'),
   unsubmittedDays: retentionDays.unwrap().describe('Days that unsubmitted files are kept. By default 30.'),
@@ -92,7 +106,7 @@ export const newIntake = z
 export type NewIntake = z.output<typeof newIntake>;
 export type NewIntakeInput = z.input<typeof newIntake>;
 
-export const intakeChange = newIntake.partial().meta({ id: 'IntakeChange' });
+export const intakeChange = newIntake.partial().extend({ expected }).meta({ id: 'IntakeChange' });
 export type IntakeChange = z.output<typeof intakeChange>;
 export type IntakeChangeInput = z.input<typeof intakeChange>;
 
@@ -121,6 +135,8 @@ export const intake = z
     webhookId: id.nullable(),
     notifyOwner: z.boolean(),
     submissionCount: z.int().describe('Finalized so far, erased ones included.'),
+    erasedSubmissionCount: z.int().describe('How many of those have been erased.'),
+    oneTimeLinkUsed: z.boolean().describe('The link is closed for good, whatever the gate is changed to.'),
     lastSubmissionAt: timestamp.nullable(),
     createdAt: timestamp,
     updatedAt: timestamp,

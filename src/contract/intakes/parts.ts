@@ -6,7 +6,7 @@ import { FIELD_CATEGORIES, MAX_ANSWER_LENGTH, QUESTION_MODES } from './rules.ts'
 export const emailAddress = z
   .string()
   .overwrite(normalizeAddress)
-  .refine(isAddress, 'Expected one email address, such as name@example.com');
+  .refine(isAddress, 'Give one email address, such as name@example.com');
 
 /** Text of several lines. */
 export function prose(maxLength: number): z.ZodString {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { ERROR_STATUS, type ErrorCode } from '../errors.ts';
 
-export const id = z.guid('Expected a UUID').toLowerCase();
+export const id = z.guid('Give an ID, which is a UUID').toLowerCase();
 
 /** An id in a path is not validated: whatever names nothing is a 404. */
 export const pathId = z.string().toLowerCase().meta({ format: 'uuid' });

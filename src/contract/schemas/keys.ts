@@ -25,11 +25,7 @@ export type Whoami = z.output<typeof whoami>;
 export const newApiKey = z.object({
   name: label,
   permissions: z.array(z.enum(KEY_PERMISSIONS)).min(1, 'Choose at least one permission'),
-  projectIds: z
-    .array(id)
-    .min(1, 'Choose at least one project, or leave this out for all of them')
-    .max(500)
-    .nullish(),
+  projectIds: z.array(id).min(1, 'Choose at least one project, or all of them').max(500).nullish(),
 });
 export type NewApiKey = z.output<typeof newApiKey>;
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { normalizeOrigin } from '../origins.ts';
 import { label } from './common.ts';
+import { expected } from './expected.ts';
 
 const origin = z
   .string()
@@ -21,13 +22,16 @@ const CACHE_RANGE = 'Give a whole number of seconds from 0 to 31,536,000, which 
 
 export const newProject = z.object({
   name: label,
-  uploadCorsOrigins: z.array(origin).max(100).optional(),
+  uploadCorsOrigins: z
+    .array(origin)
+    .max(100, 'A project may allow at most 100 origins. Remove some')
+    .optional(),
   retentionDays: retentionDays.optional(),
   publicCacheSeconds: z.int(CACHE_RANGE).min(0, CACHE_RANGE).max(31_536_000, CACHE_RANGE).optional(),
 });
 export type NewProject = z.output<typeof newProject>;
 
-export const projectChange = newProject.partial();
+export const projectChange = newProject.partial().extend({ expected });
 export type ProjectChange = z.output<typeof projectChange>;
 
 export interface Project {

@@ -44,7 +44,7 @@ export function ownAccountRoutes(routes: Routes, services: Services): void {
   );
 
   routes.patch('/me', { schema: { body: renameRequest } }, async ({ session, body, ip }) => ({
-    user: await renameUser(services, session.user, body.name, ip),
+    user: await renameUser(services, session.user, body, ip),
   }));
 
   routes.delete(

@@ -24,7 +24,7 @@ export function teamRoutes(routes: Routes, services: Services): void {
     '',
     { config: { permission: 'workspace:manage' }, schema: { body: renameRequest } },
     async ({ member, body }) => ({
-      workspace: await renameWorkspace(services, member, body.name),
+      workspace: await renameWorkspace(services, member, body),
     }),
   );
 
@@ -36,7 +36,7 @@ export function teamRoutes(routes: Routes, services: Services): void {
     '/members/:userId',
     { config: manage, schema: { ...oneMember, body: roleChange } },
     async (request) => ({
-      member: await changeRole(services, request.member, request.params.userId, request.body.role),
+      member: await changeRole(services, request.member, request.params.userId, request.body),
     }),
   );
 

@@ -4,6 +4,7 @@ import type { Feature } from '../../platform/feature.ts';
 
 import { auditRoutes } from './workspace-routes.ts';
 
+export { type AuditedSetting, describeChanges } from './describe-changes.ts';
 export { type AuditEvent, commandLineActor, recordAudit } from './record-audit.ts';
 
 const RETENTION_MS = 400 * DAY;

@@ -1,8 +1,10 @@
+import { formatBytes } from '../../contract/byte-sizes.ts';
+import { fromJson } from '../../platform/database/codec.ts';
 import type { Executor } from '../../platform/database/database.ts';
 import type { IntakeRow } from '../../platform/database/tables/intakes.ts';
 import type { Actor } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
-import { recordAudit } from '../audit/index.ts';
+import { type AuditedSetting, describeChanges, recordAudit } from '../audit/index.ts';
 
 /** `deed` is what comes before "the intake" in the summary. */
 export function auditIntake(
@@ -18,4 +20,64 @@ export function auditIntake(
     targetId: intake.id,
     summary: `${deed} the intake "${intake.name}"`,
   });
+}
+
+const GATES: Record<IntakeRow['access_mode'], string> = {
+  public: 'anyone with the link',
+  password: 'a password',
+  email_verify: 'listed addresses',
+  one_time: 'a one-time link',
+};
+
+function shown<Column extends keyof IntakeRow>(
+  label: string,
+  column: Column,
+  show: (value: NonNullable<IntakeRow[Column]>) => string = String,
+): AuditedSetting<IntakeRow> {
+  return [label, (row) => row[column], ({ [column]: value }) => (value === null ? 'none' : show(value))];
+}
+
+const quoted = (text: string): string => `"${text}"`;
+const days = (count: number): string => `${count} ${count === 1 ? 'day' : 'days'}`;
+
+/** Visitors' addresses are never shown, since the log outlives their erasure. */
+const AUDITED: AuditedSetting<IntakeRow>[] = [
+  shown('title', 'name', quoted),
+  ['fields', (row) => fromJson(row.upload_fields)],
+  ['questions', (row) => fromJson(row.questions)],
+  shown('gate', 'access_mode', (mode) => GATES[mode]),
+  ['password', (row) => row.password_hash],
+  ['allowed addresses', (row) => row.allowed_emails],
+  shown(
+    'expiry',
+    'expires_at',
+    (time) => `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`,
+  ),
+  ['logo', (row) => row.logo_digest],
+  ['colour', (row) => fromJson(row.branding).color],
+  ['welcome text', (row) => fromJson(row.branding).welcomeText],
+  ['thank-you text', (row) => fromJson(row.branding).thankYouText],
+  ['project', (row) => row.project_id],
+  ['folder', (row) => row.folder_path],
+  shown('largest file', 'max_file_size', formatBytes),
+  shown('most submissions', 'max_submissions'),
+  shown('retention', 'retention_days', days),
+  shown('retention of unsubmitted files', 'unsubmitted_days', days),
+  shown('room for unsubmitted files', 'unsubmitted_bytes', formatBytes),
+  shown('notices by mail', 'notify_owner', (isOn) => (isOn ? 'on' : 'off')),
+  ['linked webhook', (row) => row.webhook_id],
+];
+
+export function auditIntakeChange(
+  services: Services,
+  db: Executor,
+  actor: Actor,
+  before: IntakeRow,
+  after: IntakeRow,
+): Promise<void> {
+  const changes = describeChanges(AUDITED, before, after);
+  const summary = changes
+    ? `Changed the intake "${after.name}": ${changes}`
+    : `Saved the intake "${after.name}" unchanged`;
+  return recordAudit(services, db, actor, { action: 'intake.updated', targetId: after.id, summary });
 }

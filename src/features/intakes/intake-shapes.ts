@@ -43,6 +43,8 @@ export function toIntake(services: Services, row: IntakeRow): Intake {
     webhookId: row.webhook_id,
     notifyOwner: row.notify_owner === 1,
     submissionCount: row.submission_count,
+    erasedSubmissionCount: row.erased_count,
+    oneTimeLinkUsed: row.state === 'completed',
     lastSubmissionAt: isoTime(row.last_submission_at),
     createdAt: isoTime(row.created_at),
     updatedAt: isoTime(row.updated_at),

@@ -4,6 +4,7 @@ import { BATCH_SIZE, deleteOlderThan } from '../../platform/database/batches.ts'
 import type { IntakeRow, SubmissionRow } from '../../platform/database/tables/intakes.ts';
 import type { Services } from '../../platform/services.ts';
 import { removeEachSubmission, type SubmissionCondition } from './each-submission.ts';
+import { eraseWithAddress } from './inbox/erase-visitor.ts';
 import { liveIntakes } from './intake-queries.ts';
 import { eraseSubmission } from './remove-submission.ts';
 import { TOKEN_LIFE_MS } from './visiting/tokens.ts';
@@ -20,16 +21,23 @@ export function erasureTime(intake: IntakeRow, submission: SubmissionRow): numbe
 
 async function eraseOverdue(services: Services, intake: IntakeRow, now: number): Promise<void> {
   const { retention_days: days } = intake;
-  const overdue: SubmissionCondition[] = [
+  const abandoned: SubmissionCondition[] = [
     (where) => where('has_uploads', '=', 0).and('active_at', '<=', now - TOKEN_LIFE_MS),
     (where) => where('completed_at', 'is', null).and('active_at', '<=', now - unsubmittedLifeMs(intake)),
   ];
-  if (days !== null) overdue.push((where) => where('completed_at', '<=', now - days * DAY));
-  for (const matches of overdue) {
+  // Somebody who never submitted is still awaited, so they stay on the gate's list.
+  for (const matches of abandoned) {
     await removeEachSubmission(services, intake.id, matches, (tx, submission) =>
       eraseSubmission(services, tx, submission),
     );
   }
+  if (days === null) return;
+  await removeEachSubmission(
+    services,
+    intake.id,
+    (where) => where('completed_at', '<=', now - days * DAY),
+    (tx, submission) => eraseWithAddress(services, tx, submission),
+  );
 }
 
 export async function applyRetention(services: Services): Promise<void> {

@@ -1,3 +1,4 @@
+import { checkExpected } from '../../contract/schemas/expected.ts';
 import { type Project, type ProjectChange, projectChange } from '../../contract/schemas/projects.ts';
 import { toJson } from '../../platform/database/codec.ts';
 import type { Actor } from '../../platform/http/routes.ts';
@@ -42,6 +43,7 @@ export function updateProject(
     await tx.lock(`project-settings:${id}`);
     const before = await getProject(tx, actor, id);
     const change = typeof wanted === 'function' ? wanted(before) : wanted;
+    checkExpected(before, change.expected);
     const origins = change.uploadCorsOrigins && [...new Set(change.uploadCorsOrigins)];
     await tx.query
       .updateTable('projects')

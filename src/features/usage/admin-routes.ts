@@ -2,10 +2,12 @@ import * as z from 'zod';
 import { planChange } from '../../contract/dashboard/usage.ts';
 import { ApiError } from '../../contract/errors.ts';
 import { pageQuery, pathId } from '../../contract/schemas/common.ts';
+import { sendCsv } from '../../platform/http/csv.ts';
 import type { Actor, Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { signedInUser } from '../accounts/index.ts';
 import { setLimits } from '../workspaces/index.ts';
+import { exportAllUsage } from './export-usage.ts';
 import { listWorkspacePlans, toWorkspacePlan } from './workspace-plans.ts';
 
 const params = z.object({ workspaceId: pathId });
@@ -22,6 +24,14 @@ export function adminRoutes(routes: Routes, services: Services): void {
 
   routes.get('/api/v1/admin/workspaces', { schema: { querystring: pageQuery } }, ({ query }) =>
     listWorkspacePlans(services, query),
+  );
+
+  routes.get('/api/v1/admin/usage/export', (request, reply) =>
+    sendCsv(
+      reply,
+      'stowage-usage-all-workspaces.csv',
+      exportAllUsage(services, request.getDecorator('administrator')),
+    ),
   );
 
   routes.patch(

@@ -1,12 +1,14 @@
 import {
   DEFAULT_EVENTS,
   type NewWebhook,
+  type Rotation,
   type Webhook,
   type WebhookChanges,
   type WebhookWithSecret,
 } from '../../contract/dashboard/webhooks.ts';
 import { ApiError } from '../../contract/errors.ts';
 import { EVENT_TYPES } from '../../contract/events.ts';
+import { checkExpected } from '../../contract/schemas/expected.ts';
 import { UPLOAD_SOURCES } from '../../contract/schemas/files.ts';
 import { DAY } from '../../platform/clock.ts';
 import { toJson } from '../../platform/database/codec.ts';
@@ -15,7 +17,7 @@ import type { WebhookRow } from '../../platform/database/tables/webhooks.ts';
 import type { Actor, Scope } from '../../platform/http/routes.ts';
 import { newId } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
-import { recordAudit } from '../audit/index.ts';
+import { type AuditedSetting, describeChanges, recordAudit } from '../audit/index.ts';
 import { checkAddress, checkProjects } from './check-endpoint.ts';
 import { newSecret } from './secrets.ts';
 import { getWebhookRow, hostOf, toWebhook, webhooksOf } from './webhook-queries.ts';
@@ -26,6 +28,18 @@ const OVERLAP_MS = DAY;
 
 const HEALTHY = { failing_since: null, last_failed_at: null } as const;
 
+const listed = (json: string): string => JSON.parse(json).join(', ');
+
+/** A URL is only named, since its path can hold a token. */
+const AUDITED: AuditedSetting<WebhookRow>[] = [
+  ['URL', (row) => row.url],
+  ['host', hostOf, hostOf],
+  ['description', (row) => row.description, (row) => `"${row.description}"`],
+  ['events', (row) => row.events, (row) => listed(row.events)],
+  ['sources', (row) => row.sources, (row) => listed(row.sources)],
+  ['projects', (row) => row.project_ids],
+];
+
 /** `did` is completed by "the webhook to <host>". */
 export function auditWebhook(
   services: Services,
@@ -34,8 +48,9 @@ export function auditWebhook(
   row: WebhookRow,
   verb: string,
   did: string,
+  changes = '',
 ): Promise<void> {
-  const summary = `${did} the webhook to ${hostOf(row)}`;
+  const summary = `${did} the webhook to ${hostOf(row)}${changes && `: ${changes}`}`;
   return recordAudit(services, db, actor, { action: `webhook.${verb}`, targetId: row.id, summary });
 }
 
@@ -108,14 +123,15 @@ function changeWebhook(
 ): Promise<Webhook> {
   return services.db.transaction(async (tx) => {
     await lockWebhooks(tx, actor);
-    const { columns, audit } = await decide(await getWebhookRow(tx, actor, id), tx);
+    const before = await getWebhookRow(tx, actor, id);
+    const { columns, audit } = await decide(before, tx);
     const row = await tx.query
       .updateTable('webhooks')
       .set({ ...columns, updated_at: services.clock.now() })
       .where('id', '=', id)
       .returningAll()
       .executeTakeFirstOrThrow();
-    await auditWebhook(services, tx, actor, row, ...audit);
+    await auditWebhook(services, tx, actor, row, ...audit, describeChanges(AUDITED, before, row));
     return toWebhook(services, row);
   });
 }
@@ -130,6 +146,7 @@ export async function updateWebhook(
   const { url } = await getWebhookRow(services.db, actor, id);
   if (changes.url !== undefined && changes.url !== url) await checkAddress(services, changes.url);
   return changeWebhook(services, actor, id, async (row, tx) => {
+    checkExpected(toWebhook(services, row), changes.expected);
     await checkProjects(tx, actor, changes.projectIds ?? []);
     const columns = { ...columnsOf(changes), ...((changes.url ?? row.url) !== row.url && HEALTHY) };
     const wasEnabled = row.disabled_reason === null;
@@ -147,17 +164,20 @@ export async function rotateSecret(
   services: Services,
   actor: Actor,
   id: string,
-  { overlap }: { overlap: boolean },
+  { overlap, expected }: Rotation,
 ): Promise<WebhookWithSecret> {
   const { secret, sealed } = newSecret(services.signer, id);
-  const webhook = await changeWebhook(services, actor, id, (row) => ({
-    columns: {
-      sealed_secret: sealed,
-      previous_sealed_secret: overlap ? row.sealed_secret : null,
-      previous_secret_expires_at: overlap ? services.clock.now() + OVERLAP_MS : null,
-    },
-    audit: ['secret_rotated', 'Rotated the secret of'],
-  }));
+  const webhook = await changeWebhook(services, actor, id, (row) => {
+    checkExpected(toWebhook(services, row), expected);
+    return {
+      columns: {
+        sealed_secret: sealed,
+        previous_sealed_secret: overlap ? row.sealed_secret : null,
+        previous_secret_expires_at: overlap ? services.clock.now() + OVERLAP_MS : null,
+      },
+      audit: ['secret_rotated', 'Rotated the secret of'],
+    };
+  });
   return { webhook, secret };
 }
 

@@ -93,7 +93,7 @@ async function resendWithStatus(
     const last = rows.at(-1);
     if (last === undefined) return count;
     const failed = status === 'pending' ? rows.filter((row) => row.failures > 0) : rows;
-    const ids = failed.filter((row) => row.type !== TEST_EVENT && canResend(row)).map((row) => row.id);
+    const ids = failed.filter(canResend).map((row) => row.id);
     await services.db.transaction((tx) => oweAgain(services, tx, webhookId, ids));
     count += ids.length;
     after = last;

@@ -1,32 +1,48 @@
+import { formatLimit, LIMIT_NAMES, LIMITS } from '../../contract/dashboard/limit-labels.ts';
 import type { LimitOverrides, PlanName } from '../../contract/plans.ts';
+import { checkExpected, type Expected } from '../../contract/schemas/expected.ts';
 import { toJson } from '../../platform/database/codec.ts';
 import type { Actor } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
-import { recordAudit } from '../audit/index.ts';
+import { type AuditedSetting, describeChanges, recordAudit } from '../audit/index.ts';
 import { getWorkspace, type Workspace } from './workspaces.ts';
 
 export interface LimitsChange {
   plan?: PlanName;
   /** Replaces all the overrides. */
   overrides?: LimitOverrides;
+  expected?: Expected;
 }
+
+const AUDITED: AuditedSetting<Workspace>[] = [
+  ['plan', ({ plan }) => plan, ({ plan }) => plan],
+  ...LIMIT_NAMES.map(
+    (name): AuditedSetting<Workspace> => [
+      LIMITS[name].label.toLowerCase(),
+      ({ overrides }) => overrides[name],
+      ({ overrides, limits }) =>
+        `${name in overrides ? '' : "the plan's "}${formatLimit(name, limits[name])}`,
+    ],
+  ),
+];
 
 /** For the instance's administrator. Takes effect with the next request. */
 export function setLimits(services: Services, actor: Actor, change: LimitsChange): Promise<Workspace> {
   return services.db.transaction(async (tx) => {
     await tx.lock(`workspace:${actor.workspaceId}`);
     const current = await getWorkspace(tx, actor.workspaceId);
+    checkExpected(current, change.expected);
     const { plan = current.plan, overrides = current.overrides } = change;
     await tx.query
       .updateTable('workspaces')
       .set({ plan, limit_overrides: toJson(overrides) })
       .where('id', '=', current.id)
       .execute();
-    const overridden = Object.entries(overrides).map(
-      ([name, value]) => `, ${name} to ${value ?? 'no limit'}`,
-    );
-    const summary = `Set the plan to ${plan}${overridden.join('')}`;
-    await recordAudit(services, tx, actor, { action: 'limits.changed', targetId: current.id, summary });
-    return getWorkspace(tx, current.id);
+    const changed = await getWorkspace(tx, current.id);
+    const changes = describeChanges(AUDITED, current, changed);
+    const summary = `Changed the limits: ${changes}`;
+    if (changes)
+      await recordAudit(services, tx, actor, { action: 'limits.changed', targetId: current.id, summary });
+    return changed;
   });
 }

@@ -157,6 +157,7 @@ export async function accountRequests(owner: Dashboard, smtp: Smtp): Promise<Rec
     'GET /api/v1/me': as(member),
     'PATCH /api/v1/me': as(member, { name: 'Member' }),
     'POST /api/v1/workspaces': as(owner, { name: 'Another' }),
+    'GET /api/v1/admin/usage/export': as(owner),
     'GET /api/v1/admin/workspaces': as(owner),
     'PATCH /api/v1/admin/workspaces/:workspaceId': as(
       owner,

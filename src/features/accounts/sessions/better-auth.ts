@@ -7,7 +7,7 @@ import { isAPIError } from 'better-auth/api';
 import { DAY } from '../../../platform/clock.ts';
 import { newId } from '../../../platform/ids.ts';
 import type { Services } from '../../../platform/services.ts';
-import { columnCodec } from './column-codec.ts';
+import { columnCodec, toAuthAddress } from './column-codec.ts';
 
 export interface Session {
   id: string;
@@ -84,7 +84,7 @@ export function createAuthenticator({ db, settings, signer, log }: Services): Au
     async signIn(email, password) {
       try {
         const { headers, response } = await api.signInEmail({
-          body: { email, password },
+          body: { email: toAuthAddress(email), password },
           returnHeaders: true,
         });
         return { token: response.token, cookies: headers.getSetCookie() };

@@ -2,14 +2,13 @@ import type { FastifyReply } from 'fastify';
 import type { User } from '../../../contract/dashboard/accounts.ts';
 import { ApiError } from '../../../contract/errors.ts';
 import type { Services } from '../../../platform/services.ts';
-import { recordForUser } from '../users/account-audit.ts';
+import { recordForUser, recordWrongPassword } from '../users/account-audit.ts';
 import { lockUser, passwordHashOf } from '../users/passwords.ts';
 import { findUser } from '../users/users.ts';
 import { accountKey, knownBrowserCookie, throttled } from './password-throttle.ts';
 import { authenticatorOf } from './sessions.ts';
 
 const SIGNED_IN = { action: 'user.signed_in', summary: 'Signed in' };
-const FAILED = { action: 'user.sign_in_failed', summary: 'Somebody tried to sign in with a wrong password' };
 
 /** Sets the cookies on `reply`. `justChosen` is for a password that this same request has set: it is no guess. */
 export async function signIn(
@@ -33,7 +32,8 @@ export async function signIn(
     const isCurrent = session !== undefined && (await passwordHashOf(tx, user.id)) === passwordHash;
     if (session && !isCurrent)
       await tx.query.deleteFrom('user_sessions').where('token', '=', session.token).execute();
-    await recordForUser(services, tx, user, reply.request.ip, isCurrent ? SIGNED_IN : FAILED);
+    if (isCurrent) await recordForUser(services, tx, user, reply.request.ip, SIGNED_IN);
+    else await recordWrongPassword(services, tx, user, reply.request.ip);
     return isCurrent;
   });
   if (!isValid || !session || !user)

@@ -1,8 +1,9 @@
-import type { TeamMember } from '../../../contract/dashboard/team.ts';
+import type { RoleChange, TeamMember } from '../../../contract/dashboard/team.ts';
 import { mayAssign } from '../../../contract/dashboard/team-roles.ts';
 import { ApiError, notFound } from '../../../contract/errors.ts';
 import { ROLES, type Role } from '../../../contract/roles.ts';
 import type { Page, PageQuery } from '../../../contract/schemas/common.ts';
+import { checkExpected } from '../../../contract/schemas/expected.ts';
 import { isoTime } from '../../../platform/clock.ts';
 import type { Executor, Transaction } from '../../../platform/database/database.ts';
 import { readCursor, toPage } from '../../../platform/database/pages.ts';
@@ -88,12 +89,13 @@ export function changeRole(
   services: Services,
   actor: Actor,
   userId: string,
-  role: Role,
+  { role, expected }: RoleChange,
 ): Promise<TeamMember> {
   return services.db.transaction(async (tx) => {
     const own = await lockedRoleOf(tx, actor);
     const member = await getMember(tx, actor.workspaceId, userId);
     checkMayAssign(own, member.role, role);
+    checkExpected(member, expected);
     if (member.role === role) return member;
     await setRole(tx, actor.workspaceId, member, role);
     const summary = `Changed the role of ${member.email} from ${member.role} to ${role}`;

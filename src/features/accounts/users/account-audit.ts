@@ -22,3 +22,17 @@ export async function recordForUser(
     await recordAudit(services, tx, actor, { ...event, targetId: user.id });
   }
 }
+
+/** Anybody can type an address, so the entry names the account as its target and nobody as its actor. */
+export async function recordWrongPassword(
+  services: Services,
+  tx: Transaction,
+  user: User,
+  address: string,
+): Promise<void> {
+  const summary = `Somebody tried to sign in as ${user.email} with a wrong password`;
+  for (const { id } of await workspacesOf(tx, user.id)) {
+    const stranger = { workspaceId: id, userId: null, label: 'unknown', address };
+    await recordAudit(services, tx, stranger, { action: 'user.sign_in_failed', targetId: user.id, summary });
+  }
+}

@@ -1,6 +1,7 @@
 import type { FastifyRequest } from 'fastify';
-import type { User } from '../../../contract/dashboard/accounts.ts';
+import type { RenameRequest, User } from '../../../contract/dashboard/accounts.ts';
 import { ApiError } from '../../../contract/errors.ts';
+import { checkExpected } from '../../../contract/schemas/expected.ts';
 import { toFlag } from '../../../platform/database/codec.ts';
 import type { Services } from '../../../platform/services.ts';
 import { hashPassword } from '../../../platform/signing/passwords.ts';
@@ -8,6 +9,7 @@ import { accountKey, knownBrowserCookie, throttled } from '../sessions/password-
 import type { UserSession } from '../sessions/sessions.ts';
 import { recordForUser } from './account-audit.ts';
 import { deleteSessions, isPasswordOf, lockUser, passwordHashOf, storePassword } from './passwords.ts';
+import { findUser } from './users.ts';
 
 function wrongPassword(): ApiError {
   const message = 'That is not your current password.';
@@ -59,11 +61,14 @@ export function endOtherSessions(
 export async function renameUser(
   services: Services,
   user: User,
-  name: string,
+  { name, expected }: RenameRequest,
   address: string,
 ): Promise<User> {
-  if (name === user.name) return user;
   await services.db.transaction(async (tx) => {
+    await lockUser(tx, user.id);
+    const current = (await findUser(tx, 'id', user.id)) ?? user;
+    checkExpected(current, expected);
+    if (name === current.name) return;
     await tx.query
       .updateTable('users')
       .set({ name, updated_at: services.clock.now() })
@@ -71,7 +76,7 @@ export async function renameUser(
       .execute();
     await recordForUser(services, tx, user, address, {
       action: 'user.renamed',
-      summary: `Changed their name to "${name}"`,
+      summary: `Changed their name from "${current.name}" to "${name}"`,
     });
   });
   return { ...user, name };

@@ -11,7 +11,13 @@ const MAX_FOLDER_LENGTH = 700;
 const MAX_FOLDER_DEPTH = 30;
 
 function readFolderPath(sent: string): string {
-  const segments = parsePath(sent, 'folderPath');
+  const segments = parsePath(
+    sent
+      .split(/[/\\]/)
+      .map((segment) => segment.trim())
+      .join('/'),
+    'folderPath',
+  );
   const path = segments.join('/');
   if (/^[a-z]:$/i.test(segments[0] ?? '')) {
     throw invalid('folderPath', 'The folder is one in the project, so it has no drive letter. Remove it.');
@@ -41,7 +47,7 @@ export function checkAllowlist(intake: IntakeRow): void {
   if (intake.access_mode === 'email_verify' && fromJson(intake.allowed_emails).length === 0) {
     throw invalid(
       'allowedEmails',
-      `An email gate needs 1 to ${MAX_ALLOWED_EMAILS} addresses in allowedEmails. Add one.`,
+      `An email gate needs 1 to ${MAX_ALLOWED_EMAILS} allowed addresses. Add one.`,
     );
   }
 }
@@ -75,11 +81,19 @@ export function applyChange(before: IntakeRow, change: IntakeChange, now: number
     const { fields, retired } = mergeFields(change.uploadFields, known);
     row.upload_fields = toJson(fields);
     row.retired_fields = toJson(retired);
+    const chosen = [...fromJson(before.chosen_keys), ...change.uploadFields.map(({ key }) => key)];
+    const keys = [...fields, ...retired].map(({ key }) => key);
+    row.chosen_keys = toJson(keys.filter((key) => chosen.includes(key)));
   }
 
   if (row.access_mode !== 'password') row.password_hash = null;
   else if (row.password_hash === null)
     throw invalid('password', 'A password gate needs a password. Set one.');
-  if (change.allowedEmails !== undefined || row.state === 'active') checkAllowlist(row);
+  // Erasing the last listed person leaves a gate with no address, which must not block other changes.
+  const wasEmptied =
+    before.state !== 'draft' &&
+    before.access_mode === 'email_verify' &&
+    fromJson(before.allowed_emails).length === 0;
+  if (!wasEmptied && (change.allowedEmails !== undefined || row.state === 'active')) checkAllowlist(row);
   return row;
 }

@@ -14,8 +14,9 @@ export function activateIntake(services: Services, member: Member, id: string): 
     if (intake.state === 'completed')
       throw wrongStatus('completed', 'its one-time link cannot be used again. Duplicate it');
     const status = statusOf({ ...intake, state: 'active' }, now);
-    if (status === 'expired') throw wrongStatus(status, 'it cannot be activated. Extend expiresAt');
-    if (status === 'completed') throw wrongStatus(status, 'it cannot be activated. Raise maxSubmissions');
+    if (status === 'expired') throw wrongStatus(status, 'it cannot be activated. Set a later expiry first');
+    if (status === 'completed')
+      throw wrongStatus(status, 'it cannot be activated. Raise its limit on submissions first');
     if (intake.state === 'active') return intake;
     checkAllowlist(intake);
     await auditIntake(services, tx, member, intake, 'intake.activated', 'Activated');

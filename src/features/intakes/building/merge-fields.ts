@@ -2,6 +2,8 @@ import { invalid } from '../../../contract/errors.ts';
 import type { FieldDraft } from '../../../contract/intakes/intake.ts';
 import type { UploadField } from '../../../contract/intakes/parts.ts';
 import { keyFromLabel } from '../../../contract/intakes/rules.ts';
+import { fromJson, toJson } from '../../../platform/database/codec.ts';
+import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
 import { newId } from '../../../platform/ids.ts';
 
 const MAX_RETIRED_FIELDS = 200;
@@ -11,6 +13,24 @@ type KnownField = Pick<UploadField, 'id' | 'key' | 'label'>;
 /** Keys name folders, and some file systems see no case. */
 function folded(key: string | undefined): string | undefined {
   return key?.toLowerCase();
+}
+
+function takeFreeKey(label: string, taken: Set<string | undefined>): string {
+  const stem = keyFromLabel(label);
+  let key = stem;
+  for (let number = 2; taken.has(key); number++) key = `${stem}-${number}`;
+  taken.add(key);
+  return key;
+}
+
+/** Makes each key again from its label, but for those that a caller chose. Only for an intake without files. */
+export function withNewKeys(intake: IntakeRow): IntakeRow {
+  const chosen = fromJson(intake.chosen_keys);
+  const taken = new Set(chosen.map(folded));
+  const fields = fromJson(intake.upload_fields).map((field) =>
+    chosen.includes(field.key) ? field : { ...field, key: takeFreeKey(field.label, taken) },
+  );
+  return { ...intake, upload_fields: toJson(fields), retired_fields: toJson([]) };
 }
 
 /** Which known field each draft stands for: the one with its id, or else its key, or else its label. */
@@ -49,17 +69,10 @@ export function mergeFields(
     taken.add(folded(key));
   }
 
-  const freeKey = (label: string): string => {
-    const stem = keyFromLabel(label);
-    let key = stem;
-    for (let number = 2; taken.has(key); number++) key = `${stem}-${number}`;
-    taken.add(key);
-    return key;
-  };
   const fields = drafts.map(
     (draft, at): UploadField => ({
       id: matches[at]?.id ?? newId(),
-      key: matches[at]?.key ?? draft.key ?? freeKey(draft.label),
+      key: matches[at]?.key ?? draft.key ?? takeFreeKey(draft.label, taken),
       label: draft.label,
       description: draft.description || undefined,
       required: draft.required,

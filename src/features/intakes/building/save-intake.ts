@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { ApiError, notFound } from '../../../contract/errors.ts';
 import type { IntakeChange, NewIntake } from '../../../contract/intakes/intake.ts';
 import { DEFAULT_UNSUBMITTED_BYTES, DEFAULT_UNSUBMITTED_DAYS } from '../../../contract/intakes/rules.ts';
+import { checkExpected } from '../../../contract/schemas/expected.ts';
 import { toJson } from '../../../platform/database/codec.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
@@ -11,10 +12,12 @@ import type { Services } from '../../../platform/services.ts';
 import { hashPassword } from '../../../platform/signing/passwords.ts';
 import { getProject } from '../../projects/index.ts';
 import { hasWebhook } from '../../webhooks/index.ts';
-import { auditIntake } from '../audit-intake.ts';
+import { auditIntake, auditIntakeChange } from '../audit-intake.ts';
 import { lockOwnIntake, saveIntake } from '../intake-queries.ts';
+import { toIntake } from '../intake-shapes.ts';
 import { findLogo, type Logo, logoDigest, readLogo, replaceLogo } from '../logos.ts';
 import { applyChange } from './apply-change.ts';
+import { withNewKeys } from './merge-fields.ts';
 
 const MAX_NAME_LENGTH = 100;
 const COPY_SUFFIX = ' (copy)';
@@ -32,6 +35,7 @@ function freshStart(
     retired_fields: toJson([]),
     created_by: member.userId,
     submission_count: 0,
+    erased_count: 0,
     last_submission_at: null,
     created_at: now,
     updated_at: now,
@@ -44,6 +48,8 @@ const DEFAULTS = {
   allowed_emails: toJson([]),
   folder_path: '',
   upload_fields: toJson([]),
+  chosen_keys: toJson([]),
+  is_duplicate: 0,
   expires_at: null,
   max_file_size: null,
   max_submissions: null,
@@ -80,14 +86,9 @@ async function checkReferences(
   if (!(await hasWebhook(tx, member, row.webhook_id))) throw notFound('webhook');
 }
 
-async function checkCanMove(tx: Transaction, intakeId: string): Promise<void> {
+async function hasUploads(tx: Transaction, intakeId: string): Promise<boolean> {
   const uploads = tx.query.selectFrom('intake_uploads').select('upload_id').where('intake_id', '=', intakeId);
-  if (await uploads.limit(1).executeTakeFirst()) {
-    throw new ApiError(
-      'INVALID_STATE',
-      'The intake has received files, so its project cannot change. Duplicate it, and move the copy.',
-    );
-  }
+  return (await uploads.limit(1).executeTakeFirst()) !== undefined;
 }
 
 export async function createIntake(
@@ -117,11 +118,19 @@ export async function updateIntake(
   const { columns, logo } = await prepare(change);
   return services.db.transaction(async (tx) => {
     const before = await lockOwnIntake(tx, member, id);
-    const row = applyChange({ ...before, ...columns }, change, services.clock.now());
+    checkExpected(toIntake(services, before), change.expected);
+    let row = applyChange({ ...before, ...columns }, change, services.clock.now());
+    const isUnusedCopy = before.is_duplicate && before.submission_count === 0 && !(await hasUploads(tx, id));
+    if (isUnusedCopy && change.uploadFields) row = withNewKeys(row);
     await checkReferences(tx, member, row, before);
-    if (row.project_id !== before.project_id) await checkCanMove(tx, id);
+    if (row.project_id !== before.project_id && (await hasUploads(tx, id))) {
+      throw new ApiError(
+        'INVALID_STATE',
+        'The intake has received files, so its project cannot change. Duplicate it, and move the copy.',
+      );
+    }
     if (logo !== undefined) await replaceLogo(tx, id, logo);
-    await auditIntake(services, tx, member, row, 'intake.updated', 'Changed');
+    await auditIntakeChange(services, tx, member, before, row);
     return saveIntake(tx, before, row);
   });
 }
@@ -131,12 +140,13 @@ export function duplicateIntake(services: Services, member: Member, id: string):
     const now = services.clock.now();
     const original = await lockOwnIntake(tx, member, id);
     const stem = original.name.slice(0, MAX_NAME_LENGTH - COPY_SUFFIX.length).replace(/\p{Cs}$/u, '');
-    const copy: IntakeRow = {
+    const copy = withNewKeys({
       ...original,
+      is_duplicate: 1,
       ...freshStart(member, now),
       name: `${stem}${COPY_SUFFIX}`,
       expires_at: original.expires_at !== null && original.expires_at > now ? original.expires_at : null,
-    };
+    });
     await tx.query.insertInto('intakes').values(copy).execute();
     await replaceLogo(tx, copy.id, (await findLogo(tx, id)) ?? null);
     await auditIntake(services, tx, member, copy, 'intake.duplicated', 'Made a copy as');

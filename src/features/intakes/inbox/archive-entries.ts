@@ -1,6 +1,7 @@
 import { ApiError } from '../../../contract/errors.ts';
 import type { Submission } from '../../../contract/intakes/inbox.ts';
-import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
+import { fromJson } from '../../../platform/database/codec.ts';
+import type { IntakeRow, IntakeUploadRow } from '../../../platform/database/tables/intakes.ts';
 import { MAX_ARCHIVE_FILES, type ZipEntry } from '../../../platform/http/send-zip.ts';
 import type { Services } from '../../../platform/services.ts';
 import { collectedFiles } from '../submission-files.ts';
@@ -17,8 +18,28 @@ export function submissionTitle({ id, submitterEmail, answers, completedAt, crea
   return [(completedAt ?? createdAt).slice(0, 10), sender, id.slice(-8)].filter(Boolean).join(' ');
 }
 
+/** Each field's folder by its id: its label of today, numbered where two fields have one label. */
+function fieldFolders(intake: IntakeRow, files: IntakeUploadRow[]): Map<string, string> {
+  const folders = new Map<string, string>();
+  const removed = files.map((file) => ({ id: file.field_id, key: file.field_key, label: file.field_label }));
+  for (const { id, key, label } of [
+    ...fromJson(intake.upload_fields),
+    ...fromJson(intake.retired_fields),
+    ...removed,
+  ]) {
+    if (folders.has(id)) continue;
+    const wanted = asSegment(label) || key;
+    const taken = [...folders.values()];
+    let name = wanted;
+    for (let number = 2; taken.includes(name); number++) name = `${wanted} (${number})`;
+    folders.set(id, name);
+  }
+  return folders;
+}
+
 export async function* submissionEntries(
   { db }: Services,
+  intake: IntakeRow,
   submission: Submission,
   folder = '',
 ): AsyncGenerator<ZipEntry> {
@@ -26,10 +47,11 @@ export async function* submissionEntries(
     .where('submission_id', '=', submission.id)
     .orderBy('upload_id')
     .execute();
-  for (const { field_key, name, blob_key, size_bytes, created_at, submitted } of files) {
+  const folders = fieldFolders(intake, files);
+  for (const { field_id, name, blob_key, size_bytes, created_at, submitted } of files) {
     if (blob_key === null || (submission.status === 'submitted' && !submitted)) continue;
     yield {
-      path: `${folder}${field_key}/${name}`,
+      path: `${folder}${folders.get(field_id)}/${name}`,
       modifiedAt: created_at,
       blobKey: blob_key,
       size: size_bytes,
@@ -59,6 +81,6 @@ export async function checkFitsInArchive({ db }: Services, intake: IntakeRow): P
 
 export async function* intakeEntries(services: Services, intake: IntakeRow): AsyncGenerator<ZipEntry> {
   for await (const submission of allSubmissions(services, intake, 'submitted')) {
-    yield* submissionEntries(services, submission, `${submissionTitle(submission)}/`);
+    yield* submissionEntries(services, intake, submission, `${submissionTitle(submission)}/`);
   }
 }

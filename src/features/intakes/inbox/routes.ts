@@ -45,7 +45,8 @@ export function inboxRoutes(routes: Routes, services: Services): void {
         ...oneIntake,
         operationId: 'listSubmissions',
         summary: 'List submissions, newest first',
-        description: 'A submission is listed once its visitor has started a file.',
+        description:
+          'A submission is listed once its visitor has started a file, by the time that it was submitted or else started.',
         querystring: wire.submissionQuery,
         response: { 200: pageOf(wire.submission) },
       },
@@ -77,6 +78,8 @@ export function inboxRoutes(routes: Routes, services: Services): void {
         ...oneSubmission,
         operationId: 'eraseSubmission',
         summary: 'Erase a submission, with its files, address and answers',
+        description:
+          'The address also leaves the allowed emails and the mail log, unless it has another submission.',
         response: { 200: success },
       },
     },
@@ -96,7 +99,7 @@ export function inboxRoutes(routes: Routes, services: Services): void {
         services,
         reply,
         `${submissionTitle(submission)}.zip`,
-        submissionEntries(services, submission),
+        submissionEntries(services, intake, submission),
       );
     },
   );

@@ -1,3 +1,4 @@
+import { type SelectQueryBuilder, sql } from 'kysely';
 import { notFound } from '../../../contract/errors.ts';
 import type { Submission, SubmissionQuery } from '../../../contract/intakes/inbox.ts';
 import type { SubmissionFile } from '../../../contract/intakes/visitor.ts';
@@ -5,15 +6,17 @@ import type { Page } from '../../../contract/schemas/common.ts';
 import { isoTime } from '../../../platform/clock.ts';
 import { fromJson } from '../../../platform/database/codec.ts';
 import type { Executor } from '../../../platform/database/database.ts';
+import { readCursor, toPage } from '../../../platform/database/pages.ts';
+import type { Tables } from '../../../platform/database/tables/index.ts';
 import type { IntakeRow, SubmissionRow } from '../../../platform/database/tables/intakes.ts';
 import type { Member } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { auditIntake } from '../audit-intake.ts';
 import { lockOwnIntake } from '../intake-queries.ts';
 import { newestFirst } from '../newest-first.ts';
-import { eraseSubmission } from '../remove-submission.ts';
 import { erasureTime } from '../retention.ts';
 import { filesOfSubmission, filesOfSubmissions } from '../submission-files.ts';
+import { eraseWithAddress } from './erase-visitor.ts';
 
 function toSubmission(intake: IntakeRow, row: SubmissionRow, files: SubmissionFile[] = []): Submission {
   return {
@@ -52,31 +55,71 @@ export async function getSubmission(
   return toSubmission(intake, row, await filesOfSubmission(db, intake, row, clock.now()));
 }
 
-export async function listSubmissions(
-  { db, clock }: Services,
+/** The time that the inbox shows. The index `intake_submissions_by_time` has the same expression. */
+const SHOWN_TIME = sql<number>`coalesce(completed_at, created_at)`;
+
+function listedRows(
+  db: Executor,
   intake: IntakeRow,
-  { status, ...page }: SubmissionQuery,
-): Promise<Page<Submission>> {
-  let rows = db.query
+  status?: Submission['status'],
+): SelectQueryBuilder<Tables, 'intake_submissions', SubmissionRow> {
+  const rows = db.query
     .selectFrom('intake_submissions')
     .selectAll()
     .where('intake_id', '=', intake.id)
     .where('has_uploads', '=', 1);
-  if (status !== undefined) rows = rows.where('completed_at', status === 'submitted' ? 'is not' : 'is', null);
-  const { items, nextCursor } = await newestFirst(rows, 'id', page);
-  const files = await filesOfSubmissions(db, intake, items, clock.now());
-  return { items: items.map((row) => toSubmission(intake, row, files.get(row.id))), nextCursor };
+  return status === undefined
+    ? rows
+    : rows.where('completed_at', status === 'submitted' ? 'is not' : 'is', null);
 }
 
-/** Newest first, a page in memory at a time. */
+async function withFiles(
+  { db, clock }: Services,
+  intake: IntakeRow,
+  rows: SubmissionRow[],
+): Promise<Submission[]> {
+  const files = await filesOfSubmissions(db, intake, rows, clock.now());
+  return rows.map((row) => toSubmission(intake, row, files.get(row.id)));
+}
+
+/** Newest first, by when each was submitted or else started. */
+export async function listSubmissions(
+  services: Services,
+  intake: IntakeRow,
+  { status, limit, cursor }: SubmissionQuery,
+): Promise<Page<Submission>> {
+  const before = readCursor<[number, string]>(cursor, 'number', 'string');
+  let query = listedRows(services.db, intake, status);
+  if (before) {
+    const [time, id] = before;
+    query = query
+      .where(SHOWN_TIME, '<=', time)
+      .where((where) => where(SHOWN_TIME, '<', time).or('id', '<', id));
+  }
+  const rows = await query
+    .orderBy(SHOWN_TIME, 'desc')
+    .orderBy('id', 'desc')
+    .limit(limit + 1)
+    .execute();
+  const page = toPage(
+    rows,
+    limit,
+    (row) => [row.completed_at ?? row.created_at, row.id],
+    (row) => row,
+  );
+  return { ...page, items: await withFiles(services, intake, page.items) };
+}
+
+/** A page in memory at a time. They go by their start, so that one that is submitted meanwhile keeps its place. */
 export async function* allSubmissions(
   services: Services,
   intake: IntakeRow,
   status?: Submission['status'],
 ): AsyncGenerator<Submission> {
+  const rows = listedRows(services.db, intake, status);
   for (let cursor: string | null = ''; cursor !== null; ) {
-    const page: Page<Submission> = await listSubmissions(services, intake, { limit: 100, cursor, status });
-    yield* page.items;
+    const page: Page<SubmissionRow> = await newestFirst(rows, 'id', { limit: 100, cursor });
+    yield* await withFiles(services, intake, page.items);
     cursor = page.nextCursor;
   }
 }
@@ -91,7 +134,7 @@ export function deleteSubmission(
     const intake = await lockOwnIntake(tx, member, intakeId);
     const submission = await findSubmission(tx, intakeId, id);
     if (submission === undefined) throw notFound('submission');
-    await eraseSubmission(services, tx, submission);
+    await eraseWithAddress(services, tx, submission);
     await auditIntake(services, tx, member, intake, 'submission.erased', 'Erased a submission to');
   });
 }

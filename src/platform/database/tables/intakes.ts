@@ -18,6 +18,9 @@ export interface IntakeRow {
   upload_fields: Json<UploadField[]>;
   /** Removed fields, so that no other field takes their key and one that is put back has its files again. */
   retired_fields: Json<Pick<UploadField, 'id' | 'key' | 'label'>[]>;
+  /** The keys that a caller named. The others were made from labels, and are made again in a duplicate. */
+  chosen_keys: Json<string[]>;
+  is_duplicate: Flag;
   expires_at: Time | null;
   max_file_size: number | null;
   max_submissions: number | null;
@@ -30,7 +33,9 @@ export interface IntakeRow {
   webhook_id: string | null;
   notify_owner: Flag;
   created_by: string;
+  /** Erased ones included. */
   submission_count: number;
+  erased_count: number;
   last_submission_at: Time | null;
   created_at: Time;
   updated_at: Time;
