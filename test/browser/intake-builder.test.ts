@@ -167,7 +167,7 @@ describe.skipIf(!hasBrowser)('the intake builder', () => {
     await page.getByLabel('Allowed addresses').fill('Accounts <Accounts@example.com>; legal@example.com');
     await button(page, 'Save and activate').click();
     await page.getByRole('tab', { name: 'Recipients' }).click();
-    await row(page, 'accounts@example.com').getByText('Nothing sent').waitFor();
+    await row(page, 'accounts@example.com').getByText('No files yet').waitFor();
     await status(page, 'Active');
   });
 });

@@ -2,7 +2,7 @@ import type { Locator } from 'playwright-core';
 import sharp from 'sharp';
 import { encode } from 'uqr';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { expectAccessible, expectAccessibleEverywhere, hasBrowser } from '../support/browser.ts';
+import { expectAccessible, expectAccessibleEverywhere, hasBrowser, PHONE } from '../support/browser.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
 import { activeIntake, draftIntake } from '../support/intakes.ts';
 import { useSmtp } from '../support/smtp.ts';
@@ -72,10 +72,14 @@ describe.skipIf(!hasBrowser)('intakes in the dashboard', () => {
     await button(page, 'Share').click();
     await page
       .getByLabel('Addresses')
-      .fill(`"Office, Main" <BRANCH0@example.com>; ${addresses.join(', ')}\nnobody@`);
+      .fill(
+        `"Office, Main" <BRANCH0@example.com>; ${addresses.join(', ')}\nnobody@, b.example.test, first last@example.test`,
+      );
     await page.getByLabel('Message').fill('By Friday, please.');
     await page.getByText('23 addresses found').waitFor();
     await page.getByText('Left out').waitFor();
+    const leftOut = ['nobody@', 'b.example.test', 'first last@example.test'];
+    expect(await page.getByRole('dialog').getByRole('listitem').allInnerTexts()).toEqual(leftOut);
     await expectAccessibleEverywhere(page, 'intake-share');
     await button(page, 'Send link').click();
     await page.getByRole('dialog', { name: 'Sent to 22 addresses' }).getByText('1 failed').waitFor();
@@ -120,7 +124,7 @@ describe.skipIf(!hasBrowser)('intakes in the dashboard', () => {
     await row(page, done).waitFor({ state: 'detached' });
 
     await page.getByRole('tab', { name: 'Recipients' }).click();
-    await row(page, silent).getByText('Nothing sent').waitFor();
+    await row(page, silent).getByText('No files yet').waitFor();
     await expectAccessibleEverywhere(page, 'intake-recipients');
     await button(page, 'Remind 2 outstanding').click();
     await button(page, 'Send reminder').click();
@@ -139,12 +143,82 @@ describe.skipIf(!hasBrowser)('intakes in the dashboard', () => {
     await expectAccessibleEverywhere(page, 'intake-submission');
     expect(String(await download(page, button(sheet, 'Download lease.txt')))).toBe('the lease');
     expect(String(await download(page, sheet.getByRole('link', { name: 'Download ZIP' })))).toContain(
-      'documents/lease.txt',
+      'Documents/lease.txt',
     );
     await button(sheet, 'Erase').click();
     await button(page, 'Erase submission').click();
-    await row(page, done).getByText('Nothing sent').waitFor();
+    await row(page, done).waitFor({ state: 'detached' });
+    await button(page, 'Remind 3 outstanding').waitFor();
+    await page.getByRole('tab', { name: 'Mail log' }).click();
+    await row(page, silent).waitFor();
+    expect(await row(page, done).count()).toBe(0);
     expect((await owner.get(`/files/${fileId}/access`)).status).toBe(404);
+  });
+
+  it('orders the inbox by sending, closes a submission with Back, and counts what is left', async () => {
+    const intake = await activeIntake(owner, { questions: { name: 'required' } });
+    const [early, late] = [await intake.visitor(), await intake.visitor()];
+    for (const visitor of [early, late]) await visitor.upload();
+    await late.finalize({ name: 'Sent first' });
+    await intake.change({ accessMode: 'one_time' });
+    await early.finalize({ name: 'Sent last' });
+    await intake.change({ accessMode: 'public' });
+
+    const page = await open('/intakes', owner, { viewport: PHONE });
+    await page.goto(owner.pageUrl(intake.path));
+    await page.getByText('This one-time link has been used').waitFor();
+    await row(page, 'Sent first').waitFor();
+    expect(await page.getByRole('button', { name: /^Sent/ }).allInnerTexts()).toEqual([
+      'Sent last',
+      'Sent first',
+    ]);
+    await button(page, 'Sent last').click();
+    await page.getByRole('dialog').getByText('a.txt').waitFor();
+    await page.goBack();
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    expect(page.url()).toBe(owner.pageUrl(intake.path));
+
+    for (const name of ['Sent last', 'Sent first']) {
+      await button(page, name).click();
+      await button(page, 'Erase').click();
+      await button(page, 'Erase submission').click();
+      await row(page, name).waitFor({ state: 'detached' });
+      await page.waitForURL(owner.pageUrl(intake.path));
+    }
+    await page.getByText('No submissions left').waitFor();
+    await page.getByText('0 (2 erased)').waitFor();
+    await expectAccessible(page);
+    await page.goBack();
+    await page.waitForURL(owner.pageUrl('/intakes'));
+  });
+
+  it("keeps a colleague's fields and addresses, and says in plain words what it cannot save", async () => {
+    const intake = await activeIntake(owner, {
+      accessMode: 'email_verify',
+      allowedEmails: ['a@example.test'],
+    });
+    const page = await open(`${intake.path}/edit`);
+    const list = page.getByLabel('Allowed addresses');
+    await page.getByLabel('Label of field 1').fill('Contracts');
+    await list.fill('b@example.test, c(at)example.test, first last@example.test');
+    await list.press('Enter');
+    await page.getByText(/“c\(at\)example.test” is not.*“first last@example.test” is not/).waitFor();
+    await list.fill('');
+    await intake.change({
+      allowedEmails: ['a@example.test', 'theirs@example.test'],
+      uploadFields: [...intake.data.uploadFields, { label: 'Theirs' }],
+    });
+    await button(page, 'Save changes').click();
+    await page.getByText('No submissions yet').waitFor();
+    expect((await intake.read()).intake).toMatchObject({
+      allowedEmails: ['a@example.test', 'theirs@example.test', 'b@example.test'],
+      uploadFields: [{ label: 'Contracts' }, { label: 'Theirs' }],
+    });
+
+    await link(page, 'Edit').click();
+    await list.fill(Array.from({ length: 50 }, (_, at) => `n${at}@example.test`).join(' '));
+    await button(page, 'Save changes').click();
+    await page.getByText('The list holds at most 50 addresses').waitFor();
   });
 
   it('gives a viewer nothing to change', async () => {

@@ -1,7 +1,8 @@
-import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { FormDialog } from './dialog.tsx';
+import { asItReads } from './format.ts';
 import { TextField } from './text-field.tsx';
+import { useAction } from './use-action.ts';
 
 interface ConfirmDialogProps {
   title: string;
@@ -20,14 +21,14 @@ interface ConfirmDialogProps {
 export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
   const { confirmLabel, onConfirm, typeToConfirm, danger = true, children, ...dialog } = props;
   const [typed, setTyped] = useState('');
-  const action = useMutation({ mutationFn: () => onConfirm(), onSuccess: () => dialog.onClose() });
+  const action = useAction({ mutationFn: () => onConfirm(), onSuccess: () => dialog.onClose() });
   return (
     <FormDialog
       {...dialog}
       size="sm"
       danger={danger}
       submitLabel={confirmLabel}
-      submitDisabled={typeToConfirm !== undefined && typed.trim().normalize() !== typeToConfirm.normalize()}
+      submitDisabled={typeToConfirm !== undefined && asItReads(typed) !== asItReads(typeToConfirm)}
       pending={action.isPending}
       error={action.error}
       onSubmit={() => action.mutate()}

@@ -1,18 +1,8 @@
-const BYTE_UNITS = ['B', 'KB', 'MB', 'GB', 'TB', 'PB'];
+export { formatBytes } from '../../src/contract/byte-sizes.ts';
+
 const LOCALE = 'en';
 
 type Moment = string | number | Date;
-
-/** Units are powers of 1,024, so that the default file size limit reads "50 MB". */
-export function formatBytes(bytes: number): string {
-  let value = bytes;
-  let unit = 0;
-  while (value >= 1023.5 && unit < BYTE_UNITS.length - 1) {
-    value /= 1024;
-    unit += 1;
-  }
-  return `${value.toLocaleString(LOCALE, { maximumFractionDigits: value < 100 ? 1 : 0 })} ${BYTE_UNITS[unit]}`;
-}
 
 export function formatCount(count: number): string {
   return count.toLocaleString(LOCALE);
@@ -44,4 +34,24 @@ export function formatRelative(moment: Moment, now: number = Date.now()): string
 
 export function capitalize(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
+}
+
+/** Without the differences that a page does not show, such as doubled spaces. */
+export function asItReads(text: string): string {
+  return text
+    .normalize('NFKC')
+    .replace(/\p{Cf}/gu, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+/** Adds the end of its id to the name of each item that reads like another. */
+export function tellApart<Item extends { id: string; name: string }>(items: Item[]): Item[] {
+  const counts = new Map<string, number>();
+  for (const name of items.map((item) => asItReads(item.name))) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return items.map((item) =>
+    counts.get(asItReads(item.name)) === 1
+      ? item
+      : { ...item, name: `${item.name} (ID …${item.id.slice(-6)})` },
+  );
 }

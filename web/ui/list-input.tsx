@@ -4,6 +4,8 @@ import { Field, type FieldProps, splitFieldProps } from './field.tsx';
 import { splitList } from './split-list.ts';
 import { useAfterPress } from './use-after-press.ts';
 
+const PROBLEMS_SHOWN = 10;
+
 interface ListInputProps extends FieldProps {
   value: readonly string[];
   onChange: (value: string[]) => void;
@@ -31,7 +33,10 @@ export function ListInput(props: ListInputProps): ReactNode {
     const refused = results.flatMap((result) => ('problem' in result ? [result] : []));
     if (accepted.length > 0) onChange([...new Set([...value, ...accepted])]);
     setDraft(refused.map(({ item }) => item).join(', '));
-    setProblem(refused[0]?.problem);
+    const problems = [...new Set(refused.map(({ problem }) => problem))];
+    const more =
+      problems.length > PROBLEMS_SHOWN ? ` ${problems.length - PROBLEMS_SHOWN} more are in the field.` : '';
+    setProblem(problems.slice(0, PROBLEMS_SHOWN).join(' ') + more || undefined);
   }
 
   return (

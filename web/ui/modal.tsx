@@ -13,6 +13,8 @@ export interface ModalProps {
   footer?: ReactNode;
   /** A click outside does not close it: for typed input and secrets shown once. */
   persistent?: boolean;
+  /** Nothing closes it. */
+  locked?: boolean;
   children?: ReactNode;
 }
 
@@ -37,10 +39,10 @@ export function Modal({ open = true, ...props }: ModalProps & { className: strin
 }
 
 function OpenModal(props: ModalProps & { className: string }): ReactNode {
-  const { onClose, title, description, footer, persistent, className, children } = props;
+  const { onClose, title, description, footer, persistent, locked, className, children } = props;
   const [openers] = useState(currentOpeners);
   return (
-    <Radix.Root open onOpenChange={onClose}>
+    <Radix.Root open onOpenChange={() => locked || onClose()}>
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-40 animate-appear bg-black/45" />
         <Radix.Content
@@ -66,7 +68,13 @@ function OpenModal(props: ModalProps & { className: string }): ReactNode {
           </div>
           <div className="relative min-h-0 flex-1 overflow-y-auto px-5 pt-2 pb-5 empty:pb-0">{children}</div>
           {footer && <div className="flex flex-wrap justify-end gap-2 border-t px-5 py-3.5">{footer}</div>}
-          <IconButton icon={X} label="Close" className="absolute top-4 right-4" onClick={onClose} />
+          <IconButton
+            icon={X}
+            label="Close"
+            disabled={locked}
+            className="absolute top-4 right-4"
+            onClick={onClose}
+          />
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>

@@ -53,10 +53,10 @@ interface QueryBoundaryProps<T> {
   children: (data: T) => ReactNode;
 }
 
-/** Loading, error and empty states for a query. Data already shown stays when a refresh fails. */
+/** Loading, error and empty states for a query. Data already shown stays when a refresh fails, unless it is gone. */
 export function QueryBoundary<T>({ query, empty, loading, children }: QueryBoundaryProps<T>): ReactNode {
   const { data, error } = query;
-  if (data === undefined) {
+  if (data === undefined || (error instanceof RequestError && error.status === 404)) {
     return error ? (
       <ErrorState error={error} onRetry={() => query.refetch()} />
     ) : (

@@ -1,4 +1,5 @@
 import type { ErrorCode, FieldProblem } from '../../src/contract/errors.ts';
+import { capitalize } from './format.ts';
 
 /** A failed call to the server. `status` is 0 when no answer came; `code` is null when it was not ours. */
 export class RequestError extends Error {
@@ -8,13 +9,27 @@ export class RequestError extends Error {
     readonly code: ErrorCode | null = null,
     readonly details: FieldProblem[] = [],
     readonly requestId: string | null = null,
+    /** What the resource holds, when a change was refused because somebody else's came first. */
+    readonly current: object | null = null,
   ) {
     super(message);
     this.name = 'RequestError';
   }
 }
 
+/** `uploadFields.0.label` reads "Upload fields, no. 1, label". */
+function fieldInWords(field: string): string {
+  const steps = field.split('.').map((step) => (/^\d+$/.test(step) ? `no. ${Number(step) + 1}` : step));
+  return capitalize(steps.join(', ').replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
+}
+
 export function errorMessage(error: unknown): string {
+  // A schema's summary names the members of the request, which only programs know.
+  if (error instanceof RequestError && error.message.startsWith(`${error.details[0]?.field}: `)) {
+    return error.details
+      .map(({ field, message }) => `${fieldInWords(field)}: ${message.replace(/\.$/, '')}.`)
+      .join(' ');
+  }
   return error instanceof Error ? error.message : 'Something went wrong. Try again.';
 }
 

@@ -18,9 +18,10 @@ interface ErrorBody {
   message?: string;
   details?: FieldProblem[];
   requestId?: string;
+  current?: object;
 }
 
-/** The last 401 or 403: a sign that the session ended or the role changed. */
+/** The last 401, 403 or 404: a sign that the session or the membership ended, or that the role changed. */
 export const lastRefusal = createStore<RequestError | null>(null);
 
 /** Leaves out what is null, undefined or empty. */
@@ -45,10 +46,10 @@ async function send<T>(method: string, url: string, body?: unknown, signal?: Abo
   const reply: unknown = await response.json().catch(() => undefined);
   if (ok && reply !== undefined) return reply as T;
 
-  const { message, error, details, requestId } = (reply ?? {}) as ErrorBody;
+  const { message, error, details, requestId, current } = (reply ?? {}) as ErrorBody;
   const foreign = `The answer (HTTP ${status}) was cut short or came from a proxy in front of Stowage. Try again.`;
-  const failure = new RequestError(message ?? foreign, status, error, details, requestId);
-  if (status === 401 || status === 403) lastRefusal.set(failure);
+  const failure = new RequestError(message ?? foreign, status, error, details, requestId, current);
+  if ([401, 403, 404].includes(status)) lastRefusal.set(failure);
   throw failure;
 }
 

@@ -5,11 +5,10 @@ import {
   type UseQueryOptions,
   type UseQueryResult,
   useInfiniteQuery,
-  useMutation,
   useQuery,
 } from '@tanstack/react-query';
 import type { Page } from '../../../src/contract/schemas/common.ts';
-import { toast } from '../../ui/index.ts';
+import { RequestError, toast, useAction } from '../../ui/index.ts';
 import type { Api, QueryParams } from './client.ts';
 import { queryClient } from './query-client.ts';
 import { useWorkspace } from './workspace.ts';
@@ -90,9 +89,13 @@ export function useWorkspaceMutation<Result, Input = void>(
   { success, toastError, onSuccess }: ChangeOptions<Result, Input> = {},
 ): UseMutationResult<Result, Error, Input> {
   const { id, api } = useWorkspace();
-  return useMutation<Result, Error, Input>({
+  return useAction<Result, Input>({
     mutationFn: (input: Input) => change(api, input),
-    onError: toastError ? toast.error : undefined,
+    onError(error) {
+      if (toastError) toast.error(error);
+      // What is on screen is out of date.
+      if (error instanceof RequestError && [404, 409].includes(error.status)) void refreshWorkspace(id);
+    },
     async onSuccess(result, input) {
       await onSuccess?.(result, input);
       await refreshWorkspace(id);

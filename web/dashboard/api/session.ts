@@ -12,6 +12,9 @@ export type { Me };
 export const meQuery = queryOptions({
   queryKey: ['me'],
   staleTime: 30_000,
+  // Somebody else may change the user's role, or remove them.
+  refetchInterval: ({ state }) => Boolean(state.data) && 10_000,
+  refetchOnWindowFocus: 'always',
   queryFn: () =>
     api.get<Me>('/me').catch((error: unknown) => {
       if (error instanceof RequestError && error.status === 401) return null;

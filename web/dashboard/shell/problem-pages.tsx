@@ -1,18 +1,19 @@
 import { Link } from '@tanstack/react-router';
-import { Compass, Lock } from 'lucide-react';
+import { Compass, Lock, UserMinus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { buttonClass, EmptyState, ErrorState, useDocumentTitle } from '../../ui/index.ts';
 
+const HOME = (
+  <Link to="/" className={buttonClass('primary')}>
+    Go to the dashboard
+  </Link>
+);
+
 export function NotFoundPage(): ReactNode {
   useDocumentTitle('Page not found');
-  const home = (
-    <Link to="/" className={buttonClass('primary')}>
-      Go to the dashboard
-    </Link>
-  );
   return (
     <div className="pt-[12dvh]">
-      <EmptyState level={1} icon={Compass} title="Page not found" action={home}>
+      <EmptyState level={1} icon={Compass} title="Page not found" action={HOME}>
         The address may be mistyped, or belong to a workspace that you are not a member of.
       </EmptyState>
     </div>
@@ -34,6 +35,22 @@ export function NoAccessPage(): ReactNode {
     <div className="pt-[12dvh]">
       <EmptyState level={1} icon={Lock} title="This page is for admins">
         Your role in this workspace does not include it. An admin or owner can change your role.
+      </EmptyState>
+    </div>
+  );
+}
+
+export function RemovedPage({ workspaceName }: { workspaceName: string }): ReactNode {
+  useDocumentTitle('No access');
+  return (
+    <div role="alert" className="pt-[12dvh]">
+      <EmptyState
+        level={1}
+        icon={UserMinus}
+        title={`You are no longer a member of ${workspaceName}`}
+        action={HOME}
+      >
+        To come back, ask one of its admins for a new invitation.
       </EmptyState>
     </div>
   );

@@ -1,11 +1,13 @@
 import { Outlet, useLocation, useParams } from '@tanstack/react-router';
 import { MenuIcon } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
-import { IconButton, Logo, Sheet, writePreference } from '../../ui/index.ts';
-import { useMe } from '../api/session.ts';
+import { IconButton, Logo, Sheet, toast, writePreference } from '../../ui/index.ts';
+import { queryClient } from '../api/query-client.ts';
+import { refreshMe, useMe } from '../api/session.ts';
 import { toWorkspace, useWorkspace, WorkspaceContext } from '../api/workspace.ts';
+import { LeaveGuard } from './leave-guard.tsx';
 import { permissionFor } from './navigation.ts';
-import { NoAccessPage, NotFoundPage } from './problem-pages.tsx';
+import { NoAccessPage, NotFoundPage, RemovedPage } from './problem-pages.tsx';
 import { Sidebar } from './sidebar.tsx';
 
 export function WorkspaceLayout(): ReactNode {
@@ -17,6 +19,14 @@ export function WorkspaceLayout(): ReactNode {
     if (workspace) writePreference('workspace', workspace.id);
   }, [workspace]);
 
+  const [last, setLast] = useState(membership);
+  if (membership && membership !== last) setLast(membership);
+  const lost = !membership && last?.id === workspaceId ? last : undefined;
+  useEffect(() => {
+    if (lost) queryClient.removeQueries({ queryKey: [lost.id] });
+  }, [lost]);
+
+  if (lost) return <RemovedPage workspaceName={lost.name} />;
   if (!workspace) return <NotFoundPage />;
   return (
     // The key drops every page's state when the workspace changes.
@@ -31,13 +41,21 @@ function Frame(): ReactNode {
   const main = useRef<HTMLElement>(null);
   const pathname = useLocation({ select: (location) => location.pathname });
   const shown = useRef(pathname);
-  const allowed = useWorkspace().can(permissionFor(pathname));
+  const { role, name, can } = useWorkspace();
+  const knownRole = useRef(role);
+  const allowed = can(permissionFor(pathname));
+
+  useEffect(() => {
+    if (knownRole.current !== role) toast.info(`Your role in ${name} is now ${role}`);
+    knownRole.current = role;
+  }, [role, name]);
 
   // A new page starts at its content, for keyboards and screen readers.
   useEffect(() => {
     if (shown.current === pathname) return;
     shown.current = pathname;
     setDrawerOpen(false);
+    void refreshMe();
     if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
   }, [pathname]);
 
@@ -77,6 +95,7 @@ function Frame(): ReactNode {
       >
         {allowed ? <Outlet /> : <NoAccessPage />}
       </main>
+      <LeaveGuard />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { useNavigate } from '@tanstack/react-router';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { capitalize, Menu, MenuItem, MenuLabel, MenuSeparator } from '../../ui/index.ts';
+import { capitalize, Menu, MenuItem, MenuLabel, MenuSeparator, tellApart } from '../../ui/index.ts';
 import { useMe } from '../api/session.ts';
 import { useWorkspace } from '../api/workspace.ts';
 import { IdentityButton } from './identity-button.tsx';
@@ -22,7 +22,7 @@ export function WorkspaceSwitcher(): ReactNode {
   return (
     <Menu align="start" trigger={trigger}>
       <MenuLabel>Workspaces</MenuLabel>
-      {workspaces.map(({ id, name }) => (
+      {tellApart(workspaces).map(({ id, name }) => (
         <MenuItem
           key={id}
           checked={id === current.id}

@@ -1,13 +1,12 @@
-import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useId, useState } from 'react';
-import { Badge, Button, Card, Form, PageHeader, toast } from '../../../ui/index.ts';
+import { Badge, Button, Card, Form, PageHeader, toast, useAction } from '../../../ui/index.ts';
 import { api, useMe } from '../../api/index.ts';
 import { HiddenUsername, PasswordField } from './fields.tsx';
 import { NameCard } from './name-card.tsx';
 
 export function AccountPage(): ReactNode {
   const { user } = useMe();
-  const signOutOthers = useMutation({
+  const signOutOthers = useAction({
     mutationFn: () => api.post('/auth/sign-out-others'),
     onSuccess: () => toast.success('Signed out everywhere else'),
     onError: toast.error,
@@ -25,7 +24,7 @@ export function AccountPage(): ReactNode {
           description="How your teams see you, in every workspace."
           label="Your name"
           current={user.name}
-          save={(name) => api.patch('/me', { name })}
+          save={(change) => api.patch('/me', change)}
         />
         <PasswordCard email={user.email} />
         <Card
@@ -46,7 +45,7 @@ function PasswordCard({ email }: { email: string }): ReactNode {
   const id = useId();
   const [currentPassword, setCurrentPassword] = useState('');
   const [newPassword, setNewPassword] = useState('');
-  const change = useMutation({
+  const change = useAction({
     mutationFn: () => api.post('/auth/change-password', { currentPassword, newPassword }),
     onSuccess() {
       setCurrentPassword('');

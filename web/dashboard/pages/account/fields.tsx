@@ -12,8 +12,20 @@ export function NameField(props: ValueProps): ReactNode {
   return <TextField label="Your name" name="name" required maxLength={100} autoComplete="name" {...props} />;
 }
 
-export function EmailField(props: ValueProps): ReactNode {
-  return <TextField label="Email" name="email" type="email" required autoComplete="username" {...props} />;
+export function EmailField(props: ValueProps & { autoComplete?: string; hint?: ReactNode }): ReactNode {
+  // Not `type="email"`, which rewrites a domain with accents while it is typed.
+  return (
+    <TextField
+      label="Email"
+      name="email"
+      inputMode="email"
+      autoCapitalize="none"
+      spellCheck={false}
+      required
+      autoComplete="username"
+      {...props}
+    />
+  );
 }
 
 /** Tells a password manager whose password the form holds. */

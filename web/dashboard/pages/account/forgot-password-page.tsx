@@ -1,6 +1,5 @@
-import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { Form } from '../../../ui/index.ts';
+import { Form, useAction } from '../../../ui/index.ts';
 import { api } from '../../api/index.ts';
 import { StandaloneLayout } from '../../shell/standalone-layout.tsx';
 import { EmailField, SubmitButton } from './fields.tsx';
@@ -8,7 +7,7 @@ import { BackToSignIn } from './link-page.tsx';
 
 export function ForgotPasswordPage(): ReactNode {
   const [email, setEmail] = useState('');
-  const request = useMutation({ mutationFn: () => api.post('/auth/forgot-password', { email }) });
+  const request = useAction({ mutationFn: () => api.post('/auth/forgot-password', { email }) });
 
   if (request.isSuccess) {
     return (

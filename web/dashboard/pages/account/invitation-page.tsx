@@ -1,8 +1,8 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { useSearch } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import type { InvitationPreview } from '../../../../src/contract/dashboard/team.ts';
-import { Banner, capitalize, Form, LoadingState } from '../../../ui/index.ts';
+import { Banner, capitalize, Form, LoadingState, useAction } from '../../../ui/index.ts';
 import { api, enterDashboard, meQuery } from '../../api/index.ts';
 import { StandaloneLayout } from '../../shell/standalone-layout.tsx';
 import { ROLE_DESCRIPTIONS } from '../team/role-field.tsx';
@@ -31,7 +31,7 @@ function InvitationForm({
   const me = useQuery(meQuery);
   const signedInAs = me.data?.user.email;
   const mustSignIn = hasAccount && signedInAs !== email;
-  const accept = useMutation({
+  const accept = useAction({
     async mutationFn() {
       if (mustSignIn) await api.post('/auth/sign-in/email', { email, password });
       return api.post<{ workspaceId: string }>(

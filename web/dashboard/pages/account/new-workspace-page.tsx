@@ -1,8 +1,7 @@
-import { useMutation } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import { PLAN_NAMES, type PlanName } from '../../../../src/contract/plans.ts';
-import { capitalize, Form, Select, TextField, toast } from '../../../ui/index.ts';
+import { capitalize, Form, Select, TextField, toast, useAction } from '../../../ui/index.ts';
 import { api, enterDashboard, signOut, useMe } from '../../api/index.ts';
 import { StandaloneLayout } from '../../shell/standalone-layout.tsx';
 import { SubmitButton } from './fields.tsx';
@@ -13,7 +12,7 @@ export function NewWorkspacePage(): ReactNode {
   const { user, workspaces } = useMe();
   const [name, setName] = useState('');
   const [plan, setPlan] = useState<PlanName>('unlimited');
-  const create = useMutation({
+  const create = useAction({
     mutationFn: () => api.post<{ workspace: { id: string } }>('/workspaces', { name, plan }),
     onSuccess: ({ workspace }) => enterDashboard(`/w/${workspace.id}`),
   });

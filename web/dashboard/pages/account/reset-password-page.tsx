@@ -1,7 +1,6 @@
-import { useMutation } from '@tanstack/react-query';
 import { Link, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
-import { buttonClass, Form } from '../../../ui/index.ts';
+import { buttonClass, Form, useAction } from '../../../ui/index.ts';
 import { api, enterDashboard } from '../../api/index.ts';
 import { StandaloneLayout } from '../../shell/standalone-layout.tsx';
 import { HiddenUsername, PasswordField, SubmitButton } from './fields.tsx';
@@ -10,7 +9,7 @@ import { LinkPage } from './link-page.tsx';
 export function ResetPasswordPage(): ReactNode {
   const { token = '' } = useSearch({ from: '/reset-password' });
   const [password, setPassword] = useState('');
-  const reset = useMutation({
+  const reset = useAction({
     mutationFn: () => api.post('/auth/reset-password', { token, password }),
     onSuccess: () => enterDashboard(),
   });

@@ -1,7 +1,6 @@
-import { useMutation } from '@tanstack/react-query';
 import { useSearch } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
-import { Form, TextField } from '../../../ui/index.ts';
+import { Form, TextField, useAction } from '../../../ui/index.ts';
 import { api, enterDashboard } from '../../api/index.ts';
 import { StandaloneLayout } from '../../shell/standalone-layout.tsx';
 import { EmailField, NameField, PasswordField, SubmitButton } from './fields.tsx';
@@ -21,7 +20,7 @@ function SetupForm({ token, existing }: { token: string; existing: string | null
   const [email, setEmail] = useState('');
   const [password, setPassword] = useState('');
   const [workspaceName, setWorkspaceName] = useState(existing ?? 'My workspace');
-  const setUp = useMutation({
+  const setUp = useAction({
     mutationFn: () =>
       api.post<{ workspaceId: string }>('/auth/setup', { token, name, email, password, workspaceName }),
     onSuccess: ({ workspaceId }) => enterDashboard(`/w/${workspaceId}`),

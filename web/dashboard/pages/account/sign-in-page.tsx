@@ -1,7 +1,7 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Link, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
-import { Banner, Form } from '../../../ui/index.ts';
+import { Banner, Form, useAction } from '../../../ui/index.ts';
 import { api, enterDashboard } from '../../api/index.ts';
 import { StandaloneLayout } from '../../shell/standalone-layout.tsx';
 import { EmailField, PasswordField, SubmitButton } from './fields.tsx';
@@ -22,7 +22,7 @@ export function SignInPage(): ReactNode {
     queryKey: ['auth-status'],
     queryFn: () => api.get<{ hasAccounts: boolean }>('/auth/status'),
   });
-  const signIn = useMutation({
+  const signIn = useAction({
     mutationFn: () => api.post('/auth/sign-in/email', { email, password }),
     onSuccess: () => enterDashboard(redirect),
   });

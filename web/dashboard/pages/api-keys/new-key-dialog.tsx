@@ -2,14 +2,15 @@ import { type ReactNode, useState } from 'react';
 import type { CreatedApiKey } from '../../../../src/contract/dashboard/api-keys.ts';
 import type { KeyPermission } from '../../../../src/contract/schemas/keys.ts';
 import {
-  Button,
   CheckboxGroup,
-  Dialog,
   FormDialog,
   QueryBoundary,
   RadioCards,
   SecretOnce,
+  SHOWN_ONCE,
+  ShownOnceDialog,
   TextField,
+  UNSAVED_CHANGES,
 } from '../../../ui/index.ts';
 import { useProjects, useWorkspaceMutation } from '../../api/index.ts';
 import { PERMISSIONS } from './permissions.ts';
@@ -34,15 +35,10 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
   );
 
   if (create.data) {
-    const done = (
-      <Button variant="primary" onClick={onClose}>
-        Done
-      </Button>
-    );
     return (
-      <Dialog persistent title="Your new API key" onClose={onClose} footer={done}>
+      <ShownOnceDialog title="Your new API key" onClose={onClose}>
         <SecretOnce label="API key" value={create.data.key} />
-      </Dialog>
+      </ShownOnceDialog>
     );
   }
   return (
@@ -52,6 +48,7 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
       submitLabel="Create key"
       onClose={onClose}
       onSubmit={() => create.mutate()}
+      warning={create.isPending ? SHOWN_ONCE : name !== '' && UNSAVED_CHANGES}
       pending={create.isPending}
       error={create.error}
     >

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { AuditFilterValues } from '../../../../src/contract/dashboard/audit.ts';
 import { capitalize, type Option, Select, TextField } from '../../../ui/index.ts';
 import { useWorkspaceQuery } from '../../api/index.ts';
@@ -27,6 +27,32 @@ function optionsOf(
   return [...new Set(['', ...known, chosen])].map((value) => ({ value, label: value ? label(value) : all }));
 }
 
+/** The address follows a moment after each key, and an older value from there would wipe a half-typed date. */
+function DayFilter({
+  label,
+  value,
+  onChange,
+}: {
+  label: string;
+  value: string;
+  onChange: (day: string) => void;
+}): ReactNode {
+  const [typed, setTyped] = useState<string>();
+  return (
+    <TextField
+      label={label}
+      type="date"
+      max="9998-12-31"
+      value={typed ?? value}
+      onChange={(day) => {
+        setTyped(day);
+        onChange(day);
+      }}
+      onBlur={() => setTyped(undefined)}
+    />
+  );
+}
+
 export function AuditFilters({
   search,
   onChange,
@@ -50,8 +76,8 @@ export function AuditFilters({
         value={actor}
         onChange={(value) => onChange({ actor: value })}
       />
-      <TextField label="From" type="date" value={from} onChange={(value) => onChange({ from: value })} />
-      <TextField label="To" type="date" value={to} onChange={(value) => onChange({ to: value })} />
+      <DayFilter label="From" value={from} onChange={(value) => onChange({ from: value })} />
+      <DayFilter label="To" value={to} onChange={(value) => onChange({ to: value })} />
     </div>
   );
 }

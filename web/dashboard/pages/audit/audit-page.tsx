@@ -4,7 +4,6 @@ import type { ReactNode } from 'react';
 import type { AuditEntry } from '../../../../src/contract/dashboard/audit.ts';
 import {
   Button,
-  buttonClass,
   Card,
   type Column,
   DataTable,
@@ -15,6 +14,7 @@ import {
   QueryBoundary,
 } from '../../../ui/index.ts';
 import { useWorkspace, useWorkspaceList } from '../../api/index.ts';
+import { DownloadLink } from '../../shell/download-link.tsx';
 import { AuditFilters, type AuditSearch, actionLabel, startOfDay } from './audit-filters.tsx';
 
 const COLUMNS: Column<AuditEntry>[] = [
@@ -65,10 +65,13 @@ export function AuditPage(): ReactNode {
         title="Audit log"
         description="Sign-ins, changes, downloads and exports in this workspace, kept for 400 days."
         actions={
-          <a href={api.url('/audit-log/export', filter)} download className={buttonClass()}>
-            <Download aria-hidden="true" />
+          <DownloadLink
+            icon={Download}
+            href={api.url('/audit-log/export', filter)}
+            check={() => api.get('/audit-log', { ...filter, limit: 1 })}
+          >
             Export CSV
-          </a>
+          </DownloadLink>
         }
       />
       <AuditFilters search={search} onChange={(change) => show({ ...search, ...change })} />

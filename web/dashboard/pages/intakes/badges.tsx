@@ -20,7 +20,7 @@ export function IntakeBadge({ status }: { status: IntakeStatus }): ReactNode {
 }
 
 const PROGRESS: Record<Recipient['status'], [BadgeTone, string]> = {
-  nothing_sent: ['neutral', 'Nothing sent'],
+  nothing_sent: ['neutral', 'No files yet'],
   not_submitted: ['warning', 'Not submitted'],
   submitted: ['success', 'Submitted'],
 };

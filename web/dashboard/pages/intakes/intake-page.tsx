@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Intake } from '../../../../src/contract/intakes/intake.ts';
 import { PageHeader, QueryBoundary, Tabs } from '../../../ui/index.ts';
 import { useWorkspace } from '../../api/index.ts';
+import { useSheetHistory } from '../../shell/use-sheet-history.ts';
 import { BackLink } from './back-link.tsx';
 import { IntakeBadge } from './badges.tsx';
 import { RecipientsCard } from './inbox/recipients-card.tsx';
@@ -44,7 +45,7 @@ function Inbox({ intake }: { intake: Intake }): ReactNode {
   const navigate = useNavigate({ from: '/w/$workspaceId/intakes/$intakeId' });
   const show = (changes: typeof search): void =>
     void navigate({ search: { ...search, ...changes }, replace: true, resetScroll: false });
-  const open = (submission?: string): void => show({ submission });
+  const { open, close } = useSheetHistory('submission');
   const tabs = [
     {
       value: 'inbox',
@@ -70,7 +71,7 @@ function Inbox({ intake }: { intake: Intake }): ReactNode {
         onChange={(tab) => show({ tab })}
       />
       {search.submission && (
-        <SubmissionSheet intake={intake} submissionId={search.submission} onClose={() => open()} />
+        <SubmissionSheet intake={intake} submissionId={search.submission} onClose={close} />
       )}
     </>
   );

@@ -7,15 +7,31 @@ import { useProjects } from '../../api/index.ts';
 import { describeRetention } from '../projects/retention.ts';
 import { GATES } from './gates.ts';
 import { QrDialog } from './sharing/qr-dialog.tsx';
+import { canActivate, describeCount } from './use-intake.ts';
 
-function whyClosed({ status, accessMode }: Intake): string | undefined {
-  if (status === 'draft') return 'This is a draft. Its link works once it is activated.';
-  if (status === 'disabled') return 'The link is disabled. It takes no files until it is activated again.';
-  if (status === 'expired') return 'The link has expired. A later expiry reopens it.';
-  if (status === 'active') return undefined;
-  return accessMode === 'one_time'
-    ? 'This one-time link has been used. A duplicate gets a new link.'
-    : 'The limit on submissions has been reached. A higher limit reopens the link.';
+const CLOSED = {
+  draft: 'This is a draft.',
+  disabled: 'The link is disabled.',
+  expired: 'The link has expired.',
+  completed: 'The link has reached its limit.',
+};
+
+function whyClosed(intake: Intake): string | undefined {
+  const { status, expiresAt, maxSubmissions } = intake;
+  if (intake.oneTimeLinkUsed)
+    return 'This one-time link has been used, and no setting reopens it. A duplicate gets a new link.';
+  if (status === 'active') {
+    const isEmpty = intake.accessMode === 'email_verify' && intake.allowedEmails.length === 0;
+    return isEmpty ? 'No address is listed, so nobody can pass the gate.' : undefined;
+  }
+  const isFull = status === 'completed' || intake.submissionCount >= (maxSubmissions ?? Infinity);
+  const isPast = status === 'expired' || (expiresAt !== null && Date.parse(expiresAt) <= Date.now());
+  const needs = [
+    isFull && 'a higher limit on submissions',
+    isPast && 'a later expiry',
+    canActivate(intake) && 'to be activated',
+  ];
+  return `${CLOSED[status]} To take files, it needs ${new Intl.ListFormat('en').format(needs.filter((need) => need !== false))}.`;
 }
 
 export function IntakeSummary({ intake }: { intake: Intake }): ReactNode {
@@ -25,8 +41,10 @@ export function IntakeSummary({ intake }: { intake: Intake }): ReactNode {
   const closed = whyClosed(intake);
   const facts = {
     Gate: GATES[intake.accessMode].label,
-    Submissions:
-      formatCount(intake.submissionCount) + (maxSubmissions ? ` of ${formatCount(maxSubmissions)}` : ''),
+    Submissions: describeCount(intake),
+    ...(maxSubmissions && {
+      Limit: `${formatCount(intake.submissionCount)} of ${formatCount(maxSubmissions)} used`,
+    }),
     Expiry: expiresAt
       ? new Date(expiresAt).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short' })
       : 'None',

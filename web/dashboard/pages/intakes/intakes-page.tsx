@@ -9,7 +9,6 @@ import {
   CopyButton,
   DataTable,
   EmptyState,
-  formatCount,
   LoadMore,
   PageHeader,
   plural,
@@ -20,6 +19,7 @@ import { useProjects, useWorkspace, useWorkspaceList } from '../../api/index.ts'
 import { IntakeBadge } from './badges.tsx';
 import { GATES } from './gates.ts';
 import { IntakeMenu } from './intake-menu.tsx';
+import { describeCount } from './use-intake.ts';
 
 const INTAKE = '/w/$workspaceId/intakes/$intakeId';
 
@@ -58,7 +58,7 @@ export function IntakesPage(): ReactNode {
     },
     { header: 'Status', cell: ({ status }) => <IntakeBadge status={status} /> },
     { header: 'Gate', cell: ({ accessMode }) => GATES[accessMode].label },
-    { header: 'Submissions', align: 'right', cell: ({ submissionCount }) => formatCount(submissionCount) },
+    { header: 'Submissions', align: 'right', cell: describeCount },
     {
       header: 'Latest',
       hideOnPhone: true,

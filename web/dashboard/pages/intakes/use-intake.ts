@@ -1,5 +1,6 @@
 import type { UseMutationResult, UseQueryResult } from '@tanstack/react-query';
 import type { Intake } from '../../../../src/contract/intakes/intake.ts';
+import { formatCount } from '../../../ui/index.ts';
 import { useWorkspaceMutation, useWorkspaceQuery } from '../../api/index.ts';
 
 /** How often an open inbox looks for news. */
@@ -28,4 +29,14 @@ export function useStatusChange(
 
 export function canActivate({ status }: Intake): boolean {
   return status === 'draft' || status === 'disabled';
+}
+
+/** The submitted ones that are in the inbox. */
+export function keptCount({ submissionCount, erasedSubmissionCount }: Intake): number {
+  return submissionCount - erasedSubmissionCount;
+}
+
+export function describeCount(intake: Intake): string {
+  const erased = intake.erasedSubmissionCount;
+  return formatCount(keptCount(intake)) + (erased > 0 ? ` (${formatCount(erased)} erased)` : '');
 }

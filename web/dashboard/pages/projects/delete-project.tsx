@@ -12,7 +12,13 @@ export function DeleteProject({ project }: { project: ProjectSummary }): ReactNo
   const [confirming, setConfirming] = useState(false);
   const remove = useWorkspaceMutation((api) => api.delete(`/projects/${project.id}`), {
     success: 'Project deleted',
-    onSuccess: () => navigate({ to: '/w/$workspaceId/projects', params: { workspaceId }, replace: true }),
+    onSuccess: () =>
+      navigate({
+        to: '/w/$workspaceId/projects',
+        params: { workspaceId },
+        replace: true,
+        ignoreBlocker: true,
+      }),
   });
   const contents = `${plural(project.storedFiles, 'file')} (${formatBytes(project.storedBytes)})`;
   return (

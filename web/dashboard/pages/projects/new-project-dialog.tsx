@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Project } from '../../../../src/contract/schemas/projects.ts';
-import { FormDialog, TextField } from '../../../ui/index.ts';
+import { FormDialog, TextField, UNSAVED_CHANGES } from '../../../ui/index.ts';
 import { useWorkspaceMutation } from '../../api/index.ts';
 import { OriginsField } from './origins-field.tsx';
 
@@ -18,6 +18,7 @@ export function NewProjectDialog({ onClose }: { onClose: () => void }): ReactNod
       submitLabel="Create project"
       onClose={onClose}
       onSubmit={() => create.mutate()}
+      warning={(name !== '' || uploadCorsOrigins.length > 0) && UNSAVED_CHANGES}
       pending={create.isPending}
       error={create.error}
     >

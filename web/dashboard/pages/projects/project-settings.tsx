@@ -1,16 +1,37 @@
 import { type ReactNode, useId, useState } from 'react';
 import type { ProjectSummary } from '../../../../src/contract/dashboard/projects.ts';
-import { Button, Card, ConfirmDialog, Form, plural, RadioCards, TextField } from '../../../ui/index.ts';
-import { useWorkspaceMutation } from '../../api/index.ts';
+import {
+  Button,
+  Card,
+  ConfirmDialog,
+  Form,
+  plural,
+  RadioCards,
+  TextField,
+  UNSAVED_CHANGES,
+  useLeaveWarning,
+} from '../../../ui/index.ts';
+import { changesTo, useEdits, useWorkspaceMutation } from '../../api/index.ts';
 import { OriginsField } from './origins-field.tsx';
 import { PublicCacheField } from './public-cache-field.tsx';
 
-interface Edits {
-  name?: string;
-  uploadCorsOrigins?: string[];
-  publicCacheSeconds?: number;
+interface Draft {
+  name: string;
+  uploadCorsOrigins: string[];
+  publicCacheSeconds: number;
   /** As typed; null keeps files until they are deleted. */
-  days?: string | null;
+  days: string | null;
+}
+
+const LABELS = {
+  name: 'the name',
+  uploadCorsOrigins: 'the allowed origins',
+  publicCacheSeconds: 'the time that caches keep public files',
+  days: 'the days to keep files',
+};
+
+function draftOf({ name, uploadCorsOrigins, publicCacheSeconds, retentionDays }: ProjectSummary): Draft {
+  return { name, uploadCorsOrigins, publicCacheSeconds, days: retentionDays?.toString() ?? null };
 }
 
 const RETENTION_CHOICES = [
@@ -24,30 +45,29 @@ const RETENTION_CHOICES = [
 
 export function ProjectSettings({ project }: { project: ProjectSummary }): ReactNode {
   const formId = useId();
-  // Only what was edited is held and sent, so a change made elsewhere to another field shows and survives.
-  const [edits, setEdits] = useState<Edits>({});
+  const edits = useEdits(project, draftOf, LABELS);
+  const { draft, change: edit } = edits;
+  const { days } = draft;
   const [confirming, setConfirming] = useState(false);
-  const edit = (change: Edits): void => setEdits((earlier) => ({ ...earlier, ...change }));
-
-  const { days: editedDays, ...others } = edits;
-  const retentionDays = typeof editedDays === 'string' ? Number(editedDays) : editedDays;
-  const days = editedDays === undefined ? (project.retentionDays?.toString() ?? null) : editedDays;
   const mayDeleteFiles =
-    project.storedFiles > 0 &&
-    typeof retentionDays === 'number' &&
-    retentionDays < (project.retentionDays ?? Infinity);
+    project.storedFiles > 0 && days !== null && Number(days) < (project.retentionDays ?? Infinity);
+  useLeaveWarning(edits.isEdited && UNSAVED_CHANGES);
 
   const save = useWorkspaceMutation(
-    (api) => api.patch(`/projects/${project.id}`, { ...others, retentionDays }),
-    {
-      success: 'Settings saved',
-    },
+    (api) =>
+      edits.save(({ days, ...others }, saved) =>
+        api.patch(
+          `/projects/${project.id}`,
+          changesTo(saved, { ...others, retentionDays: days === null ? null : Number(days) }),
+        ),
+      ),
+    { success: 'Settings saved' },
   );
-  const submit = (): Promise<unknown> => save.mutateAsync(undefined, { onSuccess: () => setEdits({}) });
+  const submit = (): Promise<unknown> => save.mutateAsync(undefined, { onSuccess: edits.settle });
 
   const footer = (
     <>
-      {Object.keys(edits).length > 0 && <span className="mr-auto text-muted">Unsaved changes</span>}
+      {edits.isEdited && <span className="mr-auto text-muted">Unsaved changes</span>}
       <Button type="submit" form={formId} variant="primary" loading={save.isPending}>
         Save changes
       </Button>
@@ -59,7 +79,7 @@ export function ProjectSettings({ project }: { project: ProjectSummary }): React
         id={formId}
         error={save.error}
         onSubmit={() =>
-          mayDeleteFiles ? setConfirming(true) : save.mutate(undefined, { onSuccess: () => setEdits({}) })
+          mayDeleteFiles ? setConfirming(true) : save.mutate(undefined, { onSuccess: edits.settle })
         }
       >
         <TextField
@@ -68,11 +88,11 @@ export function ProjectSettings({ project }: { project: ProjectSummary }): React
           required
           maxLength={100}
           autoComplete="off"
-          value={edits.name ?? project.name}
+          value={draft.name}
           onChange={(name) => edit({ name })}
         />
         <OriginsField
-          value={edits.uploadCorsOrigins ?? project.uploadCorsOrigins}
+          value={draft.uploadCorsOrigins}
           onChange={(uploadCorsOrigins) => edit({ uploadCorsOrigins })}
         />
         <RadioCards
@@ -98,7 +118,7 @@ export function ProjectSettings({ project }: { project: ProjectSummary }): React
         )}
         <PublicCacheField
           saved={project.publicCacheSeconds}
-          value={edits.publicCacheSeconds ?? project.publicCacheSeconds}
+          value={draft.publicCacheSeconds}
           onChange={(publicCacheSeconds) => edit({ publicCacheSeconds })}
         />
       </Form>

@@ -3,15 +3,15 @@ import type { IssuedInvitation } from '../../../../src/contract/dashboard/team.t
 import type { Role } from '../../../../src/contract/roles.ts';
 import {
   Banner,
-  Button,
   Checkbox,
   CopyField,
-  Dialog,
   FormDialog,
   formatDate,
-  TextField,
+  ShownOnceDialog,
+  UNSAVED_CHANGES,
 } from '../../../ui/index.ts';
 import { useMe, useWorkspaceMutation } from '../../api/index.ts';
+import { EmailField } from '../account/fields.tsx';
 import { RoleField } from './role-field.tsx';
 
 export interface InviteDraft {
@@ -37,16 +37,13 @@ export function InviteDialog({ draft, onClose }: { draft: InviteDraft; onClose: 
         draft.email ? 'The earlier link will stop working.' : 'They get a link that works once, for a week.'
       }
       submitLabel={sendMail ? 'Send invitation' : 'Create link'}
+      warning={email !== draft.email && UNSAVED_CHANGES}
       pending={invite.isPending}
       error={invite.error}
       onSubmit={() => invite.mutate()}
       onClose={onClose}
     >
-      <TextField
-        label="Email"
-        name="email"
-        type="email"
-        required
+      <EmailField
         autoComplete="off"
         hint={!smtp && 'This server has no mail set up, so you pass the link on yourself.'}
         value={email}
@@ -65,17 +62,10 @@ function LinkDialog({
   issued: IssuedInvitation;
   onClose: () => void;
 }): ReactNode {
-  const footer = (
-    <Button variant="primary" onClick={onClose}>
-      Done
-    </Button>
-  );
   return (
-    <Dialog
-      persistent
+    <ShownOnceDialog
       title={mail.status === 'sent' ? 'Invitation sent' : 'Pass this link on'}
       description={`For ${invitation.email}.`}
-      footer={footer}
       onClose={onClose}
     >
       <div className="space-y-5">
@@ -90,6 +80,6 @@ function LinkDialog({
           hint={`Shown only now. Whoever has it can join until ${formatDate(invitation.expiresAt)}.`}
         />
       </div>
-    </Dialog>
+    </ShownOnceDialog>
   );
 }

@@ -19,6 +19,7 @@ import {
   enterDashboard,
   refreshMe,
   api as rootApi,
+  useEdits,
   useMe,
   useWorkspace,
   useWorkspaceList,
@@ -120,11 +121,19 @@ export function MembersCard(): ReactNode {
 }
 
 function RoleDialog({ member, onClose }: { member: TeamMember; onClose: () => void }): ReactNode {
-  const [role, setRole] = useState(member.role);
-  const change = useWorkspaceMutation((api) => api.patch(`/members/${member.id}`, { role }).then(refreshMe), {
-    success: 'Changed the role',
-    onSuccess: onClose,
-  });
+  const edits = useEdits(member, ({ role }) => ({ role }), { role: 'the role' });
+  const change = useWorkspaceMutation(
+    (api) =>
+      edits
+        .save(({ role }, saved) =>
+          api.patch(`/members/${member.id}`, { role, expected: { role: saved.role } }),
+        )
+        .then(refreshMe),
+    {
+      success: 'Changed the role',
+      onSuccess: onClose,
+    },
+  );
   return (
     <FormDialog
       title="Change role"
@@ -135,7 +144,7 @@ function RoleDialog({ member, onClose }: { member: TeamMember; onClose: () => vo
       onSubmit={() => change.mutate()}
       onClose={onClose}
     >
-      <RoleField value={role} onChange={setRole} />
+      <RoleField value={edits.draft.role} onChange={(role) => edits.change({ role })} />
     </FormDialog>
   );
 }

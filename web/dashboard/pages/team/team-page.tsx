@@ -31,7 +31,7 @@ export function TeamPage(): ReactNode {
             description="Its name shows in the sidebar and in invitations."
             label="Workspace name"
             current={name}
-            save={(chosen) => api.patch('', { name: chosen })}
+            save={(change) => api.patch('', change)}
           />
         )}
       </div>

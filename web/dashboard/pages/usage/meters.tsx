@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { formatLimit, type LimitName } from '../../../../src/contract/dashboard/limit-labels.ts';
 import type { Usage } from '../../../../src/contract/dashboard/usage.ts';
 import { Card, Progress, plural } from '../../../ui/index.ts';
-import { formatLimit, type LimitName } from './limits.ts';
 
 const NEARLY_FULL = 0.8;
 

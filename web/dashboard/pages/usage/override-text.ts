@@ -1,8 +1,13 @@
 import { parseByteSize } from '../../../../src/contract/byte-sizes.ts';
+import {
+  formatLimit,
+  LIMIT_NAMES,
+  LIMITS,
+  type LimitName,
+} from '../../../../src/contract/dashboard/limit-labels.ts';
 import type { FieldProblem } from '../../../../src/contract/errors.ts';
 import type { LimitOverrides } from '../../../../src/contract/plans.ts';
 import { formatCount } from '../../../ui/index.ts';
-import { formatLimit, LIMIT_NAMES, LIMITS, type LimitName } from './limits.ts';
 
 export type OverrideTexts = Record<LimitName, string>;
 

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
+import { formatLimit, LIMIT_NAMES, LIMITS } from '../../../../src/contract/dashboard/limit-labels.ts';
 import type { Usage } from '../../../../src/contract/dashboard/usage.ts';
 import { Badge, Button, Card, capitalize } from '../../../ui/index.ts';
 import { useMe, useWorkspace } from '../../api/index.ts';
-import { formatLimit, LIMIT_NAMES, LIMITS } from './limits.ts';
 import { PlanDialog } from './plan-dialog.tsx';
 
 export function PlanCard({ usage: { plan, overrides, limits } }: { usage: Usage }): ReactNode {

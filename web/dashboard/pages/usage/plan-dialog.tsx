@@ -1,4 +1,5 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
+import { formatLimit, LIMIT_NAMES, LIMITS } from '../../../../src/contract/dashboard/limit-labels.ts';
 import type { WorkspacePlan } from '../../../../src/contract/dashboard/usage.ts';
 import { limitsOf, PLAN_NAMES } from '../../../../src/contract/plans.ts';
 import {
@@ -9,10 +10,10 @@ import {
   RadioCards,
   RequestError,
   TextField,
+  UNSAVED_CHANGES,
 } from '../../../ui/index.ts';
-import { api, refreshMe, useWorkspaceMutation } from '../../api/index.ts';
-import { formatLimit, LIMIT_NAMES, LIMITS } from './limits.ts';
-import { overridesToTexts, textsToOverrides } from './override-text.ts';
+import { api, changesTo, refreshMe, useEdits, useWorkspaceMutation } from '../../api/index.ts';
+import { type OverrideTexts, overridesToTexts, textsToOverrides } from './override-text.ts';
 
 const PLANS = PLAN_NAMES.map((plan) => {
   const { monthlyUploads } = limitsOf(plan);
@@ -21,24 +22,39 @@ const PLANS = PLAN_NAMES.map((plan) => {
   return { value: plan, label: capitalize(plan), description };
 });
 
+const LABELS = {
+  plan: 'the plan',
+  ...(Object.fromEntries(
+    LIMIT_NAMES.map((name) => [name, LIMITS[name].label.toLowerCase()]),
+  ) as OverrideTexts),
+};
+
 interface PlanDialogProps {
   workspace: Pick<WorkspacePlan, 'id' | 'name' | 'plan' | 'overrides'>;
   onClose: () => void;
 }
 
 export function PlanDialog({ workspace, onClose }: PlanDialogProps): ReactNode {
-  const [plan, setPlan] = useState(workspace.plan);
-  const [texts, setTexts] = useState(() => overridesToTexts(workspace.overrides));
-  const { overrides, problems } = textsToOverrides(texts);
-  const limits = limitsOf(plan, overrides);
+  const edits = useEdits(
+    workspace,
+    ({ plan, overrides }) => ({ plan, ...overridesToTexts(overrides) }),
+    LABELS,
+  );
+  const { draft } = edits;
+  const limits = limitsOf(draft.plan, textsToOverrides(draft).overrides);
 
   const save = useWorkspaceMutation(
-    async () => {
-      if (problems.length > 0)
-        throw new RequestError('Check the overrides.', 400, 'VALIDATION_ERROR', problems);
-      await api.patch(`/admin/workspaces/${workspace.id}`, { plan, overrides });
-      await refreshMe();
-    },
+    () =>
+      edits.save(async (wanted, saved) => {
+        const { overrides, problems } = textsToOverrides(wanted);
+        if (problems.length > 0)
+          throw new RequestError('Check the overrides.', 400, 'VALIDATION_ERROR', problems);
+        await api.patch(
+          `/admin/workspaces/${workspace.id}`,
+          changesTo(saved, { plan: wanted.plan, overrides }),
+        );
+        await refreshMe();
+      }),
     { success: 'Plan saved', onSuccess: onClose },
   );
 
@@ -50,10 +66,17 @@ export function PlanDialog({ workspace, onClose }: PlanDialogProps): ReactNode {
       submitLabel="Save plan"
       onClose={onClose}
       onSubmit={() => save.mutate()}
+      warning={edits.isEdited && UNSAVED_CHANGES}
       pending={save.isPending}
       error={save.error}
     >
-      <RadioCards label="Plan" name="plan" options={PLANS} value={plan} onChange={setPlan} />
+      <RadioCards
+        label="Plan"
+        name="plan"
+        options={PLANS}
+        value={draft.plan}
+        onChange={(plan) => edits.change({ plan })}
+      />
       <FieldGroup label="Overrides">
         <p className="-mt-1 mb-3 text-muted">
           Leave a field empty to follow the plan, or type a number, a size such as 2 GB, or “unlimited”.
@@ -66,8 +89,8 @@ export function PlanDialog({ workspace, onClose }: PlanDialogProps): ReactNode {
               name={`overrides.${name}`}
               autoComplete="off"
               placeholder={formatLimit(name, limits[name])}
-              value={texts[name]}
-              onChange={(text) => setTexts({ ...texts, [name]: text })}
+              value={draft[name]}
+              onChange={(text) => edits.change({ [name]: text })}
             />
           ))}
         </div>

@@ -2,8 +2,10 @@ import { useNavigate, useSearch } from '@tanstack/react-router';
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Usage } from '../../../../src/contract/dashboard/usage.ts';
-import { buttonClass, PageHeader, QueryBoundary, Tabs } from '../../../ui/index.ts';
+import { PageHeader, QueryBoundary, Tabs } from '../../../ui/index.ts';
+import { createApi } from '../../api/client.ts';
 import { useMe, useWorkspace, useWorkspaceQuery } from '../../api/index.ts';
+import { DownloadLink } from '../../shell/download-link.tsx';
 import { AllWorkspaces } from './all-workspaces.tsx';
 import { Meters } from './meters.tsx';
 import { PlanCard } from './plan-card.tsx';
@@ -14,21 +16,27 @@ export function UsagePage(): ReactNode {
   const { user } = useMe();
   const { tab } = useSearch({ from: '/signed-in/w/$workspaceId/usage' });
   const navigate = useNavigate({ from: '/w/$workspaceId/usage' });
+  const showsAll = user.isAdministrator && tab === 'all';
+  const from = showsAll ? createApi('/api/v1/admin') : api;
   return (
     <>
       <PageHeader
         title="Plan and usage"
-        description="What this workspace has used, against its limits. Months follow UTC."
+        description={`What ${showsAll ? 'each' : 'this'} workspace has used, against its limits. Months follow UTC.`}
         actions={
-          <a href={api.url('/usage/export')} download className={buttonClass()}>
-            <Download aria-hidden="true" /> Export CSV
-          </a>
+          <DownloadLink
+            icon={Download}
+            href={from.url('/usage/export')}
+            check={() => from.get(showsAll ? '/workspaces?limit=1' : '')}
+          >
+            Export CSV
+          </DownloadLink>
         }
       />
       {user.isAdministrator ? (
         <Tabs
           label="Whose usage"
-          value={tab === 'all' ? 'all' : 'this'}
+          value={showsAll ? 'all' : 'this'}
           onChange={(next) => navigate({ search: next === 'all' ? { tab: next } : {}, replace: true })}
           tabs={[
             { value: 'this', label: 'This workspace', content: <WorkspaceUsage /> },

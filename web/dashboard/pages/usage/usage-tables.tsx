@@ -12,6 +12,7 @@ import {
   LoadMore,
   QueryBoundary,
   Select,
+  tellApart,
 } from '../../../ui/index.ts';
 import { useWorkspaceList } from '../../api/index.ts';
 
@@ -39,7 +40,7 @@ export function UsageByProject({ usage }: { usage: Usage }): ReactNode {
         {(rows) => (
           <DataTable
             label="Usage by project"
-            rows={rows}
+            rows={tellApart(rows.map((row) => ({ ...row, id: row.projectId })))}
             rowKey={({ projectId }) => projectId}
             columns={[
               {

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import type { Delivery, Webhook } from '../../../../src/contract/dashboard/webhooks.ts';
 import { Button, ConfirmDialog, Menu, MenuItem, MenuSeparator } from '../../../ui/index.ts';
 import { useWorkspace, useWorkspaceMutation } from '../../api/index.ts';
-import { type Draft, EndpointDialog } from './endpoint-dialog.tsx';
+import { EditEndpoint } from './endpoint-dialog.tsx';
 import { RotateDialog } from './rotate-dialog.tsx';
 
 interface EndpointActionsProps {
@@ -62,7 +62,7 @@ export function EndpointActions({ webhook, onTested }: EndpointActionsProps): Re
         </MenuItem>
       </Menu>
       {dialog === 'edit' && <EditEndpoint webhook={webhook} onClose={close} />}
-      {dialog === 'rotate' && <RotateDialog webhookId={webhook.id} onClose={close} />}
+      {dialog === 'rotate' && <RotateDialog webhook={webhook} onClose={close} />}
       {dialog === 'disable' && (
         <ConfirmDialog
           danger={false}
@@ -84,12 +84,4 @@ export function EndpointActions({ webhook, onTested }: EndpointActionsProps): Re
       )}
     </>
   );
-}
-
-function EditEndpoint({ webhook, onClose }: { webhook: Webhook; onClose: () => void }): ReactNode {
-  const save = useWorkspaceMutation((api, draft: Draft) => api.patch(`/webhooks/${webhook.id}`, draft), {
-    success: 'Endpoint saved',
-    onSuccess: onClose,
-  });
-  return <EndpointDialog webhook={webhook} save={save} onClose={onClose} />;
 }

@@ -1,24 +1,20 @@
-import { type ReactNode, useState } from 'react';
-import type { NewWebhook, Webhook } from '../../../../src/contract/dashboard/webhooks.ts';
+import type { ReactNode } from 'react';
+import type { NewWebhook, Webhook, WebhookWithSecret } from '../../../../src/contract/dashboard/webhooks.ts';
 import {
   Checkbox,
   CheckboxGroup,
   FieldGroup,
   FormDialog,
   QueryBoundary,
+  SHOWN_ONCE,
   TextField,
+  UNSAVED_CHANGES,
 } from '../../../ui/index.ts';
-import { useProjects } from '../../api/index.ts';
+import { changesTo, useEdits, useProjects, useWorkspaceMutation } from '../../api/index.ts';
 import { EVENTS, keysOf, SOURCES } from './choices.ts';
+import { SecretDialog } from './secret-dialog.tsx';
 
-export type Draft = Required<NewWebhook>;
-
-interface EndpointDialogProps {
-  onClose: () => void;
-  /** Absent for a new one. */
-  webhook?: Webhook;
-  save: { mutate: (draft: Draft) => void; isPending: boolean; error: unknown };
-}
+type Draft = Required<NewWebhook>;
 
 const BLANK: Draft = {
   url: '',
@@ -28,20 +24,78 @@ const BLANK: Draft = {
   projectIds: null,
 };
 
-export function EndpointDialog({ webhook, save, onClose }: EndpointDialogProps): ReactNode {
-  const projects = useProjects();
-  const [{ url, description, events, sources, projectIds }, setDraft] = useState<Draft>(webhook ?? BLANK);
-  const change = (changes: Partial<Draft>): void => setDraft((draft) => ({ ...draft, ...changes }));
+const LABELS = {
+  url: 'the URL',
+  description: 'the description',
+  events: 'the events',
+  sources: 'the sources',
+  projectIds: 'the projects',
+};
+
+function draftOf({ url, description, events, sources, projectIds }: Draft): Draft {
+  return { url, description, events, sources, projectIds };
+}
+
+export function AddEndpoint({
+  onClose,
+  onAdded,
+}: {
+  onClose: () => void;
+  onAdded: (webhook: Webhook) => void;
+}): ReactNode {
+  const { draft, change, isEdited } = useEdits(BLANK, draftOf, LABELS);
+  const create = useWorkspaceMutation((api) => api.post<WebhookWithSecret>('/webhooks', draft));
+  const { data } = create;
+  if (data) return <SecretDialog secret={data.secret} onClose={() => onAdded(data.webhook)} />;
   return (
     <FormDialog
       size="lg"
-      title={webhook ? 'Edit endpoint' : 'Add endpoint'}
-      submitLabel={webhook ? 'Save' : 'Add endpoint'}
+      title="Add endpoint"
+      submitLabel="Add endpoint"
+      warning={create.isPending ? SHOWN_ONCE : isEdited && UNSAVED_CHANGES}
       onClose={onClose}
-      onSubmit={() => save.mutate({ url, description, events, sources, projectIds })}
+      onSubmit={() => create.mutate()}
+      pending={create.isPending}
+      error={create.error}
+    >
+      <EndpointFields draft={draft} change={change} />
+    </FormDialog>
+  );
+}
+
+export function EditEndpoint({ webhook, onClose }: { webhook: Webhook; onClose: () => void }): ReactNode {
+  const edits = useEdits(webhook, draftOf, LABELS);
+  const save = useWorkspaceMutation(
+    (api) => edits.save((draft, saved) => api.patch(`/webhooks/${webhook.id}`, changesTo(saved, draft))),
+    { success: 'Endpoint saved', onSuccess: onClose },
+  );
+  return (
+    <FormDialog
+      size="lg"
+      title="Edit endpoint"
+      submitLabel="Save"
+      warning={edits.isEdited && UNSAVED_CHANGES}
+      onClose={onClose}
+      onSubmit={() => save.mutate()}
       pending={save.isPending}
       error={save.error}
     >
+      <EndpointFields draft={edits.draft} change={edits.change} />
+    </FormDialog>
+  );
+}
+
+function EndpointFields({
+  draft,
+  change,
+}: {
+  draft: Draft;
+  change: (changes: Partial<Draft>) => void;
+}): ReactNode {
+  const projects = useProjects();
+  const { url, description, events, sources, projectIds } = draft;
+  return (
+    <>
       <TextField
         label="URL"
         name="url"
@@ -105,6 +159,6 @@ export function EndpointDialog({ webhook, save, onClose }: EndpointDialogProps):
           )}
         </div>
       </div>
-    </FormDialog>
+    </>
   );
 }

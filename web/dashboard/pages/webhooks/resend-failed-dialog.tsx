@@ -24,7 +24,8 @@ export function ResendFailedDialog({
       }),
     {
       onSuccess({ count }) {
-        toast.success(count === 0 ? 'Nothing has failed since then' : `Resending ${plural(count, 'event')}`);
+        if (count === 0) toast.info('There is nothing to resend from that time on');
+        else toast.success(`Resending ${plural(count, 'event')}`);
         onClose();
       },
     },

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import type { WebhookWithSecret } from '../../../../src/contract/dashboard/webhooks.ts';
-import { FormDialog, RadioCards } from '../../../ui/index.ts';
+import type { Webhook, WebhookWithSecret } from '../../../../src/contract/dashboard/webhooks.ts';
+import { Banner, FormDialog, formatDateTime, RadioCards, SHOWN_ONCE } from '../../../ui/index.ts';
 import { useWorkspaceMutation } from '../../api/index.ts';
 import { SecretDialog } from './secret-dialog.tsx';
 
@@ -17,23 +17,35 @@ const ENDINGS = [
   },
 ] as const;
 
-export function RotateDialog({ webhookId, onClose }: { webhookId: string; onClose: () => void }): ReactNode {
+export function RotateDialog({ webhook, onClose }: { webhook: Webhook; onClose: () => void }): ReactNode {
   const [ending, setEnding] = useState<'later' | 'now'>('later');
-  const rotate = useWorkspaceMutation((api) =>
-    api.post<WebhookWithSecret>(`/webhooks/${webhookId}/rotate-secret`, { overlap: ending === 'later' }),
+  const rotate = useWorkspaceMutation((api, previousSecretExpiresAt: string | null) =>
+    api.post<WebhookWithSecret>(`/webhooks/${webhook.id}/rotate-secret`, {
+      overlap: ending === 'later',
+      expected: { previousSecretExpiresAt },
+    }),
   );
+  const overlapEnd = rotate.isPending ? rotate.variables : webhook.previousSecretExpiresAt;
   if (rotate.data) return <SecretDialog secret={rotate.data.secret} onClose={onClose} />;
   return (
     <FormDialog
       title="Rotate the signing secret"
       submitLabel="Rotate secret"
       onClose={onClose}
-      onSubmit={() => rotate.mutate()}
+      onSubmit={() => rotate.mutate(overlapEnd)}
+      danger={overlapEnd !== null}
+      warning={rotate.isPending && SHOWN_ONCE}
       pending={rotate.isPending}
       error={rotate.error}
     >
+      {overlapEnd && (
+        <Banner tone="warning" title="The secret from before the last rotation stops at once">
+          It was to sign until {formatDateTime(overlapEnd)}. If your server still uses it, deliveries fail
+          until your server has one of the newer secrets.
+        </Banner>
+      )}
       <RadioCards
-        label="The old secret stops"
+        label="The current secret stops"
         columns={1}
         options={ENDINGS}
         value={ending}

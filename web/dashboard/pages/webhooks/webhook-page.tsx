@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { Webhook } from '../../../../src/contract/dashboard/webhooks.ts';
 import { BACK_LINK_CLASS, PageHeader, QueryBoundary } from '../../../ui/index.ts';
 import { useWorkspaceQuery } from '../../api/index.ts';
+import { useSheetHistory } from '../../shell/use-sheet-history.ts';
 import { WebhookBadge } from './badges.tsx';
 import { DeliveryLog } from './delivery-log.tsx';
 import { DeliverySheet } from './delivery-sheet.tsx';
@@ -20,6 +21,7 @@ export function WebhookPage(): ReactNode {
   const query = useWorkspaceQuery<{ webhook: Webhook }>(path, undefined, {
     refetchInterval: ({ state }) => state.data !== undefined && 5000,
   });
+  const sheet = useSheetHistory('delivery');
   const webhook = query.data?.webhook;
   const show = (changes: typeof search): void =>
     void navigate({
@@ -45,7 +47,7 @@ export function WebhookPage(): ReactNode {
             <ArrowLeft aria-hidden="true" /> Webhooks
           </Link>
         }
-        actions={webhook && <EndpointActions webhook={webhook} onTested={(delivery) => show({ delivery })} />}
+        actions={webhook && <EndpointActions webhook={webhook} onTested={sheet.open} />}
       />
       <QueryBoundary query={query}>
         {({ webhook }) => (
@@ -55,14 +57,10 @@ export function WebhookPage(): ReactNode {
               webhook={webhook}
               status={search.status}
               onFilter={(status) => show({ status })}
-              onOpen={(delivery) => show({ delivery })}
+              onOpen={sheet.open}
             />
             {search.delivery && (
-              <DeliverySheet
-                webhook={webhook}
-                deliveryId={search.delivery}
-                onClose={() => show({ delivery: undefined })}
-              />
+              <DeliverySheet webhook={webhook} deliveryId={search.delivery} onClose={sheet.close} />
             )}
           </div>
         )}

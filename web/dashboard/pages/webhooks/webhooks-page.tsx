@@ -1,7 +1,7 @@
 import { Link, useNavigate } from '@tanstack/react-router';
 import { Plus, Webhook as WebhookIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Webhook, WebhookWithSecret } from '../../../../src/contract/dashboard/webhooks.ts';
+import type { Webhook } from '../../../../src/contract/dashboard/webhooks.ts';
 import {
   Button,
   Card,
@@ -12,10 +12,9 @@ import {
   QueryBoundary,
   Time,
 } from '../../../ui/index.ts';
-import { useWorkspace, useWorkspaceList, useWorkspaceMutation } from '../../api/index.ts';
+import { useWorkspace, useWorkspaceList } from '../../api/index.ts';
 import { EventBadges, WebhookBadge } from './badges.tsx';
-import { type Draft, EndpointDialog } from './endpoint-dialog.tsx';
-import { SecretDialog } from './secret-dialog.tsx';
+import { AddEndpoint } from './endpoint-dialog.tsx';
 
 const DETAIL = '/w/$workspaceId/webhooks/$webhookId';
 
@@ -25,7 +24,7 @@ export function WebhooksPage(): ReactNode {
   const list = useWorkspaceList<Webhook>('/webhooks');
   const [adding, setAdding] = useState(false);
   const open = ({ id }: Webhook): void =>
-    void navigate({ to: DETAIL, params: { workspaceId, webhookId: id } });
+    void navigate({ to: DETAIL, params: { workspaceId, webhookId: id }, ignoreBlocker: true });
   const empty = (
     <EmptyState icon={WebhookIcon} title="No endpoints yet">
       Add one, and Stowage tells your application as soon as a file is ready, so that it need not poll.
@@ -79,17 +78,4 @@ export function WebhooksPage(): ReactNode {
       {adding && <AddEndpoint onClose={() => setAdding(false)} onAdded={open} />}
     </>
   );
-}
-
-function AddEndpoint({
-  onClose,
-  onAdded,
-}: {
-  onClose: () => void;
-  onAdded: (webhook: Webhook) => void;
-}): ReactNode {
-  const create = useWorkspaceMutation((api, draft: Draft) => api.post<WebhookWithSecret>('/webhooks', draft));
-  const { data } = create;
-  if (data) return <SecretDialog secret={data.secret} onClose={() => onAdded(data.webhook)} />;
-  return <EndpointDialog save={create} onClose={onClose} />;
 }

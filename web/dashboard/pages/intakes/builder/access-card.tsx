@@ -8,7 +8,7 @@ import { ACCESS_MODES, MAX_ALLOWED_EMAILS } from '../../../../../src/contract/in
 import { Card, ListInput, RadioCards, TextField } from '../../../../ui/index.ts';
 import { GATES } from '../gates.ts';
 import { NoMailBanner } from '../sharing/no-mail-banner.tsx';
-import type { SectionProps } from './draft.ts';
+import { type SectionProps, toLocalTime } from './draft.ts';
 
 const GATE_OPTIONS = ACCESS_MODES.map((value) => ({ value, ...GATES[value] }));
 const EXPIRIES = [
@@ -29,6 +29,7 @@ function readAddress(item: string): { value: string } | { problem: string } {
 }
 
 export function AccessCard({ draft, change, saved }: SectionProps): ReactNode {
+  const savedDate = saved?.expiresAt ? toLocalTime(saved.expiresAt) : '';
   return (
     <Card title="Access">
       <div className="space-y-5">
@@ -36,6 +37,10 @@ export function AccessCard({ draft, change, saved }: SectionProps): ReactNode {
           label="Gate"
           name="accessMode"
           options={GATE_OPTIONS}
+          hint={
+            saved?.oneTimeLinkUsed &&
+            'The one-time link has been used, so it stays closed behind any gate. A duplicate gets a new link.'
+          }
           value={draft.accessMode}
           onChange={(accessMode) => change({ accessMode })}
         />
@@ -78,7 +83,7 @@ export function AccessCard({ draft, change, saved }: SectionProps): ReactNode {
           options={EXPIRIES}
           hint={(draft.expiry === 'day' || draft.expiry === 'week') && 'Counted from when you save.'}
           value={draft.expiry}
-          onChange={(expiry) => change({ expiry })}
+          onChange={(expiry) => change({ expiry, expiryDate: expiry === 'date' ? savedDate : '' })}
         />
         {draft.expiry === 'date' && (
           <TextField

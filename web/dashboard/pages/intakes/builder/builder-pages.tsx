@@ -60,12 +60,6 @@ export function NewIntakePage(): ReactNode {
 export function EditIntakePage(): ReactNode {
   const query = useIntake(useParams({ from: '/signed-in/w/$workspaceId/intakes/$intakeId/edit' }).intakeId);
   const intake = query.data?.intake;
-  // The builder copies the intake once, so it must not start from an old one in the cache.
-  const fresh = {
-    error: query.error,
-    refetch: query.refetch,
-    data: query.isFetchedAfterMount ? intake : undefined,
-  };
   return (
     <>
       <PageHeader
@@ -74,8 +68,8 @@ export function EditIntakePage(): ReactNode {
         back={<BackLink intake={intake} />}
       />
       <ForManagers>
-        <QueryBoundary query={fresh}>
-          {(saved) => <Builder key={saved.id} saved={saved} projectId={saved.projectId} />}
+        <QueryBoundary query={query}>
+          {({ intake: saved }) => <Builder key={saved.id} saved={saved} projectId={saved.projectId} />}
         </QueryBoundary>
       </ForManagers>
     </>

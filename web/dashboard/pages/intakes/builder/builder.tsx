@@ -4,15 +4,25 @@ import { type ReactNode, useRef, useState } from 'react';
 import type { Intake } from '../../../../../src/contract/intakes/intake.ts';
 import { MAX_TEXT_LENGTH } from '../../../../../src/contract/intakes/rules.ts';
 import type { PreviewScreen } from '../../../../intake/preview.tsx';
-import { Button, Card, Form, IconButton, Sheet, TextArea, TextField, toast } from '../../../../ui/index.ts';
-import { useWorkspaceMutation } from '../../../api/index.ts';
+import {
+  Button,
+  Card,
+  Form,
+  IconButton,
+  Sheet,
+  TextArea,
+  TextField,
+  toast,
+  UNSAVED_CHANGES,
+  useLeaveWarning,
+} from '../../../../ui/index.ts';
+import { useEdits, useWorkspaceMutation } from '../../../api/index.ts';
 import type { IntakeReply } from '../use-intake.ts';
 import { AccessCard } from './access-card.tsx';
 import { BrandingCard } from './branding-card.tsx';
-import { draftOf, type SectionProps } from './draft.ts';
+import { draftOf, LABELS, type SectionProps } from './draft.ts';
 import { changesOf, checkCanOpen, requestOf } from './draft-request.ts';
 import { FieldsCard } from './fields-card.tsx';
-import { LeaveGuard } from './leave-guard.tsx';
 import { NoticesCard } from './notices-card.tsx';
 import { PreviewPane, screenShowing } from './preview-pane.tsx';
 import { QuestionsCard } from './questions-card.tsx';
@@ -20,25 +30,29 @@ import { StorageCard } from './storage-card.tsx';
 
 export function Builder({ saved, projectId }: { saved?: Intake; projectId: string }): ReactNode {
   const navigate = useNavigate();
-  const [before] = useState(() => draftOf(saved, projectId));
-  const [draft, setDraft] = useState(before);
+  const [blank] = useState(() => draftOf(undefined, projectId));
+  const edits = useEdits(saved, (intake) => (intake ? draftOf(intake, projectId) : blank), LABELS);
+  const { draft, change, isEdited } = edits;
+  useLeaveWarning(isEdited && UNSAVED_CHANGES);
   const [previewing, setPreviewing] = useState(false);
   const [screen, setScreen] = useState<PreviewScreen>('form');
   const activating = useRef(false);
   const section: SectionProps = {
     draft,
     saved,
-    change: (changes) => setDraft((old) => ({ ...old, ...changes })),
+    change,
   };
-  const isEdited = JSON.stringify(draft) !== JSON.stringify(before);
   const isDraft = !saved || saved.status === 'draft';
 
   const save = useWorkspaceMutation(
-    async (api, activate: boolean) => {
+    async (api) => {
+      const activate = activating.current;
       if (activate) checkCanOpen(draft);
-      const { intake } = await (saved
-        ? api.patch<IntakeReply>(`/intakes/${saved.id}`, changesOf(draft, before, Date.now()))
-        : api.post<IntakeReply>('/intakes', requestOf(draft, before, Date.now())));
+      const { intake } = await edits.save((wanted, latest) =>
+        latest
+          ? api.patch<IntakeReply>(`/intakes/${latest.id}`, changesOf(wanted, latest, Date.now()))
+          : api.post<IntakeReply>('/intakes', requestOf(wanted, blank, Date.now())),
+      );
       // It is saved by now, so a refusal must not leave a form that would create it again.
       if (activate) await api.post(`/intakes/${intake.id}/activate`).catch(toast.error);
       return intake;
@@ -58,9 +72,9 @@ export function Builder({ saved, projectId }: { saved?: Intake; projectId: strin
     <Button
       type="submit"
       variant={activate || !isDraft ? 'primary' : 'secondary'}
-      loading={save.isPending && save.variables === activate}
+      loading={save.isPending && activating.current === activate}
       onClick={() => {
-        activating.current = activate;
+        if (!save.isPending) activating.current = activate;
       }}
     >
       {label}
@@ -76,7 +90,7 @@ export function Builder({ saved, projectId }: { saved?: Intake; projectId: strin
       <Form
         className="min-w-0 space-y-6 [&_*]:scroll-mb-24"
         error={save.error}
-        onSubmit={() => save.isPending || save.mutate(activating.current)}
+        onSubmit={() => save.mutate()}
       >
         <Card>
           <div className="space-y-5">
@@ -132,7 +146,6 @@ export function Builder({ saved, projectId }: { saved?: Intake; projectId: strin
           {preview}
         </Sheet>
       )}
-      <LeaveGuard isEdited={isEdited} />
     </div>
   );
 }

@@ -1,6 +1,8 @@
-import type { IntakeChangeInput } from '../../../../../src/contract/intakes/intake.ts';
+import type { Intake, IntakeChangeInput } from '../../../../../src/contract/intakes/intake.ts';
+import { isSameValue } from '../../../../../src/contract/same-value.ts';
 import { RequestError } from '../../../../ui/request-error.ts';
-import { type Draft, MEGABYTE } from './draft.ts';
+import { changesTo } from '../../../api/index.ts';
+import { type Draft, draftOf, MEGABYTE } from './draft.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -20,7 +22,7 @@ function toNumber(typed: string): number | null {
   return typed === '' ? null : Number(typed);
 }
 
-/** `before` is the draft as the builder opened with it. */
+/** `before` is the draft of what is saved. */
 export function requestOf(draft: Draft, before: Draft, now: number): IntakeChangeInput {
   // A draft may have an email gate with no address yet, but an empty list is refused.
   const sendsList =
@@ -52,12 +54,13 @@ export function requestOf(draft: Draft, before: Draft, now: number): IntakeChang
 }
 
 /** Only what was edited, so that a colleague's change to another setting is not undone. */
-export function changesOf(draft: Draft, before: Draft, now: number): IntakeChangeInput {
+export function changesOf(draft: Draft, saved: Intake, now: number): object {
+  const before = draftOf(saved, saved.projectId);
   const old: Record<string, unknown> = requestOf(before, before, now);
-  const settings = Object.entries(requestOf(draft, before, now));
-  return Object.fromEntries(
-    settings.filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(old[name])),
+  const edited = Object.entries(requestOf(draft, before, now)).filter(
+    ([name, value]) => !isSameValue(value, old[name]),
   );
+  return changesTo(saved, Object.fromEntries(edited));
 }
 
 /** Said at the field before saving, rather than after it by a refused activation. */

@@ -38,6 +38,30 @@ export interface Draft {
   notifyOwner: boolean;
 }
 
+export const LABELS: Record<keyof Draft, string> = {
+  name: 'the title',
+  projectId: 'the project',
+  folderPath: 'the folder',
+  fields: 'a field',
+  questions: 'a question',
+  accessMode: 'the gate',
+  password: 'the password',
+  allowedEmails: 'the allowed addresses',
+  expiry: 'the expiry',
+  expiryDate: 'the closing time',
+  logo: 'the logo',
+  color: 'the colour',
+  welcomeText: 'the welcome text',
+  thankYouText: 'the thank-you text',
+  maxFileMegabytes: 'the largest file (MB)',
+  maxSubmissions: 'the limit on submissions',
+  retentionDays: 'the days to keep submissions',
+  unsubmittedDays: 'the days to keep unsubmitted files',
+  unsubmittedMegabytes: 'the room for unsubmitted files (MB)',
+  webhookId: 'the linked webhook',
+  notifyOwner: 'the notices by mail',
+};
+
 export interface SectionProps {
   draft: Draft;
   change: (changes: Partial<Draft>) => void;

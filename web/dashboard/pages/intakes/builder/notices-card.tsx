@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Webhook } from '../../../../../src/contract/dashboard/webhooks.ts';
-import { Card, Select, Switch } from '../../../../ui/index.ts';
+import { Card, Select, Switch, tellApart } from '../../../../ui/index.ts';
 import { useMe, useWholeList, useWorkspace } from '../../../api/index.ts';
 import type { SectionProps } from './draft.ts';
 
@@ -10,7 +10,10 @@ export function NoticesCard({ draft, change, saved }: SectionProps): ReactNode {
   const webhooks = useWholeList<Webhook>('/webhooks', { enabled: seesWebhooks });
   const options = [
     { value: '', label: 'None' },
-    ...(webhooks.data ?? []).map(({ id, url }) => ({ value: id, label: url })),
+    ...tellApart((webhooks.data ?? []).map(({ id, url }) => ({ id, name: url }))).map(({ id, name }) => ({
+      value: id,
+      label: name,
+    })),
   ];
   if (!options.some(({ value }) => value === draft.webhookId)) {
     options.push({

@@ -4,6 +4,9 @@ import { ConfirmDialog, plural } from '../../../../ui/index.ts';
 import { useWorkspaceMutation } from '../../../api/index.ts';
 import { receivedFiles, senderOf } from './submission-facts.ts';
 
+const ADDRESS_GOES =
+  'Unless it has another submission, the address is also taken off the gate’s list and out of the mail log. ';
+
 interface EraseDialogProps {
   submission: Submission;
   onClose: () => void;
@@ -18,7 +21,7 @@ export function EraseDialog({ submission, onClose, onErased }: EraseDialogProps)
   return (
     <ConfirmDialog
       title="Erase this submission?"
-      description={`This deletes ${plural(receivedFiles(submission).length, 'file')} from ${senderOf(submission)}, with the submission’s address and answers. It cannot be undone.`}
+      description={`This deletes ${plural(receivedFiles(submission).length, 'file')} from ${senderOf(submission)}, with the submission’s answers. ${submission.submitterEmail ? ADDRESS_GOES : ''}It cannot be undone.`}
       confirmLabel="Erase submission"
       onConfirm={() => erase.mutateAsync()}
       onClose={onClose}

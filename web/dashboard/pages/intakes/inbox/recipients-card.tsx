@@ -76,8 +76,8 @@ export function RecipientsCard({
       <QueryBoundary
         query={list}
         empty={
-          <EmptyState icon={Users} title="No addresses yet">
-            This intake needs at least one before it can be activated.
+          <EmptyState icon={Users} title="No addresses">
+            Nobody can pass the gate until the intake lists at least one.
           </EmptyState>
         }
       >

@@ -31,7 +31,9 @@ function FileRow({ intake, file }: { intake: Intake; file: SubmissionFile }): Re
         ) : (
           name
         )}
-        <p className="text-[0.8125rem] text-muted">{file.failureReason ?? formatBytes(file.sizeBytes)}</p>
+        <p className="text-[0.8125rem] text-muted">
+          {file.failureReason?.replace(/^\w+: /, '') ?? formatBytes(file.sizeBytes)}
+        </p>
       </div>
       {status === 'COMPLETED' ? (
         <IconButton

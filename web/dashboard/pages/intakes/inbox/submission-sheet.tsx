@@ -5,7 +5,6 @@ import type { Intake } from '../../../../../src/contract/intakes/intake.ts';
 import { QUESTIONS } from '../../../../../src/contract/intakes/rules.ts';
 import {
   Button,
-  buttonClass,
   capitalize,
   DetailList,
   formatDate,
@@ -14,6 +13,7 @@ import {
   Sheet,
 } from '../../../../ui/index.ts';
 import { useWorkspace, useWorkspaceQuery } from '../../../api/index.ts';
+import { DownloadLink } from '../../../shell/download-link.tsx';
 import { ProgressBadge } from '../badges.tsx';
 import { REFRESH_MS } from '../use-intake.ts';
 import { EraseDialog } from './erase-dialog.tsx';
@@ -56,9 +56,14 @@ export function SubmissionSheet({ intake, submissionId, onClose }: SubmissionShe
         </Button>
       )}
       {receivedFiles(submission).length > 0 && (
-        <a download href={api.url(`${path}/archive`)} className={buttonClass('primary')}>
-          <Download aria-hidden="true" /> Download ZIP
-        </a>
+        <DownloadLink
+          variant="primary"
+          icon={Download}
+          href={api.url(`${path}/archive`)}
+          check={() => api.get(path)}
+        >
+          Download ZIP
+        </DownloadLink>
       )}
     </>
   );

@@ -3,7 +3,6 @@ import { type ReactNode, useState } from 'react';
 import type { Submission } from '../../../../../src/contract/intakes/inbox.ts';
 import type { Intake } from '../../../../../src/contract/intakes/intake.ts';
 import {
-  buttonClass,
   Card,
   type Column,
   DataTable,
@@ -17,8 +16,9 @@ import {
   Time,
 } from '../../../../ui/index.ts';
 import { useWorkspace, useWorkspaceList } from '../../../api/index.ts';
+import { DownloadLink } from '../../../shell/download-link.tsx';
 import { ProgressBadge } from '../badges.tsx';
-import { REFRESH_MS } from '../use-intake.ts';
+import { keptCount, REFRESH_MS } from '../use-intake.ts';
 import { EraseDialog } from './erase-dialog.tsx';
 import { receivedFiles, senderOf } from './submission-facts.ts';
 
@@ -89,13 +89,13 @@ export function SubmissionsCard({
         options={FILTERS}
         onChange={(next) => onFilter(next || undefined)}
       />
-      <a download href={api.url(`${path}/export`)} className={buttonClass()}>
-        <Sheet aria-hidden="true" /> Export CSV
-      </a>
-      {intake.submissionCount > 0 && (
-        <a download href={api.url(`${path}/archive`)} className={buttonClass()}>
-          <Download aria-hidden="true" /> Download all
-        </a>
+      <DownloadLink icon={Sheet} href={api.url(`${path}/export`)} check={() => api.get(path)}>
+        Export CSV
+      </DownloadLink>
+      {keptCount(intake) > 0 && (
+        <DownloadLink icon={Download} href={api.url(`${path}/archive`)} check={() => api.get(path)}>
+          Download all
+        </DownloadLink>
       )}
     </>
   );
@@ -108,7 +108,14 @@ export function SubmissionsCard({
       <QueryBoundary
         query={list}
         empty={
-          <EmptyState icon={Inbox} title={status ? 'No such submissions' : 'No submissions yet'}>
+          <EmptyState
+            icon={Inbox}
+            title={
+              status
+                ? 'No such submissions'
+                : `No submissions ${intake.erasedSubmissionCount > 0 ? 'left' : 'yet'}`
+            }
+          >
             {status
               ? 'None has this status.'
               : 'A submission appears here as soon as a visitor starts to send a file.'}

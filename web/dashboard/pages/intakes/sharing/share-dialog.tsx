@@ -3,12 +3,12 @@ import { parseAddressList } from '../../../../../src/contract/intakes/addresses.
 import type { Intake } from '../../../../../src/contract/intakes/intake.ts';
 import { MAX_ALLOWED_EMAILS, MAX_TEXT_LENGTH } from '../../../../../src/contract/intakes/rules.ts';
 import type { ShareResult } from '../../../../../src/contract/intakes/sharing.ts';
-import { Banner, Checkbox, FormDialog, TextArea } from '../../../../ui/index.ts';
+import { Checkbox, FormDialog, TextArea, UNSAVED_CHANGES } from '../../../../ui/index.ts';
 import { useWorkspaceMutation } from '../../../api/index.ts';
 import type { IntakeReply } from '../use-intake.ts';
 import { mailInBatches } from './mail-in-batches.ts';
 import { NoMailBanner } from './no-mail-banner.tsx';
-import { countAddresses, ShareOutcome } from './share-outcome.tsx';
+import { countAddresses, LeftOut, ShareOutcome } from './share-outcome.tsx';
 
 const KINDS = {
   link: { title: 'Share by email', route: 'share-link', verb: 'Send link' },
@@ -25,7 +25,8 @@ interface ShareDialogProps {
 
 export function ShareDialog({ intake, kind, to, onClose }: ShareDialogProps): ReactNode {
   const hasList = intake.accessMode === 'email_verify';
-  const [pasted, setPasted] = useState((to ?? (hasList ? intake.allowedEmails : [])).join('\n'));
+  const [offered] = useState((to ?? (hasList ? intake.allowedEmails : [])).join('\n'));
+  const [pasted, setPasted] = useState(offered);
   const [message, setMessage] = useState('');
   const [admitting, setAdmitting] = useState(false);
   const [done, setDone] = useState(0);
@@ -38,7 +39,7 @@ export function ShareDialog({ intake, kind, to, onClose }: ShareDialogProps): Re
   const send = useWorkspaceMutation(async (api) => {
     if (admitting && hasRoom && unlisted.length > 0) {
       const { allowedEmails } = (await api.get<IntakeReply>(path)).intake;
-      await api.patch(path, { allowedEmails: [...allowedEmails, ...unlisted] });
+      await api.patch(path, { allowedEmails: [...allowedEmails, ...unlisted], expected: { allowedEmails } });
     }
     const mail = (emails: string[]): Promise<ShareResult> =>
       api.post(`${path}/${route}`, { emails, message: message.trim() || undefined });
@@ -50,13 +51,15 @@ export function ShareDialog({ intake, kind, to, onClose }: ShareDialogProps): Re
     send.reset();
   }
 
-  if (send.data) return <ShareOutcome result={send.data} onRetry={retry} onClose={onClose} />;
+  if (send.data)
+    return <ShareOutcome result={send.data} leftOut={invalid} onRetry={retry} onClose={onClose} />;
   return (
     <FormDialog
       title={title}
       description="Each person gets a mail of their own, with the link."
       submitLabel={send.isPending && done > 0 ? `Sending (${done} of ${addresses.length})` : verb}
       submitDisabled={addresses.length === 0}
+      warning={(pasted !== offered || message !== '') && UNSAVED_CHANGES}
       pending={send.isPending}
       error={send.error}
       onSubmit={() => send.mutate()}
@@ -77,11 +80,7 @@ export function ShareDialog({ intake, kind, to, onClose }: ShareDialogProps): Re
             : 'Type them, or paste from a spreadsheet or a mail program.'
         }
       />
-      {invalid.length > 0 && (
-        <Banner tone="warning" title="Left out, as these are not addresses">
-          <span className="line-clamp-4">{invalid.join(', ')}</span>
-        </Banner>
-      )}
+      <LeftOut entries={invalid} />
       {unlisted.length > 0 && (
         <Checkbox
           label={`Add ${countAddresses(unlisted)} to the intake’s list`}

@@ -18,7 +18,22 @@ function Causes({ entries }: { entries: { email: string; reason: string }[] }): 
   );
 }
 
+/** What was pasted and is not plainly an address. */
+export function LeftOut({ entries }: { entries: string[] }): ReactNode {
+  if (entries.length === 0) return null;
+  return (
+    <Banner tone="warning" title="Left out, as these are not addresses">
+      <ul>
+        {entries.map((entry) => (
+          <li key={entry}>{entry}</li>
+        ))}
+      </ul>
+    </Banner>
+  );
+}
+
 interface ShareOutcomeProps {
+  leftOut: string[];
   result: ShareResult;
   onRetry: (emails: string[]) => void;
   onClose: () => void;
@@ -26,6 +41,7 @@ interface ShareOutcomeProps {
 
 export function ShareOutcome({
   result: { sent, skipped, failed },
+  leftOut,
   onRetry,
   onClose,
 }: ShareOutcomeProps): ReactNode {
@@ -56,6 +72,7 @@ export function ShareOutcome({
             <Causes entries={skipped} />
           </Banner>
         )}
+        <LeftOut entries={leftOut} />
         {sent.length > 0 && (
           <Banner tone="success" title={`${sent.length} sent`}>
             {sent.join(', ')}
