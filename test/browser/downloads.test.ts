@@ -1,7 +1,8 @@
 import type { Page } from 'playwright-core';
 import sharp from 'sharp';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { pdf, wav } from '../fixtures/index.ts';
+import { greenPdf, greenPixels } from '../fixtures/green.ts';
+import { wav } from '../fixtures/index.ts';
 import { hasBrowser, pageProblems, useBrowser } from '../support/browser.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
 import { useStowage } from '../support/stowage.ts';
@@ -10,16 +11,6 @@ const SCRIPTED_SVG = `<svg xmlns="http://www.w3.org/2000/svg" width="40" height=
   <rect width="40" height="40" fill="teal"/>
   <script>document.documentElement.setAttribute('data-ran', ''); localStorage.ran = 'script'</script>
 </svg>`;
-
-/** A page that is green all over, which nothing in a viewer's own frame is. */
-function greenPdf() {
-  const paint = '0 1 0 rg 0 0 200 200 re f';
-  const stream = `4 0 obj\n<< /Length ${paint.length} >>\nstream\n${paint}\nendstream\nendobj\n`;
-  return pdf()
-    .toString('latin1')
-    .replace('/MediaBox', '/Contents 4 0 R /MediaBox')
-    .replace('xref\n', `${stream}xref\n`);
-}
 
 /** Chromium records it, since nothing else here can encode video. */
 async function greenVideo(page: Page, withSound = false) {
@@ -52,19 +43,9 @@ async function greenVideo(page: Page, withSound = false) {
   return Buffer.from(recorded);
 }
 
-/** Judged by what is painted: a blocked viewer still has its elements. */
 function expectGreenOnScreen(page: Page) {
-  const greenPixels = async () => {
-    const pixels = await sharp(await page.screenshot({ caret: 'initial' }))
-      .removeAlpha()
-      .raw()
-      .toBuffer();
-    let count = 0;
-    for (let at = 0; at < pixels.length; at += 3)
-      if (pixels[at] < 70 && pixels[at + 1] > 200 && pixels[at + 2] < 70) count++;
-    return count;
-  };
-  return expect.poll(greenPixels, { interval: 250, timeout: 30_000 }).toBeGreaterThan(20_000);
+  const painted = async () => greenPixels(await page.screenshot({ caret: 'initial' }));
+  return expect.poll(painted, { interval: 250, timeout: 30_000 }).toBeGreaterThan(20_000);
 }
 
 describe.skipIf(!hasBrowser).each([

@@ -13,6 +13,12 @@ const ODDITIES = {
       fs.promises[call] = async () => refuse('EPERM', call);
     }
   },
+  /** Wine 8 lacks the socket option, which `fetch` asks for. */
+  noKeepAlive() {
+    require('node:net').Socket.prototype.setKeepAlive = function () {
+      return this;
+    };
+  },
   /** Too old for the SQLite driver. The text is the loader's. */
   glibc() {
     process.dlopen = (_module, path) => {

@@ -22,17 +22,21 @@ interface Options {
 const npmSetting = (name: string) =>
   execFileSync('npm', ['config', 'get', name], { encoding: 'utf8' }).trim();
 
+/** Copies the checkout's own files, without node_modules or dist. */
+export function copyCheckout(target: string) {
+  const listing = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+  for (const file of execFileSync('git', listing, { cwd: ROOT, encoding: 'utf8' }).split('\0')) {
+    if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(target, file));
+  }
+}
+
 export class UserShell {
   readonly home = scratchDirectory();
-  /** A copy of the checkout's own files, without node_modules or dist. */
   readonly clone = join(this.home, 'stowage');
   readonly #env: Env = { npm_config_prefer_offline: 'true', npm_config_update_notifier: 'false' };
 
   constructor() {
-    const listing = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
-    for (const file of execFileSync('git', listing, { cwd: ROOT, encoding: 'utf8' }).split('\0')) {
-      if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(this.clone, file));
-    }
+    copyCheckout(this.clone);
     if (!isRoot) return;
     // Root's npm cache is closed to others, so the user gets a copy.
     const cache = join(npmSetting('cache'), '_cacache');

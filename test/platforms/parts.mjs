@@ -13,6 +13,7 @@ export const PARTS = {
     conda: { windows: ['--platform', 'win-64', 'nodejs=20'] },
     vitest: here('windows'),
   },
+  bun: { conda: { bun: ['bun'] }, vitest: here('bun') },
   browsers: {
     debian: ['firefox-esr', 'webkit2gtk-driver', 'xvfb', 'fonts-liberation'],
     conda: { geckodriver: ['geckodriver'] },
