@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type { Settings } from '../config/settings.ts';
 import type { BlobStore } from '../platform/blobs/blob-store.ts';
-import { DiskBlobStore } from '../platform/blobs/disk/index.ts';
+import { DiskBlobStore, spoolDirectoryFor } from '../platform/blobs/disk/index.ts';
 import type { Clock } from '../platform/clock.ts';
 import type { Database } from '../platform/database/database.ts';
 import { migrate } from '../platform/database/migrate.ts';
@@ -69,8 +69,9 @@ export async function openQueue(
   return queue;
 }
 
-export function openSpool({ dataDir, minFreeBytes }: Settings): Spool {
-  return new Spool(join(dataDir, 'tmp'), minFreeBytes);
+export function openSpool({ dataDir, minFreeBytes, s3 }: Settings): Spool {
+  const usual = join(dataDir, 'tmp');
+  return new Spool(s3 ? usual : spoolDirectoryFor(join(dataDir, 'blobs'), usual), minFreeBytes);
 }
 
 export async function openBlobStore(settings: Settings, spool: Spool): Promise<BlobStore> {

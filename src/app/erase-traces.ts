@@ -2,12 +2,13 @@
  * Takes what was deleted out of the bytes of the data directory, within a day. SQLite's `secure_delete` is not
  * enough: it misses the log, and the copies of a row that are left behind when rows move between pages.
  */
-import { rm, stat, statfs } from 'node:fs/promises';
+import { rm, stat } from 'node:fs/promises';
 import { HOUR, SECOND } from '../platform/clock.ts';
 import { noteVacuum, readFact } from '../platform/database/instance-facts.ts';
 import type { SqliteDatabase } from '../platform/database/sqlite/index.ts';
 import type { Tables } from '../platform/database/tables/index.ts';
 import type { Services } from '../platform/services.ts';
+import { freeBytesIn } from '../platform/spool/mounts.ts';
 import { sqlitePath, upgradeCopyPath } from './data-directory.ts';
 
 /** With the seven hours for which the webhook log may keep a name, this stays within the day. */
@@ -28,8 +29,7 @@ async function lastVacuum(services: Services): Promise<number> {
 async function vacuum({ settings, clock, log }: Services, db: SqliteDatabase): Promise<void> {
   // Once for the working copy, and once for the log.
   const needed = 2 * (await stat(sqlitePath(settings.dataDir))).size;
-  const { bavail, bsize } = await statfs(settings.dataDir);
-  if (bavail * bsize < needed) {
+  if (freeBytesIn(settings.dataDir) < needed) {
     throw new Error(
       `Deleted data stays in the database's file until the disk has ${Math.ceil(needed / 2 ** 20)} MiB free to rewrite it.`,
     );

@@ -13,6 +13,20 @@ const ODDITIES = {
       fs.promises[call] = async () => refuse('EPERM', call);
     }
   },
+  /** Docker Desktop's shared folders, as Node 20 reports them. */
+  virtiofs() {
+    const { statfsSync } = fs;
+    fs.statfsSync = (path) => ({ ...statfsSync(path), bsize: 1024 * 1024, frsize: undefined });
+  },
+  /** A directory cannot be synced. */
+  smb() {
+    const { open } = fs.promises;
+    fs.promises.open = async (...args) => {
+      const handle = await open(...args);
+      if ((await handle.stat()).isDirectory()) handle.sync = async () => refuse('EINVAL', 'fsync');
+      return handle;
+    };
+  },
   /** Wine 8 lacks the socket option, which `fetch` asks for. */
   noKeepAlive() {
     require('node:net').Socket.prototype.setKeepAlive = function () {

@@ -1,26 +1,39 @@
 // What differs on other people's machines, as far as Linux and Node can show it. See also test/platforms.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  statfsSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { sql } from 'kysely';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { migrate } from '../../src/platform/database/migrate.ts';
 import { releaseClosedFiles } from '../../src/platform/database/sqlite/connection.ts';
 import { openSqlite } from '../../src/platform/database/sqlite/index.ts';
 import { openSigner } from '../../src/platform/signing/instance-secret.ts';
 import { ROOT } from '../package/user-shell.ts';
+import { expectError, send } from '../support/client.ts';
 import { BIN, environmentWith } from '../support/command.ts';
-import { useStowage } from '../support/stowage.ts';
+import { filesUnder } from '../support/stack.ts';
+import { startStowage, useStowage } from '../support/stowage.ts';
+import { MIB } from '../support/values.ts';
+import { canMountDisks, mountSmallDisk } from './small-disk.ts';
 
 const actingLike = (oddities: string) => ({
   NODE_OPTIONS: `--require "${fileURLToPath(new URL('odd-machine.cjs', import.meta.url))}"`,
   TEST_ODDITIES: oddities,
 });
 
-const stowage = useStowage({ env: actingLike('exfat') });
+const stowage = useStowage({ env: actingLike('exfat,smb') });
 const inScratch = (name: string) => join(stowage.scratch, name);
 
 /** Runs a command whose output goes to a descriptor, or else to a pipe that its reader has left. */
@@ -34,7 +47,7 @@ async function runWithBadOutput(args: string[], env = {}, output: number | 'pipe
   return { code, stderr };
 }
 
-test('with no hard links, no modes and no reader of their output, backup and restore finish quietly', async () => {
+test('with no hard links, modes, directory syncs or reader of their output, backup and restore finish quietly', async () => {
   await stowage.first.upload();
   const env = { STOWAGE_DATA_DIR: inScratch('restored') };
   expect(await runWithBadOutput(['backup', inScratch('backup')])).toEqual({ code: 0, stderr: '' });
@@ -63,6 +76,54 @@ test('callers that start a data directory at once agree on one secret', async ()
   await db.close();
   expect(new Set(signers.map(({ fingerprint }) => fingerprint)).size).toBe(1);
   expect((await stowage.run(['init'], { env })).code).toBe(0);
+});
+
+test.runIf(process.platform === 'linux')(
+  "free space is not overstated on Docker Desktop's mounts",
+  async () => {
+    const { bavail, bsize } = statfsSync(stowage.dataDir);
+    const { stdout } = await stowage.run(['doctor'], { env: actingLike('virtiofs') });
+    const reported = Number(/([\d.]+) GiB free/.exec(stdout)?.[1]) * 1024 ** 3;
+    expect(reported / (bavail * bsize)).toBeCloseTo(1, 0);
+  },
+);
+
+describe.skipIf(!canMountDisks)('with blobs/ on a mount of its own', () => {
+  async function prepare() {
+    const disk = await mountSmallDisk();
+    const data = `${disk.directory}/data`;
+    const inMounts = (...command: string[]) =>
+      execFileSync(disk.wrapper[0], [...disk.wrapper.slice(1), ...command]);
+    inMounts('mkdir', '-p', `${data}/blobs`);
+    return {
+      blobs: `${disk.root}/data/blobs`,
+      mount: (...how: string[]) => inMounts('mount', ...how, `${data}/blobs`),
+      bind: () => inMounts('mount', '--bind', `${data}/blobs`, `${data}/blobs`),
+      start: () => startStowage({ env: { STOWAGE_DATA_DIR: data }, wrapper: disk.wrapper }),
+    };
+  }
+
+  test('uploads are stored there, and it is that disk whose free space counts', async () => {
+    const { blobs, mount, start } = await prepare();
+    mount('-t', 'tmpfs', '-o', 'size=4m', 'tmpfs');
+    const { first: api } = await start();
+    expect((await send((await api.upload()).file.url)).bytes.toString()).toBe('hello');
+    expect(filesUnder(blobs)).toHaveLength(1);
+    writeFileSync(`${blobs}/.ballast`, Buffer.alloc(3.5 * MIB));
+    await expect.poll(async () => (await api.createSession()).body.message).toMatch('STOWAGE_MIN_FREE_BYTES');
+  });
+
+  test('one of the same disk, made while serving, is an outage until a restart', async () => {
+    const { bind, start } = await prepare();
+    const server = await start();
+    bind();
+    expectError(await server.first.direct([['a.txt', 'hello']]), 503, 'UNAVAILABLE', 'different mounts');
+    expect((await send(`${server.url}/readyz`)).body.checks.storage).toBe('down');
+    await server.stop();
+    await server.start();
+    expect((await server.first.upload()).session.status).toBe('COMPLETED');
+    expect((await send(`${server.url}/readyz`)).status).toBe(200);
+  });
 });
 
 test('an old glibc is explained in one line', async () => {

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { exactBytes } from '../../contract/byte-sizes.ts';
@@ -32,7 +33,7 @@ function checkDisk({ settings }: Basics): Verdict {
   prepareDataDirectory(settings.dataDir);
   const spool = openSpool(settings);
   spool.checkRoom();
-  return ['ok', `${(spool.freeBytes / 1024 ** 3).toFixed(1)} GiB free in ${settings.dataDir}.`];
+  return ['ok', `${(spool.freeBytes / 1024 ** 3).toFixed(1)} GiB free in ${dirname(spool.directory)}.`];
 }
 
 async function checkDatabase({ settings }: Basics, db: PostgresDatabase | SqliteDatabase): Promise<Verdict> {

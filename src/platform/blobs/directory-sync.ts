@@ -1,4 +1,5 @@
 import { open } from 'node:fs/promises';
+import { errorCode } from '../failures.ts';
 
 export async function syncDirectory(path: string): Promise<void> {
   // Windows cannot open a directory, and NTFS journals its entries anyway.
@@ -6,6 +7,9 @@ export async function syncDirectory(path: string): Promise<void> {
   const directory = await open(path, 'r');
   try {
     await directory.sync();
+  } catch (error) {
+    // Some shared folders, such as SMB's and VirtualBox's, have no sync for a directory.
+    if (errorCode(error) !== 'EINVAL') throw error;
   } finally {
     await directory.close();
   }

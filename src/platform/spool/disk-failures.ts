@@ -11,6 +11,7 @@ const CAUSES: Record<string, string> = {
   EROFS: 'the disk is read-only',
   EACCES: 'the server may not use its data directory',
   EPERM: 'the server may not use its data directory',
+  EXDEV: 'blobs/ and the temporary files are on different mounts',
   EIO: 'the disk reports an error',
   ESTALE: 'the disk is no longer mounted',
 };

@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, statfsSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { tryLockFile } from '../database/sqlite/file-lock.ts';
 import { UnavailableError } from '../failures.ts';
 import { newId } from '../ids.ts';
 import { throwDiskFailure } from './disk-failures.ts';
+import { freeBytesIn } from './mounts.ts';
 import { TemporaryFile } from './temporary-file.ts';
 import { writeInBatches } from './write-in-batches.ts';
 
@@ -15,7 +16,7 @@ const FREE_SPACE_MAX_AGE_MS = 250;
  * lock and put that number before their files' names, so a free lock shows which files a dead process left.
  */
 export class Spool {
-  readonly #directory: string;
+  readonly directory: string;
   readonly #minFreeBytes: number;
   #owner: number | undefined;
   #free = { bytes: 0, measuredAt: Number.NEGATIVE_INFINITY };
@@ -24,13 +25,13 @@ export class Spool {
 
   constructor(directory: string, minFreeBytes: number) {
     mkdirSync(directory, { recursive: true, mode: 0o700 });
-    this.#directory = directory;
+    this.directory = directory;
     this.#minFreeBytes = minFreeBytes;
   }
 
   /** The caller must discard the file. */
   create(): Promise<TemporaryFile> {
-    const path = join(this.#directory, `${this.#owner ?? 'any'}.${newId()}`);
+    const path = join(this.directory, `${this.#owner ?? 'any'}.${newId()}`);
     return TemporaryFile.create(path, () => this.checkRoom());
   }
 
@@ -56,8 +57,7 @@ export class Spool {
   get freeBytes(): number {
     if (performance.now() - this.#free.measuredAt > FREE_SPACE_MAX_AGE_MS) {
       try {
-        const { bavail, bsize } = statfsSync(this.#directory);
-        this.#free = { bytes: bavail * bsize, measuredAt: performance.now() };
+        this.#free = { bytes: freeBytesIn(this.directory), measuredAt: performance.now() };
       } catch (error) {
         throwDiskFailure(error);
       }
@@ -93,18 +93,18 @@ export class Spool {
       if (release) await this.#remove((name) => name.startsWith(`${owner}.`)).finally(release);
     }
     await this.#remove(async (name) => {
-      const file = await stat(join(this.#directory, name)).catch(() => undefined);
+      const file = await stat(join(this.directory, name)).catch(() => undefined);
       return file !== undefined && file.mtimeMs < olderThan;
     });
   }
 
   #lockPath(owner: number): string {
-    return `${this.#directory}-${owner}.lock`;
+    return `${this.directory}-${owner}.lock`;
   }
 
   async #remove(isLeftOver: (name: string) => boolean | Promise<boolean>): Promise<void> {
-    for (const name of await readdir(this.#directory)) {
-      if (await isLeftOver(name)) await rm(join(this.#directory, name), { force: true, recursive: true });
+    for (const name of await readdir(this.directory)) {
+      if (await isLeftOver(name)) await rm(join(this.directory, name), { force: true, recursive: true });
     }
   }
 }

@@ -3,8 +3,9 @@ import { access, constants, mkdir, opendir, stat, unlink } from 'node:fs/promise
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { promisify } from 'node:util';
-import { errorCode } from '../../failures.ts';
+import { errorCode, UnavailableError } from '../../failures.ts';
 import { throwDiskFailure } from '../../spool/disk-failures.ts';
+import { areOnDifferentMounts } from '../../spool/mounts.ts';
 import type { Spool } from '../../spool/spool.ts';
 import type { TemporaryFile } from '../../spool/temporary-file.ts';
 import {
@@ -25,6 +26,20 @@ const openFile = promisify(open);
 
 const READ_CHUNK_BYTES = 256 * 1024;
 const SAFE_KEY = /^[\w-][\w.-]*(?:\/[\w-][\w.-]*)*$/;
+
+/** Blobs are moved in from the spool, so if `root` is a mount of its own the spool goes there, under a name that is no key. */
+export function spoolDirectoryFor(root: string, usual: string): string {
+  mkdirSync(usual, { recursive: true, mode: 0o700 });
+  if (!areOnDifferentMounts(usual, root)) return usual;
+  const inside = join(root, '.tmp');
+  try {
+    mkdirSync(inside, { recursive: true, mode: 0o700 });
+    return inside;
+  } catch {
+    // A disk that cannot be written to still serves downloads.
+    return usual;
+  }
+}
 
 /** A blob is written in the spool, synced, and moved under its key, so a file under `root` is always whole. */
 export class DiskBlobStore implements BlobStore {
@@ -87,6 +102,12 @@ export class DiskBlobStore implements BlobStore {
   }
 
   async check(): Promise<void> {
+    await this.#checkRoot();
+    if (areOnDifferentMounts(this.#spool.directory, this.#root))
+      throw new UnavailableError('Storage cannot be used: the mount of blobs/ has changed. Restart Stowage.');
+  }
+
+  async #checkRoot(): Promise<void> {
     await access(this.#root, constants.R_OK | constants.W_OK).catch(throwDiskFailure);
   }
 
@@ -118,7 +139,7 @@ export class DiskBlobStore implements BlobStore {
   /** A blob is missing only if the store itself is there: an unmounted disk is an outage. */
   async #confirmAbsent(error: unknown): Promise<undefined> {
     if (errorCode(error) !== 'ENOENT') throwDiskFailure(error);
-    await this.check();
+    await this.#checkRoot();
   }
 
   #makeDirectory(path: string): Promise<void> {
