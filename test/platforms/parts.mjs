@@ -9,7 +9,7 @@ const here = (name) => ['--config', 'test/platforms/vitest.config.ts', `test/pla
 
 export const PARTS = {
   windows: {
-    debian: ['wine', 'wine64', 'curl'],
+    debian: ['wine', 'wine64', 'binutils-mingw-w64-x86-64', 'curl'],
     conda: { windows: ['--platform', 'win-64', 'nodejs=20'] },
     vitest: here('windows'),
   },

@@ -1,11 +1,11 @@
-// The tests build on one another, in a copy of the checkout.
+// The tests build on one another, in a copy of the checkout that Windows' Node builds.
 import { execFileSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { png } from '../fixtures/index.ts';
-import { copyCheckout, ROOT } from '../package/user-shell.ts';
+import { copyCheckout } from '../package/user-shell.ts';
 import { Client, send } from '../support/client.ts';
 import { freePort } from '../support/services/free-port.ts';
 import { type Env, storedBlobs } from '../support/stack.ts';
@@ -29,8 +29,6 @@ beforeAll(async () => {
   // Wine 8 fails a connection that asks for TCP keep-alive, as npm's do, so Linux's npm fetches Windows' packages.
   const flags = '--os=win32 --cpu=x64 --include=dev --ignore-scripts --prefer-offline --no-audit --no-fund';
   execFileSync('npm', ['ci', ...flags.split(' '), '--loglevel=error'], { cwd: clone });
-  // Nor can it run esbuild, which needs bcryptprimitives.dll. The build is the same for every system.
-  cpSync(join(ROOT, 'dist'), join(clone, 'dist'), { recursive: true });
   env = { STOWAGE_PORT: String(await freePort()), STOWAGE_MIN_FREE_BYTES: '1048576' };
   server = windows.start('npm start', clone, env);
   while (!/is running at.+\n\n$/s.test(server.stdout())) {
@@ -43,7 +41,8 @@ beforeAll(async () => {
 });
 afterAll(() => windows?.remove());
 
-test('`npm start` serves both pages', async () => {
+test('`npm start` builds and serves both pages', async () => {
+  expect(server.stderr()).toContain('Building');
   for (const path of ['/sign-in', '/i/any-intake']) {
     const page = await send(api.baseUrl + path, { headers: { accept: 'text/html' } });
     const assets = page.bytes.toString().match(/(?<=")[^"]*\/assets\/[^"]+/g) ?? [];
@@ -99,5 +98,5 @@ test('a backup is made while serving, made again, restored and verified', async 
 test('Ctrl-C stops it cleanly, with nothing wrong in its log', async () => {
   process.kill(-(server.child.pid as number), 'SIGINT');
   await expect.poll(server.stderr).toContain('"msg":"Stopped"');
-  expect(server.stderr()).not.toMatch(/"level":"(warn|error)"/);
+  expect(server.stderr().match(/.*"level":"(warn|error)".*/g)).toBeNull();
 });

@@ -1,7 +1,7 @@
 // A Windows machine of its own, under Wine, with conda-forge's Node and npm on PATH.
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Env, scratchDirectory } from '../support/stack.ts';
 
@@ -30,6 +30,16 @@ export class Windows {
     };
     mkdirSync(this.#env.WINEPREFIX as string);
     execFileSync('wine', ['winecfg', '-v', 'win10'], { env: this.#env, stdio: 'ignore' });
+    this.#addRandomNumbers();
+  }
+
+  /** sharp and esbuild need this function of Windows 10. Wine 8 has it only under an older name. */
+  #addRandomNumbers() {
+    const library = join(this.driveC, 'windows/system32/bcryptprimitives.dll');
+    if (existsSync(library)) return;
+    const exports = join(this.#folder, 'exports.def');
+    writeFileSync(exports, 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n');
+    execFileSync('x86_64-w64-mingw32-ld', ['--shared', '--entry=0', exports, '-o', library]);
   }
 
   /** Types a line into cmd.exe. Its output goes to a file, since Node under Wine cannot write to a Linux pipe. */
