@@ -96,7 +96,7 @@ export function contentTypeOf(filename: string): string | undefined {
   return dot >= 0 && Object.hasOwn(CONTENT_TYPES, extension) ? CONTENT_TYPES[extension] : undefined;
 }
 
-/** What to declare in any case. The server refuses an unsupported extension, and says which it takes. */
-export function declaredTypeOf(filename: string): string {
-  return contentTypeOf(filename) ?? 'application/octet-stream';
+/** What to declare in any case. `data` is the file, whose own type stands in where its name says nothing. */
+export function declaredTypeOf(filename: string, data?: unknown): string {
+  return contentTypeOf(filename) ?? ((data instanceof Blob && data.type) || 'application/octet-stream');
 }

@@ -14,7 +14,7 @@ export interface ApiKeyInfo {
   name: string;
   permissions: Permission[];
   allProjects: boolean;
-  projects: { id: string; name: string; uploadCorsOrigins?: string[] }[];
+  projects: { id: string; name: string; uploadCorsOrigins?: string[]; extraExtensions?: string[] }[];
 }
 
 /** What a client says about a file before it sends the bytes. */

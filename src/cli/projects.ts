@@ -8,6 +8,7 @@ import { printResult } from './tables.ts';
 
 interface ProjectFlags extends WorkspaceFlags {
   name?: string;
+  extraExtension?: string[];
   origin?: string[];
   addOrigin?: string[];
   removeOrigin?: string[];
@@ -28,12 +29,13 @@ function rowsOf(projects: Project[]): string[][] {
 }
 
 function fieldsOf(
-  { name, retentionDays, publicCacheSeconds: seconds }: ProjectFlags,
+  { name, extraExtension, retentionDays, publicCacheSeconds: seconds }: ProjectFlags,
   origins: string[] | undefined,
 ): object {
   const days = retentionDays?.trim().toLowerCase();
   return {
     name,
+    extraExtensions: extraExtension?.filter((extension) => extension !== 'none'),
     uploadCorsOrigins: origins,
     retentionDays: days === 'none' ? null : days && Number(days),
     publicCacheSeconds: seconds?.trim() && Number(seconds),
@@ -49,6 +51,12 @@ function changeOf(flags: ProjectFlags, current: Project): ProjectChange {
 function withFields(command: Command): Command {
   return command
     .option('--name <name>', 'of the project')
+    .addOption(
+      listOption(
+        '--extra-extension <extension>',
+        'every further extension that it takes; "*" for any name, or "none"',
+      ),
+    )
     .addOption(listOption('--origin <url>', 'every origin from which browsers may upload'))
     .option('--retention-days <days>', 'delete its files this long after their upload, or "none"')
     .option('--public-cache-seconds <seconds>', 'how long caches may keep its public files (300 at first)');

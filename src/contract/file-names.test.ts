@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ApiError } from './errors.ts';
-import { parseFileName } from './file-names.ts';
+import { correctedName, parseFileName } from './file-names.ts';
 import { FILE_TYPES } from './file-types.ts';
 
 const RUN = { seed: 20_261_225, numRuns: 2000 };
@@ -49,4 +49,46 @@ test('ordinary segments are kept exactly, whatever separates them', () => {
     ),
     RUN,
   );
+});
+
+test('a corrected name passes without correction, and is one that a refusal suggests', () => {
+  const ending = fc.constantFrom('', ' ', '.', '. ', '.jfif', '.JPE ', '.pdf', '.tif', '.xyz');
+  const contentType = fc.constantFrom(
+    '',
+    'image/jpeg',
+    'audio/x-m4a',
+    'image/tiff',
+    'application/force-download',
+  );
+  const extraExtensions = fc.constantFrom([], ['tif'], ['*']);
+  let corrected = 0;
+  fc.assert(
+    fc.property(
+      fc.constantFrom('a', 'a.b', '🙂'.repeat(249)),
+      ending,
+      ending,
+      contentType,
+      extraExtensions,
+      (stem, one, two, contentType, extraExtensions) => {
+        const [sent, rules] = [stem + one + two, { contentType, extraExtensions }];
+        const attempt = (name: string, correctType = false) => {
+          try {
+            return parseFileName(name, { ...rules, correctType });
+          } catch (error) {
+            expect(error).toBeInstanceOf(ApiError);
+            return error.message;
+          }
+        };
+        const { extension } = attempt(sent, true);
+        const suggested = /Name it "(.*?)"/.exec(attempt(sent))?.[1];
+        if (extension === undefined) return void expect(suggested).toBeUndefined();
+        corrected++;
+        const name = correctedName(sent, extension);
+        expect(attempt(name)).toMatchObject({ name, extension });
+        expect(suggested ?? name).toBe(name);
+      },
+    ),
+    RUN,
+  );
+  expect(corrected).toBeGreaterThan(500);
 });

@@ -8,6 +8,8 @@ export interface FileType {
 }
 
 export const GENERIC_TYPE = 'application/octet-stream';
+/** Servers use these to force a download, and clients pass them on. They say as little as the generic type. */
+const LIKE_GENERIC = /^(?:application\/(?:(?:x-)?(?:force-)?download|binary|unknown)|binary\/octet-stream)$/;
 
 function type(category: FileCategory, mime: string, aliases = ''): FileType {
   return { mime, category, aliases: aliases.split(' ').filter(Boolean) };
@@ -32,12 +34,12 @@ export const FILE_TYPES = {
   bmp: rare('image', 'image/bmp', 'image/x-ms-bmp image/x-bmp application/bmp application/x-bmp application/x-win-bitmap image/ms-bmp image/x-bitmap image/x-win-bitmap image/x-windows-bmp'),
   ico: rare('image', 'image/vnd.microsoft.icon', 'image/x-icon image/x-ico application/ico image/ico image/icon text/ico'),
   pdf: type('document', 'application/pdf', 'application/x-pdf application/acrobat application/nappdf image/pdf'),
-  doc: rare('document', 'application/msword', 'application/vnd.ms-word application/x-msword'),
-  docx: rare('document', 'application/vnd.openxmlformats-officedocument.wordprocessingml.document'),
-  xls: rare('document', 'application/vnd.ms-excel', 'application/msexcel application/x-msexcel application/excel application/x-dos_ms_excel application/x-excel application/x-ms-excel application/x-xls application/xls'),
-  xlsx: rare('document', 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet'),
-  ppt: rare('document', 'application/vnd.ms-powerpoint', 'application/mspowerpoint application/powerpoint application/x-mspowerpoint'),
-  pptx: rare('document', 'application/vnd.openxmlformats-officedocument.presentationml.presentation'),
+  doc: rare('document', 'application/msword', 'application/vnd.ms-word application/x-msword application/wps-office.doc'),
+  docx: rare('document', 'application/vnd.openxmlformats-officedocument.wordprocessingml.document', 'application/wps-office.docx'),
+  xls: rare('document', 'application/vnd.ms-excel', 'application/msexcel application/x-msexcel application/excel application/x-dos_ms_excel application/x-excel application/x-ms-excel application/x-xls application/xls application/wps-office.xls'),
+  xlsx: rare('document', 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet', 'application/wps-office.xlsx'),
+  ppt: rare('document', 'application/vnd.ms-powerpoint', 'application/mspowerpoint application/powerpoint application/x-mspowerpoint application/wps-office.ppt'),
+  pptx: rare('document', 'application/vnd.openxmlformats-officedocument.presentationml.presentation', 'application/wps-office.pptx'),
   rtf: rare('document', 'application/rtf', 'text/rtf application/msword'),
   odt: rare('document', 'application/vnd.oasis.opendocument.text', 'application/x-vnd.oasis.opendocument.text'),
   ods: rare('document', 'application/vnd.oasis.opendocument.spreadsheet', 'application/x-vnd.oasis.opendocument.spreadsheet'),
@@ -56,7 +58,7 @@ export const FILE_TYPES = {
   sql: rare('code', 'application/sql', 'text/x-sql application/x-sql text/plain'),
   log: rare('code', 'text/plain', 'text/x-log'),
   env: rare('code', 'text/plain'),
-  mp4: type('video', 'video/mp4', 'application/mp4 video/mp4v-es video/x-m4v'),
+  mp4: type('video', 'video/mp4', 'application/mp4 video/mp4v-es video/x-m4v audio/mp4'),
   m4v: rare('video', 'video/x-m4v', 'video/mp4 video/m4v video/mp4v-es'),
   webm: rare('video', 'video/webm', 'audio/webm'),
   mov: rare('video', 'video/quicktime'),
@@ -108,11 +110,70 @@ export const FILE_TYPES = {
 
 export type Extension = keyof typeof FILE_TYPES;
 
-/** The supported extension of a name, without case. `.env` alone counts. */
-export function extensionOf(name: string): Extension | undefined {
+/** Types that we know, and that a project takes only if its `extraExtensions` list them. */
+// biome-ignore format: a table reads best at one row a line
+export const EXTRA_TYPES = {
+  tif: rare('image', 'image/tiff', 'image/tif image/x-tiff'),
+  tiff: rare('image', 'image/tiff', 'image/tif image/x-tiff'),
+  dng: rare('image', 'image/x-adobe-dng', 'image/dng image/x-dng image/tiff'),
+  eml: rare('document', 'message/rfc822', 'application/eml application/x-mimearchive text/plain'),
+  msg: rare('document', 'application/vnd.ms-outlook', 'application/x-ole-storage application/x-msg'),
+  ics: rare('document', 'text/calendar', 'application/ics text/x-vcalendar text/plain'),
+  vcf: rare('document', 'text/vcard', 'text/x-vcard text/directory text/plain'),
+  vtt: rare('document', 'text/vtt', 'text/plain'),
+  srt: rare('document', 'application/x-subrip', 'application/x-srt text/srt text/plain'),
+  html: rare('code', 'text/html', 'application/xhtml+xml text/plain'),
+  pages: rare('document', 'application/vnd.apple.pages', 'application/x-iwork-pages-sffpages application/zip'),
+  numbers: rare('document', 'application/vnd.apple.numbers', 'application/x-iwork-numbers-sffnumbers application/zip'),
+  key: rare('document', 'application/vnd.apple.keynote', 'application/x-iwork-keynote-sffkey application/zip'),
+  amr: rare('audio', 'audio/amr', 'audio/amr-wb audio/x-amr audio/3gpp'),
+  caf: rare('audio', 'audio/x-caf', 'audio/caf'),
+} satisfies Record<string, FileType>;
+
+export type KnownExtension = Extension | keyof typeof EXTRA_TYPES;
+
+const KNOWN_TYPES: Record<KnownExtension, FileType> = { ...FILE_TYPES, ...EXTRA_TYPES };
+const UNKNOWN_TYPE = type('other', GENERIC_TYPE);
+
+/** Whether every project takes it. */
+export function isSupported(extension: string): extension is Extension {
+  return Object.hasOwn(FILE_TYPES, extension);
+}
+
+export function isKnown(extension: string): extension is KnownExtension {
+  return Object.hasOwn(KNOWN_TYPES, extension);
+}
+
+export function fileTypeOf(extension: string): FileType {
+  return isKnown(extension) ? KNOWN_TYPES[extension] : UNKNOWN_TYPE;
+}
+
+/** What follows the last dot of a file's own name, in lower case. `.env` alone counts. Empty if there is no dot. */
+export function lastExtension(name: string): string {
   const dot = name.lastIndexOf('.');
-  const extension = name.slice(dot + 1).toLowerCase();
-  return dot >= 0 && Object.hasOwn(FILE_TYPES, extension) ? (extension as Extension) : undefined;
+  return dot < 0 ? '' : name.slice(dot + 1).toLowerCase();
+}
+
+/** The supported extension of a name. */
+export function extensionOf(name: string): Extension | undefined {
+  const extension = lastExtension(name);
+  return isSupported(extension) ? extension : undefined;
+}
+
+export function isGenericType(contentType: string): boolean {
+  const bare = bareMediaType(contentType);
+  return bare === GENERIC_TYPE || LIKE_GENERIC.test(bare);
+}
+
+/** The extensions that a media type stands for, the most usual first. */
+export function extensionsOfType(contentType: string): string[] {
+  if (isGenericType(contentType)) return [];
+  const bare = bareMediaType(contentType);
+  const types = Object.entries(KNOWN_TYPES);
+  const canonical = types.filter(([, { mime }]) => mime === bare);
+  return (canonical.length > 0 ? canonical : types.filter(([, { aliases }]) => aliases.includes(bare))).map(
+    ([extension]) => extension,
+  );
 }
 
 /** A media type without its case or parameters. */

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { mkdir, mkdtemp, readdir, readFile, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { eicar } from '../fixtures/index.ts';
+import { eicar, jpeg } from '../fixtures/index.ts';
 import { startLossyProxy } from '../sdk/lossy-proxy.ts';
 import { KIB, textOfSize } from '../sdk/samples.ts';
 import { BIN, environmentWith, runStowage } from '../support/command.ts';
@@ -113,6 +113,19 @@ test('skips what is unsupported if asked, reads standard input, and need not wai
   });
   const piped = await run(['upload', '-', '--name', 'rows.csv', '--json'], 'a,b\n');
   expect(JSON.parse(piped.stdout).files[0].file).toMatchObject({ name: 'rows.csv', sizeBytes: 4 });
+});
+
+test("corrects types if asked, and does not skip a project's extra extensions", async () => {
+  const api = await server.workspace();
+  await server.json(['projects', 'update', api.projectId, '--extra-extension', 'ics']);
+  const files = { 'in/photo.jfif': jpeg, 'in/event.ics': 'BEGIN:VCALENDAR', 'in/mail.eml': 'Subject: hi' };
+  const { run } = await folderWith(files, { STOWAGE_API_KEY: api.apiKey });
+  const { stdout } = await run(['upload', 'in', '--skip-unsupported', '--correct-type', '--json']);
+  expect(JSON.parse(stdout).files.map(({ file, status }) => file?.name ?? status)).toEqual([
+    'event.ics',
+    'skipped',
+    'photo.jpg',
+  ]);
 });
 
 test('waits as long as a rate limit asks', async () => {

@@ -38,7 +38,7 @@ export function uploadFile<Session extends UploadTarget = CreatedSession>(
 ): Promise<Session> {
   const { complete, signal } = options;
   const filename = options.filename ?? file.name ?? '';
-  const declared = { filename, contentType: declaredTypeOf(filename), size: file.size };
+  const declared = { filename, contentType: declaredTypeOf(filename, file), size: file.size };
   const retrying = <T>(call: () => Promise<T>): Promise<T> =>
     withRetries(call, options, (error) => isTransient(error) || isFetchFailure(error));
 

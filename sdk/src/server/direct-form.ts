@@ -8,6 +8,7 @@ interface Fields {
   projectId: string;
   isPublic?: boolean;
   metadata?: Metadata;
+  correctType?: boolean;
 }
 
 /** The multipart body of a direct upload, and the size of the files in it. */
@@ -19,6 +20,7 @@ export async function directForm(
   let size = 0;
   form.set('projectId', fields.projectId);
   if (fields.isPublic) form.set('isPublic', 'true');
+  if (fields.correctType) form.set('correctType', 'true');
   if (fields.metadata) form.set('metadata', JSON.stringify(fields.metadata));
   for (const file of files) {
     const { data, filename } =
@@ -27,7 +29,7 @@ export async function directForm(
     size += blob.size;
     // A part's own name has its quotes escaped; this field keeps them.
     if (files.length === 1) form.set('filename', filename);
-    form.append('file', new Blob([blob], { type: declaredTypeOf(filename) }), filename);
+    form.append('file', new Blob([blob], { type: declaredTypeOf(filename, data) }), filename);
   }
   return { form, size };
 }

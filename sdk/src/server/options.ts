@@ -20,6 +20,8 @@ export interface FileOptions {
   projectId?: string;
   isPublic?: boolean;
   metadata?: Metadata;
+  /** Corrects a missing or wrong type or extension, where it is clear what the file is, instead of refusing it. */
+  correctType?: boolean;
 }
 
 export interface SessionRequest extends FileOptions {

@@ -52,7 +52,7 @@ export class Stowage {
 
   /** Creates a session, sends the bytes and completes it. Follow with `waitUntilReady`, or await the webhook. */
   async upload(input: UploadInput, options: UploadOptions = {}): Promise<AcceptedUpload> {
-    const { filename = nameOf(input), contentType = declaredTypeOf(filename), signal } = options;
+    const { filename = nameOf(input), contentType = declaredTypeOf(filename, input), signal } = options;
     const source = await openSource(input, signal);
     const file = { filename, contentType, size: source.size };
     const { maxRetries, maxRetryAfterMs, onRetry } = { ...this.#api.retries, ...options };
@@ -79,12 +79,12 @@ export class Stowage {
   }
 
   async createSession(request: SessionRequest, options: CreateOptions = {}): Promise<CreatedSession> {
-    const { filename, size, isPublic, metadata, sha256 } = request;
+    const { filename, size, isPublic, metadata, sha256, correctType } = request;
     const contentType = request.contentType ?? declaredTypeOf(String(filename));
     const projectId = request.projectId ?? (await this.#defaultProject(options.signal));
     return this.#api.call('POST', '/uploads/session', {
       ...options,
-      json: { projectId, filename, contentType, size, isPublic, metadata, sha256 },
+      json: { projectId, filename, contentType, size, isPublic, metadata, sha256, correctType },
       idempotencyKey: options.idempotencyKey || randomKey(),
     });
   }

@@ -16,6 +16,12 @@ const FIELDS: Record<keyof typeof directFields.shape, Schema> = {
   projectId: { type: 'string', format: 'uuid' },
   filename: { type: 'string', description: "Replaces the part's own name. Only with a single file." },
   isPublic: { type: 'string', enum: ['true', 'false'], default: 'false' },
+  correctType: {
+    type: 'string',
+    enum: ['true', 'false'],
+    default: 'false',
+    description: 'As on session create.',
+  },
   metadata: {
     type: 'string',
     description: 'JSON text: up to 20 string pairs and 4 kB, stored with each file.',

@@ -1,11 +1,11 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { extensionOf } from '../../contract/file-types.ts';
+import { acceptedExtension, type NameRules } from '../../contract/file-names.ts';
 import { errorCode, errorMessage } from '../../platform/failures.ts';
 
 const SYSTEM_LITTER = /^(\.DS_Store|Thumbs\.db|desktop\.ini)$/i;
 
-export interface FindFlags {
+export interface FindFlags extends NameRules {
   hidden?: boolean;
   skipUnsupported?: boolean;
 }
@@ -23,7 +23,7 @@ export interface Found {
 
 function reasonToSkip(name: string, size: number, flags: FindFlags): string | undefined {
   if (!flags.skipUnsupported) return undefined;
-  if (!extensionOf(name)) return 'unsupported type';
+  if (acceptedExtension(basename(name), flags) === undefined) return 'unsupported type';
   return size === 0 ? 'empty' : undefined;
 }
 

@@ -36,6 +36,7 @@ export function addClientCommands(program: Command): void {
     .option('--name <name>', 'another name for a single file; needed for standard input')
     .option('--public', 'let anyone with the link read them')
     .option('--metadata <key=value>', 'a pair to store with each file; may be repeated', addPair)
+    .option('--correct-type', 'correct a wrong or unusual extension where it is clear what the file is')
     .option('--hidden', 'in folders, also take names that start with a dot')
     .option('--skip-unsupported', 'in folders, skip empty files and unsupported types instead of failing')
     .option('--concurrency <n>', 'files to send at once', wholeNumberUpTo(32), 4)

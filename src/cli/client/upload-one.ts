@@ -10,6 +10,7 @@ export interface SendFlags {
   folder?: string;
   name?: string;
   public?: boolean;
+  correctType?: boolean;
   metadata?: Record<string, string>;
   timeout: number;
   wait: boolean;
@@ -51,6 +52,7 @@ export async function uploadOne(
         filename: flags.folder ? `${flags.folder}/${name}` : name,
         projectId: flags.project,
         isPublic: flags.public,
+        correctType: flags.correctType,
         metadata: flags.metadata,
         sha256: source === '-' ? undefined : await digestOf(source, signal),
         onProgress: ({ fraction }) => bar.update(fraction),

@@ -1,3 +1,4 @@
+import { readClientSettings } from '../../config/client-settings.ts';
 import { OperatorError } from '../../platform/failures.ts';
 import { printJson, printLine, printNote } from '../terminal.ts';
 import { type FindFlags, type Found, findFiles } from './find-files.ts';
@@ -43,9 +44,23 @@ async function uploadAll(client: Client, files: Found[], flags: UploadFlags): Pr
   return outcomes;
 }
 
+/** So that `--skip-unsupported` skips nothing that the project takes. A key that may not read cannot ask. */
+async function extraExtensionsFor(
+  { stowage, signal }: Client,
+  flags: UploadFlags,
+): Promise<string[] | undefined> {
+  if (!flags.skipUnsupported) return undefined;
+  const projectId = (flags.project ?? readClientSettings().projectId)?.toLowerCase();
+  const key = await stowage.whoami({ signal }).catch(() => undefined);
+  return key?.projects.find(({ id }) => projectId === undefined || id === projectId)?.extraExtensions;
+}
+
 export function upload(paths: string[], flags: UploadFlags): Promise<void> {
   return withClient(async (client) => {
-    const files = await findFiles(paths, flags);
+    const files = await findFiles(paths, {
+      ...flags,
+      extraExtensions: await extraExtensionsFor(client, flags),
+    });
     if (files.length === 0) throw new OperatorError('There are no files to upload there.');
     if (flags.name && files.length > 1) throw new OperatorError('--name is for a single file.');
     if (!flags.name && paths.includes('-'))

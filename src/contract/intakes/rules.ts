@@ -1,5 +1,5 @@
 // The visitor's page runs this file, so it imports no schema library.
-import { type Extension, extensionOf, FILE_TYPES } from '../file-types.ts';
+import { type Extension, extensionOf, FILE_TYPES, fileTypeOf } from '../file-types.ts';
 import type { SessionStatus } from '../schemas/uploads.ts';
 
 export const ACCESS_MODES = ['public', 'password', 'email_verify', 'one_time'] as const;
@@ -34,8 +34,8 @@ interface TypedField {
 }
 
 /** A field with no categories allows every supported type. */
-export function fieldAllows({ allowedCategories }: TypedField, extension: Extension): boolean {
-  const { category } = FILE_TYPES[extension];
+export function fieldAllows({ allowedCategories }: TypedField, extension: string): boolean {
+  const { category } = fileTypeOf(extension);
   return allowedCategories.length === 0 || allowedCategories.some((allowed) => allowed === category);
 }
 

@@ -41,6 +41,7 @@ export const intakeMetadata = z
     accessMode: z.enum(ACCESS_MODES),
     uploadFields: z.array(uploadField),
     maxFileSize: z.int().describe('In bytes, for each file.'),
+    extraExtensions: z.array(z.string()).describe('Further extensions that it takes. `*` means any name.'),
     branding,
     questions,
     expiresAt: timestamp.nullable(),

@@ -16,6 +16,7 @@ export const whoami = z
         id,
         name: z.string(),
         uploadCorsOrigins: z.array(z.string()).optional().describe('Present when the project has any.'),
+        extraExtensions: z.array(z.string()).optional().describe('Present when the project has any.'),
       }),
     ),
   })

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { normalizeExtension } from '../file-names.ts';
 import { normalizeOrigin } from '../origins.ts';
 import { label } from './common.ts';
 import { expected } from './expected.ts';
@@ -15,6 +16,15 @@ const origin = z
     return normal ?? typed;
   });
 
+const extraExtension = z.string().transform((typed, context): string => {
+  const extension = normalizeExtension(typed);
+  if (extension === undefined) {
+    const message = `${JSON.stringify(typed.slice(0, 40))} is not an extension. Give what follows a name's last dot, such as tif, or * for any name`;
+    context.addIssue({ code: 'custom', message });
+  }
+  return extension ?? typed;
+});
+
 export const retentionDays = z.int().min(1).max(36_500).nullable();
 
 export const DEFAULT_PUBLIC_CACHE_SECONDS = 300;
@@ -25,6 +35,10 @@ export const newProject = z.object({
   uploadCorsOrigins: z
     .array(origin)
     .max(100, 'A project may allow at most 100 origins. Remove some')
+    .optional(),
+  extraExtensions: z
+    .array(extraExtension)
+    .max(200, 'A project may list at most 200 extensions. Give * for any name')
     .optional(),
   retentionDays: retentionDays.optional(),
   publicCacheSeconds: z.int(CACHE_RANGE).min(0, CACHE_RANGE).max(31_536_000, CACHE_RANGE).optional(),
@@ -38,6 +52,8 @@ export interface Project {
   id: string;
   workspaceId: string;
   name: string;
+  /** Further extensions that it takes. `*` means any name. */
+  extraExtensions: string[];
   uploadCorsOrigins: string[];
   retentionDays: number | null;
   /** How long browsers and shared caches may keep its public files. */

@@ -19,7 +19,17 @@ export const MAX_DIRECT_FILES = 10;
 /** What every way in says about a file before its bytes are sent. */
 export const declaredFile = z.object({
   filename: z.string().describe('A name with a supported extension. `/` makes folders.'),
-  contentType: z.string().max(255).describe('The type of the extension, or one of its aliases.'),
+  contentType: z
+    .string()
+    .max(255)
+    .optional()
+    .describe('The type of the extension, or one of its aliases. Required without `correctType`.'),
+  correctType: z
+    .boolean()
+    .optional()
+    .describe(
+      'Correct a missing or wrong type or extension, where it is clear what the file is, instead of refusing it.',
+    ),
   size: z
     .int()
     .positive('Give 1 byte or more: an empty file cannot be uploaded')
@@ -75,6 +85,7 @@ export const directFields = z.object({
   filename: z.string().optional(),
   isPublic: z.stringbool({ truthy: ['true'], falsy: ['false'] }).default(false),
   metadata: metadata.optional(),
+  correctType: z.stringbool({ truthy: ['true'], falsy: ['false'] }).optional(),
 });
 export type DirectFields = z.output<typeof directFields>;
 

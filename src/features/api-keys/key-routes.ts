@@ -21,9 +21,12 @@ export function keyRoutes(routes: Routes, { db }: Services): void {
       name: apiKey.name,
       permissions: apiKey.permissions,
       allProjects: !apiKey.projectIds,
-      projects: (await allProjects(db, apiKey)).map(({ id, name, uploadCorsOrigins }) =>
-        uploadCorsOrigins.length > 0 ? { id, name, uploadCorsOrigins } : { id, name },
-      ),
+      projects: (await allProjects(db, apiKey)).map(({ id, name, uploadCorsOrigins, extraExtensions }) => ({
+        id,
+        name,
+        ...(uploadCorsOrigins.length > 0 && { uploadCorsOrigins }),
+        ...(extraExtensions.length > 0 && { extraExtensions }),
+      })),
     }),
   );
 }

@@ -6,6 +6,7 @@ import { isoTime } from '../../platform/clock.ts';
 import { fromJson } from '../../platform/database/codec.ts';
 import type { IntakeRow } from '../../platform/database/tables/intakes.ts';
 import type { Services } from '../../platform/services.ts';
+import { extraExtensionsOf } from '../projects/index.ts';
 import { getWorkspace } from '../workspaces/index.ts';
 import { statusOf } from './intake-status.ts';
 
@@ -65,6 +66,8 @@ export async function toMetadata(services: Services, row: IntakeRow): Promise<In
     accessMode: row.access_mode,
     uploadFields: fromJson(row.upload_fields),
     maxFileSize: (await limitsFor(services, row)).maxFileSize,
+    extraExtensions:
+      (await extraExtensionsOf(services.db, { workspaceId: row.workspace_id }, row.project_id)) ?? [],
     branding: brandingOf(row, `/intake/${row.slug}`),
     questions: fromJson(row.questions),
     expiresAt: isoTime(row.expires_at),

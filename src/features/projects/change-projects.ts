@@ -35,6 +35,7 @@ export async function insertProject(
     id: newId(),
     workspace_id: actor.workspaceId,
     name: project.name,
+    extra_extensions: toJson([...new Set(project.extraExtensions)]),
     cors_origins: toJson([...new Set(project.uploadCorsOrigins)]),
     retention_days: project.retentionDays ?? null,
     public_cache_seconds: project.publicCacheSeconds ?? DEFAULT_PUBLIC_CACHE_SECONDS,

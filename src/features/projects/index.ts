@@ -10,6 +10,7 @@ export {
 } from './change-projects.ts';
 export {
   allProjects,
+  extraExtensionsOf,
   getProject,
   hasProject,
   isLiveProject,

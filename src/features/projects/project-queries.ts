@@ -18,7 +18,11 @@ const selectProject = prepared((db, { id }: { id: string }) =>
 );
 
 const selectOwner = prepared((db, { id }: { id: string }) =>
-  db.query.selectFrom('projects').select('workspace_id').where('id', '=', id).where('deleted_at', 'is', null),
+  db.query
+    .selectFrom('projects')
+    .select(['workspace_id', 'extra_extensions'])
+    .where('id', '=', id)
+    .where('deleted_at', 'is', null),
 );
 
 export function toProject(row: ProjectRow): Project {
@@ -26,6 +30,7 @@ export function toProject(row: ProjectRow): Project {
     id: row.id,
     workspaceId: row.workspace_id,
     name: row.name,
+    extraExtensions: row.extra_extensions ? fromJson(row.extra_extensions) : [],
     uploadCorsOrigins: fromJson(row.cors_origins),
     retentionDays: row.retention_days,
     publicCacheSeconds: row.public_cache_seconds,
@@ -34,10 +39,20 @@ export function toProject(row: ProjectRow): Project {
   };
 }
 
-/** Whether the project exists, undeleted, within the scope. */
+/** Undefined unless the project exists, undeleted, within the scope. */
+export async function extraExtensionsOf(
+  db: Executor,
+  scope: Scope,
+  id: string,
+): Promise<string[] | undefined> {
+  const [row] = await selectOwner(db, { id });
+  if (row === undefined || !inScope(scope, { workspace_id: row.workspace_id, project_id: id }))
+    return undefined;
+  return row.extra_extensions ? fromJson(row.extra_extensions) : [];
+}
+
 export async function hasProject(db: Executor, scope: Scope, id: string): Promise<boolean> {
-  const [owner] = await selectOwner(db, { id });
-  return owner !== undefined && inScope(scope, { workspace_id: owner.workspace_id, project_id: id });
+  return (await extraExtensionsOf(db, scope, id)) !== undefined;
 }
 
 /** For another feature's query, whose `column` holds a project's id. */

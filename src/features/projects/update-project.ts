@@ -18,11 +18,13 @@ function originsOnlyIn(project: Project, other: Project): string {
 /** What the audit log says of an update. Empty when nothing changed. */
 function describeChanges(before: Project, after: Project): string {
   const [allowed, removed] = [originsOnlyIn(after, before), originsOnlyIn(before, after)];
+  const extras = after.extraExtensions.join(', ');
   const days = after.retentionDays;
   const retention =
     days === null ? 'turned retention off' : `set retention to ${days} ${days === 1 ? 'day' : 'days'}`;
   const changes = [
     after.name !== before.name && `renamed it from "${before.name}"`,
+    extras !== before.extraExtensions.join(', ') && `set its extra extensions to ${extras || 'none'}`,
     allowed && `allowed ${allowed}`,
     removed && `removed ${removed}`,
     days !== before.retentionDays && retention,
@@ -49,6 +51,7 @@ export function updateProject(
       .updateTable('projects')
       .set({
         name: change.name,
+        extra_extensions: change.extraExtensions && toJson([...new Set(change.extraExtensions)]),
         cors_origins: origins && toJson(origins),
         retention_days: change.retentionDays,
         public_cache_seconds: change.publicCacheSeconds,

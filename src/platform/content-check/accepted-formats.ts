@@ -1,4 +1,4 @@
-import type { Extension } from '../../contract/file-types.ts';
+import type { KnownExtension } from '../../contract/file-types.ts';
 import type { Format } from './format.ts';
 import {
   appleDiskImage,
@@ -12,7 +12,7 @@ import {
   xz,
   zip,
 } from './formats/archives.ts';
-import { aac, aiff, flac, midi, mp3, ogg, wav } from './formats/audio.ts';
+import { aac, aiff, amr, coreAudio, flac, midi, mp3, ogg, wav } from './formats/audio.ts';
 import { avi, isoImage, isoMovie, matroska, mpegProgram, mpegTransport } from './formats/containers.ts';
 import { fbx, figure, glb, photoshop, postScript, sfnt, stl, woff, woff2 } from './formats/design.ts';
 import {
@@ -26,12 +26,12 @@ import {
   sqlite,
   text,
 } from './formats/documents.ts';
-import { bmp, gif, ico, jpeg, png, webp } from './formats/images.ts';
+import { bmp, gif, ico, jpeg, png, tiff, webp } from './formats/images.ts';
 import { startsWithWord } from './text-encodings.ts';
 
 /** What a file with each extension may be. */
 // biome-ignore format: a table reads best with kindred extensions on one line
-export const ACCEPTED_FORMATS: Record<Extension, readonly Format[]> = {
+export const ACCEPTED_FORMATS: Record<KnownExtension, readonly Format[]> = {
   jpg: [jpeg], jpeg: [jpeg], png: [png], webp: [webp], gif: [gif], bmp: [bmp], ico: [ico],
   avif: [isoImage], heic: [isoImage], heif: [isoImage],
 
@@ -66,6 +66,10 @@ export const ACCEPTED_FORMATS: Record<Extension, readonly Format[]> = {
   ttf: [sfnt], otf: [sfnt], woff: [woff], woff2: [woff2],
   psd: [photoshop], ai: [pdf, postScript], sketch: [zip, sqlite], fig: [zip, figure],
   glb: [glb], fbx: [fbx], stl: [stl],
+
+  tif: [tiff], tiff: [tiff], dng: [tiff], amr: [amr], caf: [coreAudio],
+  msg: [compoundFile], pages: [zip], numbers: [zip], key: [zip],
+  eml: [text], ics: [text], vcf: [text], vtt: [text], srt: [text], html: [text],
 };
 
 /** Two letters are too little to refuse a file that matches its own format, so this is not in `programKind`. */

@@ -73,6 +73,18 @@ export const isByteText: Test = (sample) =>
     return isUtf8Window(bytes) ? share(text, CONTROLS) <= 0.34 : isLegacyText(text);
   });
 
+/** An older encoding with control codes here and there, as the colours of a chat log or the empty fields of an export. */
+export const isTextWithControls: Test = (sample) =>
+  windows(sample).every((bytes) => {
+    const text = bytes.toString('latin1');
+    const bare = text.replace(CONTROLS, '');
+    if (bare.length < 0.85 * text.length || !/[\r\n]/.test(bare) || text.slice(0, 4).includes('\0'))
+      return false;
+    // Few random bytes have the shape of some script by chance, but they are never this plain.
+    if (text.length < 256) return share(bare, /[ -~\t\r\n]/g) >= 0.9;
+    return LEGACY_SHAPES.some(([typical, least]) => share(bare, typical) >= Math.max(least, 0.85));
+  });
+
 /** For signatures made of letters, with which a text may begin by chance. */
 export function startsWithWord(...signatures: string[]): Test {
   const starts = startsWith(...signatures);

@@ -1,5 +1,5 @@
 /** What Windows forbids in a name, with the controls and the marks that reorder text. */
-const UNSAFE_CHARACTERS = /[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069<>:"|?*]/gu;
+const UNSAFE_CHARACTERS = /[\p{Cc}\p{Cs}\u202d\u202e<>:"|?*]/gu;
 const DEVICE_NAME = /^(?:con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]) *(?:\.|$)/i;
 /** File systems allow 255. The rest is room for a number that tells duplicates apart. */
 const MAX_NAME_BYTES = 240;

@@ -1,5 +1,3 @@
-import type { Extension } from '../../contract/file-types.ts';
-
 /** Why a part of a file was not looked into. */
 export type ScanGap =
   // A bound on unpacking was reached.
@@ -20,7 +18,7 @@ export interface ScanTarget {
   path: string;
   size: number;
   sha256: string;
-  extension: Extension;
+  extension: string;
   /** The bytes as they are have been searched for the built-in signature already. What they unpack to has not. */
   lacksSignature?: boolean;
   /** What the scanner before this one did not look into. */

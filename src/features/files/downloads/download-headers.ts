@@ -1,6 +1,6 @@
 import type { OutgoingHttpHeaders } from 'node:http';
 import { create as contentDisposition } from 'content-disposition';
-import { type Extension, FILE_TYPES } from '../../../contract/file-types.ts';
+import { FILE_TYPES, fileTypeOf, isSupported } from '../../../contract/file-types.ts';
 
 /** Whatever a file holds runs no script. A browser's own video page needs `media-src`. */
 const NO_SCRIPT = "default-src 'none'; img-src 'self' data:; media-src 'self'; style-src 'unsafe-inline'";
@@ -12,7 +12,8 @@ export const READ_FROM_ANYWHERE = {
 };
 
 /** Raster images, audio, video, PDF and plain text: nothing that a browser would treat as a document of ours. */
-function showsInline(extension: Extension): boolean {
+function showsInline(extension: string): boolean {
+  if (!isSupported(extension)) return false;
   const { category, mime } = FILE_TYPES[extension];
   if (category === 'image') return extension !== 'svg';
   return category === 'audio' || category === 'video' || mime === 'application/pdf' || mime === 'text/plain';
@@ -20,7 +21,7 @@ function showsInline(extension: Extension): boolean {
 
 export interface NamedContent {
   name: string;
-  extension: Extension;
+  extension: string;
   charset?: string | null;
 }
 
@@ -28,7 +29,7 @@ export function contentHeaders(
   { name, extension, charset }: NamedContent,
   download: boolean,
 ): OutgoingHttpHeaders {
-  const { mime } = FILE_TYPES[extension];
+  const { mime } = fileTypeOf(extension);
   const type = download || !showsInline(extension) ? 'attachment' : 'inline';
   return {
     'content-type': charset ? `${mime}; charset=${charset}` : mime,

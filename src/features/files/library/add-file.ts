@@ -1,4 +1,5 @@
-import { FILE_TYPES } from '../../../contract/file-types.ts';
+import { correctedName } from '../../../contract/file-names.ts';
+import { fileTypeOf } from '../../../contract/file-types.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import { nameKeys } from '../../../platform/database/name-keys.ts';
 import { prepared } from '../../../platform/database/prepared.ts';
@@ -25,7 +26,8 @@ export async function addFile(
 ): Promise<void> {
   const now = services.clock.now();
   const segments = upload.original_name.split('/');
-  const name = segments.pop() ?? '';
+  const sentName = segments.pop() ?? '';
+  const name = upload.correct_type ? correctedName(sentName, upload.extension) : sentName;
   const folder = await ensureFolder(tx, upload.project_id, segments, now);
   const row: FileRow = {
     id: upload.file_id,
@@ -37,7 +39,7 @@ export async function addFile(
     ...nameKeys(name),
     original_name: upload.original_name,
     extension: upload.extension,
-    category: FILE_TYPES[upload.extension].category,
+    category: fileTypeOf(upload.extension).category,
     charset: upload.charset,
     blob_key: upload.blob_key,
     size_bytes: upload.size_bytes,

@@ -1,7 +1,7 @@
 import type { FileChange } from '../../../contract/dashboard/files.ts';
 import { invalid, notFound } from '../../../contract/errors.ts';
 import { parsePath } from '../../../contract/file-names.ts';
-import { extensionOf } from '../../../contract/file-types.ts';
+import { lastExtension } from '../../../contract/file-types.ts';
 import { toFlag } from '../../../platform/database/codec.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import { nameKeys } from '../../../platform/database/name-keys.ts';
@@ -19,8 +19,9 @@ type Edit = (file: StoredFile) => Promise<StoredFile>;
 function renamed(file: StoredFile, sent: string): StoredFile {
   const name = parseName(sent);
   // The bytes were checked as this type, and are served as it.
-  if (extensionOf(name) !== file.extension) {
-    throw invalid('name', `A rename keeps the extension. End the name with ".${file.extension}".`);
+  if (lastExtension(name) !== file.extension) {
+    const advice = file.extension ? `End the name with ".${file.extension}".` : 'Give it a name without one.';
+    throw invalid('name', `A rename keeps the extension. ${advice}`);
   }
   // ".env" is the one extension that is a whole name too.
   if (/^[\s.]*\.[^.]*$/.test(name) && name !== '.env' && name !== file.name) {

@@ -1,4 +1,4 @@
-import { FILE_TYPES } from '../../../contract/file-types.ts';
+import { fileTypeOf } from '../../../contract/file-types.ts';
 import type { FileObject, FileRecord } from '../../../contract/schemas/files.ts';
 import { isoTime } from '../../../platform/clock.ts';
 import { fromJson } from '../../../platform/database/codec.ts';
@@ -29,7 +29,7 @@ export function toFileObject(services: Services, file: StoredFile): FileObject {
     projectId: file.project_id,
     path: pathOf(file),
     name: file.name,
-    mimeType: FILE_TYPES[file.extension].mime,
+    mimeType: fileTypeOf(file.extension).mime,
     sizeBytes: file.size_bytes,
     ...freshUrl(services, file.id, file.is_public === 1),
     isPublic: file.is_public === 1,
@@ -46,7 +46,7 @@ export function toFileRecord(services: Services, file: StoredFile): FileRecord {
     name: file.name,
     originalName: file.original_name,
     path: pathOf(file),
-    mimeType: FILE_TYPES[file.extension].mime,
+    mimeType: fileTypeOf(file.extension).mime,
     sizeBytes: file.size_bytes,
     sha256: file.sha256,
     category: file.category,

@@ -9,6 +9,7 @@ import type { Transaction } from '../../../platform/database/database.ts';
 import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
 import type { RateStanding } from '../../../platform/rate-limits/rate-limit.ts';
 import type { Services } from '../../../platform/services.ts';
+import { extraExtensionsOf } from '../../projects/index.ts';
 import { createSession } from '../../uploads/index.ts';
 import { limitsFor } from '../intake-shapes.ts';
 import { filesOfSubmission } from '../submission-files.ts';
@@ -54,7 +55,7 @@ function inVisitorsWords(error: unknown): unknown {
 export async function startUpload(
   services: Services,
   visit: Visit,
-  { fieldId, filename, contentType, size }: NewIntakeSession,
+  { fieldId, filename, contentType, correctType, size }: NewIntakeSession,
 ): Promise<{ created: CreatedSession; standing?: RateStanding }> {
   const {
     id: intakeId,
@@ -63,10 +64,17 @@ export async function startUpload(
     folder_path: folder,
   } = visit.intake;
   // Parsed by itself first, so that neither dots nor a drive letter can lead out of the field's folder.
-  const name = parseFileName(filename);
+  const extraExtensions = await extraExtensionsOf(services.db, { workspaceId }, projectId);
+  const name = parseFileName(filename, { extraExtensions, contentType, correctType });
   const field = fieldFor(visit.intake, fieldId, name);
   const limits = await limitsFor(services, visit.intake);
-  const request = { projectId, filename: `${folder}/${field.key}/${name.path}`, contentType, size };
+  const request = {
+    projectId,
+    filename: `${folder}/${field.key}/${name.path}`,
+    contentType,
+    correctType,
+    size,
+  };
   const sender = services.signer.sign('intake-sender', `${intakeId}:${visit.network}`);
   let standing: RateStanding | undefined;
 

@@ -5,9 +5,10 @@
 import type { IncomingMessage } from 'node:http';
 import { ApiError, invalid } from '../../../contract/errors.ts';
 import { parseFileName } from '../../../contract/file-names.ts';
-import { bareMediaType, FILE_TYPES, GENERIC_TYPE } from '../../../contract/file-types.ts';
+import { fileTypeOf, GENERIC_TYPE, isGenericType } from '../../../contract/file-types.ts';
 import type { AcceptedUpload, DirectFields, DirectReply } from '../../../contract/schemas/uploads.ts';
 import { abandonBlobs, commitBlobs } from '../../../platform/blobs/blob-removal.ts';
+import { toFlag } from '../../../platform/database/codec.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import type { StoredBytes } from '../../../platform/database/tables/uploads.ts';
 import { isOutage } from '../../../platform/failures.ts';
@@ -59,8 +60,8 @@ export async function receiveForm(
   await checkCapacity(services, uploader.workspaceId);
   const receive = (): ReturnType<typeof receiveForm> =>
     withForm(services, uploader, request, async (form) => {
-      await checkProject(services.db, uploader, form.fields.projectId);
-      const { stored, fault } = await storeUntilFault(services, uploader, form);
+      const extraExtensions = await checkProject(services.db, uploader, form.fields.projectId);
+      const { stored, fault } = await storeUntilFault(services, uploader, form, extraExtensions);
       const keys = stored.map(({ bytes }) => bytes.blob_key);
       const admitted = await commitBlobs(services, keys, (tx) =>
         admitUntilRefused(services, tx, { uploader, idempotencyKey, form, stored }),
@@ -85,12 +86,16 @@ async function storeUntilFault(
   services: Services,
   uploader: Uploader,
   { fields, files }: Form,
+  extraExtensions: string[],
 ): Promise<{ stored: StoredFile[]; fault?: ApiError }> {
   const stored: StoredFile[] = [];
   try {
     for (const file of files) {
-      const upload = declareFile(uploader, fields, file);
-      const bytes = await describe(file, upload.name.extension);
+      const upload = declareFile(uploader, fields, file, extraExtensions);
+      const bytes = await describe(file, {
+        ...upload.name,
+        correct_type: toFlag(upload.correctType ?? false),
+      });
       if (bytes.content_fault !== null) throw invalid('file', bytes.content_fault);
       await file.writer.commit();
       stored.push({ upload, bytes });
@@ -108,15 +113,24 @@ async function storeUntilFault(
   }
 }
 
-function declareFile(uploader: Uploader, fields: DirectFields, file: FormFile): DeclaredUpload {
+function declareFile(
+  uploader: Uploader,
+  fields: DirectFields,
+  file: FormFile,
+  extraExtensions: string[],
+): DeclaredUpload {
   const filename = fields.filename ?? file.filename ?? '';
-  const { extension } = parseFileName(filename);
   const sentType = file.contentType ?? GENERIC_TYPE;
   if (sentType.length > MAX_TYPE_LENGTH || !isStorableText(sentType))
     throw invalid('contentType', `The Content-Type of "${filename}" is not a media type.`);
+  const { extension } = parseFileName(filename, { ...fields, extraExtensions, contentType: sentType });
   // Tools such as curl declare the generic type for whatever they do not know.
-  const contentType = bareMediaType(sentType) === GENERIC_TYPE ? FILE_TYPES[extension].mime : sentType;
-  const upload = declareUpload(uploader, { ...fields, filename, contentType, size: file.size });
+  const contentType = isGenericType(sentType) ? fileTypeOf(extension).mime : sentType;
+  const upload = declareUpload(
+    uploader,
+    { ...fields, filename, contentType, size: file.size },
+    extraExtensions,
+  );
   if (file.size === 0)
     throw invalid('file', `"${upload.name.name}" is empty. An empty file cannot be uploaded.`);
   return upload;

@@ -1,12 +1,12 @@
 /** The one way in for a whole file. A transport supplies its bytes; they are measured, hashed and written in one pass. */
 import { exactBytes } from '../../../contract/byte-sizes.ts';
 import { type ApiError, invalid } from '../../../contract/errors.ts';
-import type { Extension } from '../../../contract/file-types.ts';
 import { type DraftBlob, draftBlob, newBlobKey } from '../../../platform/blobs/blob-store.ts';
 import {
   type ContentSample,
   charsetOf,
   checkContent,
+  correctExtension,
   SAMPLE_BYTES,
 } from '../../../platform/content-check/index.ts';
 import { toFlag } from '../../../platform/database/codec.ts';
@@ -35,13 +35,14 @@ export async function ingest(
   return { ...draft, digest, sample: sampler.sample };
 }
 
-/** What a session records of the file, given the extension that it should have. */
-export async function describe(
-  { key, digest, sample }: Ingested,
-  extension: Extension,
-): Promise<StoredBytes> {
+type Claim = Pick<SessionRow, 'extension' | 'correct_type'>;
+
+/** What a session records of the file, given what it was declared to be. */
+export async function describe({ key, digest, sample }: Ingested, claim: Claim): Promise<StoredBytes> {
+  const extension = claim.correct_type ? await correctExtension(sample, claim.extension) : claim.extension;
   return {
     blob_key: key,
+    extension,
     sha256: digest.sha256,
     lacks_signature: toFlag(digest.lacksPattern),
     content_fault: (await checkContent(sample, extension)) ?? null,
@@ -50,9 +51,9 @@ export async function describe(
 }
 
 /** Makes the file durable. The caller must then name it in a row, by `commitBlobs`. */
-export async function keep(file: Ingested, extension: Extension): Promise<StoredBytes> {
+export async function keep(file: Ingested, claim: Claim): Promise<StoredBytes> {
   try {
-    const bytes = await describe(file, extension);
+    const bytes = await describe(file, claim);
     await file.writer.commit();
     return bytes;
   } finally {

@@ -34,7 +34,7 @@ async function receivePut(services: Services, session: SessionRow, request: Inco
   checkCanStartUpload(session, services.clock.now());
   const { 'content-type': contentType = '', 'content-length': length } = request.headers;
   const declaredType = bareMediaType(session.expected_mime);
-  if (bareMediaType(contentType) !== declaredType)
+  if (!session.correct_type && bareMediaType(contentType) !== declaredType)
     throw invalid(
       'Content-Type',
       `The Content-Type header must be "${declaredType}", as the session declared.`,
@@ -49,7 +49,7 @@ async function receivePut(services: Services, session: SessionRow, request: Inco
     (tx, current) => startUpload(services, tx, current),
     async () => {
       const file = await ingest(services, ofDeclaredSize(session, requestBytes(request)), session.size_bytes);
-      const bytes = await keep(file, session.extension);
+      const bytes = await keep(file, session);
       await commitBlobs(services, [file.key], async (tx) => {
         const fault = digestFault(session, bytes.sha256);
         if (fault) throw invalid('sha256', fault);

@@ -165,7 +165,7 @@ async function storeSegment(
       throw invalid('sha256', fault);
     }
     if (file && left === 0) {
-      const bytes = await keep(file, session.extension);
+      const bytes = await keep(file, session);
       await commitBlobs(services, [file.key], async (tx) =>
         attachBytes(services, tx, await lockAsWriter(services, tx, session), bytes),
       );

@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import { exactBytes } from '../../../contract/byte-sizes.ts';
 import { ApiError, invalid } from '../../../contract/errors.ts';
 import { checkDeclaredType, type FileName, parseFileName } from '../../../contract/file-names.ts';
+import { fileTypeOf } from '../../../contract/file-types.ts';
 import type { Limits } from '../../../contract/plans.ts';
 import type { Metadata, UploadSource } from '../../../contract/schemas/files.ts';
 import { MINUTE, SECOND } from '../../../platform/clock.ts';
@@ -15,7 +16,7 @@ import { newId } from '../../../platform/ids.ts';
 import { type RateStanding, rateLimitHeaders } from '../../../platform/rate-limits/rate-limit.ts';
 import { rateStanding, takeRate } from '../../../platform/rate-limits/shared-window.ts';
 import type { Services } from '../../../platform/services.ts';
-import { hasProject } from '../../projects/index.ts';
+import { extraExtensionsOf } from '../../projects/index.ts';
 import { countAttempt, monthStart, type QuotaUse, quotaRefusal, usedQuota } from '../../usage/index.ts';
 import { insertSession } from './queries.ts';
 import { isLiveSql } from './states.ts';
@@ -33,7 +34,8 @@ export interface Uploader extends Scope {
 export interface UploadRequest {
   projectId: string;
   filename: string;
-  contentType: string;
+  contentType?: string;
+  correctType?: boolean;
   size: number;
   isPublic?: boolean;
   metadata?: Metadata;
@@ -49,15 +51,29 @@ export function tooLarge(limits: Limits, field: string): ApiError {
   return invalid(field, `The file is too large: the size limit is ${limit}. Send a smaller one.`);
 }
 
-export function declareUpload({ limits }: Uploader, request: UploadRequest): DeclaredUpload {
-  const name = parseFileName(request.filename);
-  checkDeclaredType(name.extension, request.contentType);
+export function declareUpload(
+  { limits }: Uploader,
+  request: UploadRequest,
+  extraExtensions: string[],
+): DeclaredUpload {
+  const { filename, contentType, correctType } = request;
+  const name = parseFileName(filename, { extraExtensions, contentType, correctType });
+  if (!correctType) {
+    if (contentType === undefined)
+      throw invalid(
+        'contentType',
+        `contentType is required. Declare it as "${fileTypeOf(name.extension).mime}".`,
+      );
+    checkDeclaredType(name.extension, contentType);
+  }
   if (request.size > limits.maxFileSize) throw tooLarge(limits, 'size');
   return { ...request, name };
 }
 
-export async function checkProject(db: Executor, uploader: Uploader, projectId: string): Promise<void> {
-  if (await hasProject(db, uploader, projectId)) return;
+/** Resolves to the project's `extraExtensions`. */
+export async function checkProject(db: Executor, uploader: Uploader, projectId: string): Promise<string[]> {
+  const extraExtensions = await extraExtensionsOf(db, uploader, projectId);
+  if (extraExtensions) return extraExtensions;
   throw new ApiError(
     'FORBIDDEN',
     `The project ${projectId} is outside your scope. Check projectId against GET /public/whoami.`,
@@ -131,7 +147,8 @@ export async function admitUpload(
     metadata: upload.metadata ? toJson(upload.metadata) : null,
     extension: upload.name.extension,
     is_public: toFlag(upload.isPublic ?? false),
-    expected_mime: upload.contentType,
+    correct_type: toFlag(upload.correctType ?? false),
+    expected_mime: upload.contentType ?? '',
     expected_sha256: upload.sha256 ?? null,
     size_bytes: upload.size,
     blob_key: null,

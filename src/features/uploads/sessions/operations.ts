@@ -28,8 +28,11 @@ export async function createSession(
   request: UploadRequest,
   { idempotencyKey, beforeAdmission, afterAdmission }: SessionOptions = {},
 ): Promise<{ created: CreatedSession; rate?: RateStanding }> {
-  await checkProject(services.db, uploader, request.projectId);
-  const upload = declareUpload(uploader, request);
+  const upload = declareUpload(
+    uploader,
+    request,
+    await checkProject(services.db, uploader, request.projectId),
+  );
   await checkCapacity(services, uploader.workspaceId);
 
   return services.db.transaction(async (tx) => {

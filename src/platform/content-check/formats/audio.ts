@@ -97,3 +97,9 @@ export const midi: Format = {
   usual: 'mid',
   matches: (sample) => hasAt(sample.head, 0, 'MThd\0\0') || isRiffMidi(sample),
 };
+
+export const coreAudio: Format = { name: 'a Core Audio file (.caf)', matches: startsWith('caff\0\x01') };
+export const amr: Format = {
+  name: 'an AMR recording',
+  matches: startsWith('#!AMR\n', '#!AMR-WB\n', '#!AMR_MC1.0\n'),
+};

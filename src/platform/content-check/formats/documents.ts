@@ -1,6 +1,13 @@
 import { type Format, hasAt, startsWith, type Test } from '../format.ts';
 import { COMPOUND_FILE_SIGNATURE } from '../programs.ts';
-import { isByteText, isCleanText, isTextWithZeros, isWideText, startsWithWord } from '../text-encodings.ts';
+import {
+  isByteText,
+  isCleanText,
+  isTextWithControls,
+  isTextWithZeros,
+  isWideText,
+  startsWithWord,
+} from '../text-encodings.ts';
 
 /** A PDF may be written wholly in ASCII, and is still not a text file. */
 const isWholePdf: Test = ({ head, tail }) => hasAt(head, 0, '%PDF-') && tail.subarray(-32).includes('%%EOF');
@@ -11,7 +18,8 @@ export const text: Format = {
   name: 'plain text',
   usual: 'txt',
   matches: (sample) => isCleanText(sample) && !isWholePdf(sample),
-  resembles: (sample) => isByteText(sample) || isWideText(sample) || isTextWithZeros(sample),
+  resembles: (sample) =>
+    isByteText(sample) || isWideText(sample) || isTextWithZeros(sample) || isTextWithControls(sample),
 };
 
 export const pdf: Format = {

@@ -6,6 +6,8 @@ export const jpeg: Format = { name: 'a JPEG image', usual: 'jpg', matches: start
 export const png: Format = { name: 'a PNG image', usual: 'png', matches: startsWith('\x89PNG\r\n\x1a\n') };
 export const gif: Format = { name: 'a GIF image', usual: 'gif', matches: startsWithWord('GIF87a', 'GIF89a') };
 export const webp: Format = { name: 'a WebP image', usual: 'webp', matches: isRiff('WEBP') };
+/** In either byte order, and as BigTIFF. DNG is built on it. */
+export const tiff: Format = { name: 'a TIFF image', matches: startsWith('II*\0', 'MM\0*', 'II+\0', 'MM\0+') };
 
 export const bmp: Format = {
   name: 'a BMP image',

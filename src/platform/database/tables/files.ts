@@ -1,4 +1,4 @@
-import type { Extension, FileCategory } from '../../../contract/file-types.ts';
+import type { FileCategory } from '../../../contract/file-types.ts';
 import type { Metadata, UploadSource, Variant } from '../../../contract/schemas/files.ts';
 import type { Flag, Json, Time } from '../codec.ts';
 import type { NameKeys } from '../name-keys.ts';
@@ -14,7 +14,7 @@ export interface FileRow extends NameKeys {
   folder_path: string | null;
   name: string;
   original_name: string;
-  extension: Extension;
+  extension: string;
   category: FileCategory;
   /** Added to the Content-Type of downloads. */
   charset: string | null;

@@ -1,4 +1,3 @@
-import type { Extension } from '../../../contract/file-types.ts';
 import type { Metadata, UploadSource } from '../../../contract/schemas/files.ts';
 import type { FailureKind, SessionStatus } from '../../../contract/schemas/uploads.ts';
 import type { Flag, Json, Time } from '../codec.ts';
@@ -12,6 +11,8 @@ export interface StoredBytes {
   /** What the content check said against it, if anything. */
   content_fault: string | null;
   charset: string | null;
+  /** The declared one, unless `correct_type` let the bytes change it. */
+  extension: string;
 }
 
 /** `features/uploads/sessions/states.ts` names the states that these columns spell out. */
@@ -28,7 +29,8 @@ export interface SessionRow extends Omit<StoredBytes, 'blob_key' | 'sha256'> {
   // What was declared. The name and metadata are emptied when the file takes them over, or nobody needs them.
   original_name: string;
   metadata: Json<Metadata> | null;
-  extension: Extension;
+  /** Whether the name, type and extension are corrected, where they would otherwise be refused. */
+  correct_type: Flag;
   is_public: Flag;
   expected_mime: string;
   expected_sha256: string | null;

@@ -14,6 +14,8 @@ export interface ProjectRow {
   id: string;
   workspace_id: string;
   name: string;
+  /** Null in projects from before there were any. */
+  extra_extensions: Json<string[]> | null;
   cors_origins: Json<string[]>;
   retention_days: number | null;
   public_cache_seconds: number;

@@ -11,10 +11,7 @@ import type { Step } from '../step.ts';
 export const joinParts: Step = async (services, upload) => {
   const { session } = upload;
   if (session.blob_key !== null) return undefined;
-  const bytes = await keep(
-    await ingest(services, readParts(services, session), session.size_bytes),
-    session.extension,
-  );
+  const bytes = await keep(await ingest(services, readParts(services, session), session.size_bytes), session);
   upload.session = await commitBlobs(services, [bytes.blob_key], async (tx) => {
     const current = await lockSession(tx, session.id);
     // It was erased, or another run has joined it. Either way the parts are gone, and this run has no say.

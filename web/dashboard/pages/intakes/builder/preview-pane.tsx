@@ -26,6 +26,7 @@ function metadataOf(draft: Draft, screen: PreviewScreen, planFileSize: number): 
       label: field.label.trim() || `Field ${at + 1}`,
     })),
     maxFileSize: Math.min(toBytes(draft.maxFileMegabytes) || planFileSize, planFileSize),
+    extraExtensions: [],
     branding: {
       logoUrl: draft.logo,
       color: isColor(draft.color) ? draft.color : null,
