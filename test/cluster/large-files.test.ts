@@ -3,14 +3,14 @@ import { afterAll, expect, inject, test } from 'vitest';
 import { expectError, send } from '../support/client.ts';
 import { startClamd } from '../support/services/clamd.ts';
 import { listUnfinishedUploads } from '../support/services/minio.ts';
-import { startStrictS3 } from '../support/services/strict-s3.ts';
+import { startS3Proxy } from '../support/services/s3-proxy.ts';
 import { openRequest } from '../support/slow-request.ts';
 import { useStowage } from '../support/stowage.ts';
 import { MIB, numberedText } from '../support/values.ts';
 import { expectServed } from './processes.ts';
 
 const { s3 } = inject('services');
-const strict = await startStrictS3(s3.endpoint);
+const strict = await startS3Proxy(s3.endpoint);
 // Debian's limits, with which clamd refuses the stream.
 const clamd = await startClamd({
   StreamMaxLength: '25M',
@@ -48,16 +48,16 @@ test('a store that refuses checksum headers takes every kind of upload', async (
   const { file } = await stowage.first.uploadDirect('a.txt', large);
   const range = await send(file.url, { headers: { range: `bytes=${8 * MIB - 5}-${8 * MIB + 4}` } });
   expect([range.status, range.bytes]).toEqual([206, large.subarray(8 * MIB - 5, 8 * MIB + 5)]);
-  expect(strict.refused()).toBe(0);
+  expect(strict.checksumsRefused).toBe(0);
 });
 
 test('downloads that are abandoned end their requests to the store', async () => {
   const { file } = await stowage.first.upload('a.txt', numberedText(24 * MIB));
   const begin = () => new Promise((resolve) => get(file.url, resolve));
   const downloads = await Promise.all(Array.from({ length: 5 }, begin));
-  expect(strict.underWay()).toBeGreaterThan(0);
+  expect(strict.underWay).toBeGreaterThan(0);
   for (const download of downloads) download.destroy();
-  await expect.poll(strict.underWay).toBe(0);
+  await expect.poll(() => strict.underWay).toBe(0);
 });
 
 test('a 30 MB file fails closed when clamd stops at 25 MB', async () => {

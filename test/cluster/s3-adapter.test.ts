@@ -3,12 +3,12 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { putBlob } from '../../src/platform/blobs/blob-store.ts';
 import { openS3BlobStore } from '../../src/platform/blobs/s3/index.ts';
 import { HOUR } from '../../src/platform/clock.ts';
-import { UnavailableError } from '../../src/platform/failures.ts';
+import { errorMessage, UnavailableError } from '../../src/platform/failures.ts';
 import { newSpool, services } from '../contract/adapters.ts';
 import { bytesOf, digestOf, inChunks, keysIn, MIB, newKey } from '../contract/blobs.ts';
 import { freePort } from '../support/services/free-port.ts';
 import { createBucket, listUnfinishedUploads, withS3 } from '../support/services/minio.ts';
-import { startStrictS3 } from '../support/services/strict-s3.ts';
+import { SLOW_DOWN, startS3Proxy } from '../support/services/s3-proxy.ts';
 import { startTcpProxy } from '../support/services/tcp-proxy.ts';
 
 async function open(overrides = {}) {
@@ -50,24 +50,53 @@ describe('the S3 store', () => {
   });
 
   test('sends no checksum header, and repeats a write that was told to slow down', async () => {
-    const strict = await front(startStrictS3);
-    const { store } = await open({ endpoint: strict.endpoint });
+    const proxy = await front(startS3Proxy);
+    const { store } = await open({ endpoint: proxy.endpoint });
     for (const bytes of [bytesOf(100), bytesOf(9 * MIB)]) {
       const key = newKey();
-      strict.failNextWrites(2);
+      let owed = 2;
+      proxy.faultFor = (_, { method }) => (method === 'PUT' && owed-- > 0 ? SLOW_DOWN : undefined);
       await putBlob(store, key, inChunks(bytes));
       expect(await digestOf(await store.get(key))).toBe(await digestOf([bytes]));
       await store.delete(key);
     }
-    expect(strict.refused()).toBe(0);
+    expect(proxy.checksumsRefused).toBe(0);
+  });
+
+  test('sends Content-MD5 from the moment that Object Lock demands it', async () => {
+    const proxy = await front(startS3Proxy);
+    const { store } = await open({ endpoint: proxy.endpoint });
+    const message =
+      'Content-MD5 OR x-amz-checksum- HTTP header is required for Put Object requests with Object Lock parameters';
+    let refusals = 0;
+    proxy.faultFor = (_, { method, headers }) => {
+      if (method !== 'PUT' || headers['content-md5']) return undefined;
+      refusals++;
+      return { status: 400, code: 'InvalidRequest', message };
+    };
+    for (const size of [100, 0, 17 * MIB]) {
+      const [key, bytes] = [newKey(), bytesOf(size)];
+      await putBlob(store, key, inChunks(bytes));
+      expect(await digestOf(await store.get(key))).toBe(await digestOf([bytes]));
+    }
+    expect(refusals).toBe(1);
+  });
+
+  test('does not take a multipart upload that has vanished for a finished one', async () => {
+    const proxy = await front(startS3Proxy);
+    const { store, key } = await open({ endpoint: proxy.endpoint });
+    proxy.faultFor = (operation) =>
+      operation === 'CompleteMultipartUpload' ? { status: 404, code: 'NoSuchUpload' } : undefined;
+    await expect(putBlob(store, key, inChunks(bytesOf(9 * MIB)))).rejects.toThrow(UnavailableError);
   });
 
   test('stops the source and leaves no parts when writes keep failing', async () => {
-    const strict = await front(startStrictS3);
-    const { store, key, unfinished } = await open({ endpoint: strict.endpoint });
-    strict.failNextWrites(Number.POSITIVE_INFINITY);
+    const proxy = await front(startS3Proxy);
+    const { store, key, unfinished } = await open({ endpoint: proxy.endpoint });
+    proxy.faultFor = (operation) =>
+      operation === 'UploadPart' ? { status: 507, code: 'StorageFull' } : undefined;
     const source = inChunks(bytesOf(40 * MIB));
-    await expect(putBlob(store, key, source)).rejects.toThrow(/SlowDown/);
+    expect(await putBlob(store, key, source).catch(errorMessage)).toMatch(/StorageFull/);
     expect((await source.next()).done).toBe(true);
     expect(await unfinished()).toEqual([]);
   });
@@ -116,10 +145,9 @@ describe('the S3 store', () => {
       () => store.check(),
     ];
     for (const call of calls) {
-      await expect(call()).rejects.toMatchObject({
-        name: 'UnavailableError',
-        message: expect.stringContaining(cause),
-      });
+      const error = await call().catch((failure) => failure);
+      expect(error).toMatchObject({ name: 'UnavailableError', message: 'The S3 store is unavailable.' });
+      expect(errorMessage(error)).toContain(cause);
     }
   });
 });

@@ -117,6 +117,11 @@ test('a deleted blob is missing, and can be deleted again', async () => {
   expect(await keysIn(store)).toEqual([kept]);
 });
 
+test('a store that is set up plainly gives no warning, and looking leaves nothing', async () => {
+  expect(await store.warning?.()).toBeUndefined();
+  expect(await keysIn(store)).toEqual([]);
+});
+
 test('paused readers hold up nobody, and can be destroyed', async () => {
   const bytes = bytesOf(MIB);
   const key = await put(bytes);

@@ -7,6 +7,17 @@
 /** The files in this folder whose names hold `name`. */
 const here = (name) => ['--config', 'test/platforms/vitest.config.ts', `test/platforms/${name}`];
 
+/** Files of the ordinary suite, on PostgreSQL, S3 and ClamAV, with what `env` puts in their place. */
+const onServices = (files, env, { debian = [], conda } = {}) => ({
+  debian: ['postgresql', 'clamav-daemon', ...debian],
+  conda: { minio: ['minio-server'], ...conda },
+  env: { STOWAGE_REQUIRE_SERVICES: '1', ...env },
+  vitest: ['--project', 'scaled', ...files],
+});
+
+const onStore = (name) =>
+  onServices(['test/contract/blob-store'], { STOWAGE_TEST_STORE: name }, { conda: { [name]: [name] } });
+
 export const PARTS = {
   windows: {
     debian: ['wine', 'wine64', 'binutils-mingw-w64-x86-64', 'curl'],
@@ -19,4 +30,11 @@ export const PARTS = {
     conda: { geckodriver: ['geckodriver'] },
     vitest: here('browsers'),
   },
+  pgbouncer: onServices(
+    ['test/acceptance', 'test/contract/database', 'test/contract/queue'],
+    { STOWAGE_TEST_POOLER: '1' },
+    { debian: ['pgbouncer'] },
+  ),
+  garage: onStore('garage'),
+  seaweedfs: onStore('seaweedfs'),
 };

@@ -12,6 +12,7 @@ import { LEASE_SECONDS } from '../../src/platform/queue/pg-boss/job-store.ts';
 import { log, newBlobStore, newDatabase, newSpool, services } from '../contract/adapters.ts';
 import { bytesOf, digestOf, inChunks, keysIn, MIB, newKey } from '../contract/blobs.ts';
 import { createBucket } from '../support/services/minio.ts';
+import { SLOW_DOWN, startS3Proxy } from '../support/services/s3-proxy.ts';
 import { startTcpProxy } from '../support/services/tcp-proxy.ts';
 
 describe.runIf(services).concurrent('waits', () => {
@@ -83,13 +84,21 @@ describe.runIf(services).concurrent('waits', () => {
     await Promise.all(calls.map((call) => expect(call).rejects.toThrow(UnavailableError)));
   });
 
+  test('a store that stays busy is an outage', async ({ onTestFinished }) => {
+    const proxy = await startS3Proxy(services.s3.endpoint);
+    onTestFinished(proxy.dispose);
+    proxy.faultFor = () => SLOW_DOWN;
+    const store = openS3BlobStore({ ...services.s3, endpoint: proxy.endpoint, bucket: 'busy' }, newSpool());
+    await expect(putBlob(store, newKey(), inChunks(bytesOf(MIB)))).rejects.toThrow(UnavailableError);
+  });
+
   test('a sender or reader may pause for longer than the store may', async () => {
     const [store, key, bytes] = [await newBlobStore(), newKey(), bytesOf(40 * MIB)];
     await putBlob(store, key, inChunks(bytes));
     const reader = await store.get(key);
     async function* source() {
       yield bytes.subarray(0, 9 * MIB);
-      await sleep(IDLE_LIMIT_MS + 5000);
+      await sleep(3 * IDLE_LIMIT_MS + 5000);
       yield bytes.subarray(9 * MIB);
     }
     await putBlob(store, newKey(), source());

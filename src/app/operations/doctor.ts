@@ -67,9 +67,9 @@ async function checkStorage({ settings, clock }: Basics, closers: Closers): Prom
     .then(buffer)
     .finally(() => blobs.delete(key));
   const where = settings.s3 ? `the bucket ${settings.s3.bucket}` : 'local disk';
-  return read.equals(probe)
-    ? ['ok', `Wrote, read and deleted a blob in ${where}.`]
-    : ['failed', `A blob came back changed from ${where}.`];
+  if (!read.equals(probe)) return ['failed', `A blob came back changed from ${where}.`];
+  const [works, warning] = [`Wrote, read and deleted a blob in ${where}.`, await blobs.warning?.()];
+  return warning === undefined ? ['ok', works] : ['warning', `${works} ${warning}`];
 }
 
 async function checkBuiltinScanner({ settings }: Basics): Promise<Verdict> {

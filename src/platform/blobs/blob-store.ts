@@ -23,6 +23,8 @@ export interface BlobStore {
   check(): Promise<void>;
   /** Removes what writes cut off by a crash left behind, if older than the given time. */
   sweepUnfinished?(olderThan: number): Promise<void>;
+  /** For `doctor`: a way in which the store is set up that works, but that the operator should know of. */
+  warning?(): Promise<string | undefined>;
   close?(): void;
 }
 

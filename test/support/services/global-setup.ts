@@ -1,6 +1,7 @@
 import type { TestProject } from 'vitest/node';
 import { startClamd } from './clamd.ts';
 import { type S3Server, startMinio } from './minio.ts';
+import { startGarage, startSeaweedFs } from './other-stores.ts';
 import { startPgBouncer } from './pgbouncer.ts';
 import { startPostgres } from './postgres.ts';
 
@@ -16,6 +17,10 @@ declare module 'vitest' {
   }
 }
 
+// `npm run test:platforms` sets STOWAGE_TEST_STORE and STOWAGE_TEST_POOLER, to run the same tests on other services.
+const STORES = { minio: startMinio, garage: startGarage, seaweedfs: startSeaweedFs };
+const startStore = STORES[(process.env.STOWAGE_TEST_STORE ?? 'minio') as keyof typeof STORES];
+
 async function startDatabase() {
   const postgres = await startPostgres();
   if (process.env.STOWAGE_TEST_POOLER !== '1') return postgres;
@@ -25,17 +30,17 @@ async function startDatabase() {
 
 /** Starts the servers that test files share. A test that stops a server starts its own. */
 export default async function setUp(project: TestProject) {
-  const starting = [startDatabase(), startMinio(), startClamd()] as const;
+  const starting = [startDatabase(), startStore(), startClamd()] as const;
   const dispose = async () => {
     await Promise.allSettled(starting.map(async (server) => (await server).dispose()));
   };
-  const [postgres, minio, clamd] = await Promise.all(starting).catch(async (error) => {
+  const [postgres, store, clamd] = await Promise.all(starting).catch(async (error) => {
     await dispose();
     throw error;
   });
   project.provide('services', {
     postgresAdminUrl: postgres.adminUrl,
-    s3: { endpoint: minio.endpoint, credentials: minio.credentials },
+    s3: { endpoint: store.endpoint, credentials: store.credentials },
     clamd: clamd.address,
   });
   return dispose;

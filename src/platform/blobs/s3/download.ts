@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { GetObjectCommand } from '@aws-sdk/client-s3';
 import { BlobMissingError, type ByteRange } from '../blob-store.ts';
-import { type Bucket, IDLE_LIMIT_MS, refusalOf, storeUnavailable } from './bucket.ts';
+import { type Bucket, IDLE_LIMIT_MS, MAX_ATTEMPTS, refusalOf, storeUnavailable } from './bucket.ts';
 
 export async function download(bucket: Bucket, key: string, range?: ByteRange): Promise<Readable> {
   const { body, length } = await open(bucket, key, range);
@@ -27,7 +27,7 @@ async function open(
 
 /**
  * Stores drop a connection that goes unread for half a minute, as when a video is paused. Blobs never change,
- * so a cut response carries on from the next byte. Silence counts as an outage only while the reader waits.
+ * so a response that is cut or falls silent carries on from the next byte. Silence counts only while the reader waits.
  */
 class Download extends Readable {
   readonly #rest: ByteRange;
@@ -36,12 +36,14 @@ class Download extends Readable {
   #body: Readable | undefined;
   /** Set while the reader is waiting for the body. */
   #timer: NodeJS.Timeout | undefined;
+  /** Responses that have failed since the last byte came. */
+  #failures = 0;
 
   constructor(body: Readable, rest: ByteRange, reopen: (rest: ByteRange) => Promise<Readable>) {
     super({ highWaterMark: 64 * 1024 });
     this.#rest = rest;
     this.#reopen = reopen;
-    this.#follow(body, true);
+    this.#follow(body);
     // A failure before the caller starts reading stays on the stream, and must not end the process.
     this.on('error', () => {});
   }
@@ -51,10 +53,8 @@ class Download extends Readable {
       this.#carryOn().catch((error: Error) => this.destroy(error));
       return;
     }
-    this.#timer ??= setTimeout(
-      () => this.destroy(storeUnavailable(new Error('it stopped sending'))),
-      IDLE_LIMIT_MS,
-    );
+    const limitMs = IDLE_LIMIT_MS * (1 + this.#failures / 2);
+    this.#timer ??= setTimeout(() => this.#body?.destroy(new Error('it stopped sending')), limitMs);
     this.#body.resume();
   }
 
@@ -64,13 +64,12 @@ class Download extends Readable {
     done(error);
   }
 
-  /** A second response must bring something before it earns a third. */
-  #follow(body: Readable, mayReopen: boolean): void {
+  #follow(body: Readable): void {
     this.#body = body.pause();
     body.on('data', (chunk: Buffer) => {
       this.#stopWaiting();
       this.#rest.start += chunk.length;
-      mayReopen = true;
+      this.#failures = 0;
       if (!this.push(chunk)) body.pause();
     });
     body.on('end', () => {
@@ -80,13 +79,14 @@ class Download extends Readable {
     body.on('error', (error) => {
       body.removeAllListeners('data');
       this.#body = undefined;
-      if (!mayReopen || this.#rest.start > this.#rest.end) this.destroy(storeUnavailable(error));
+      if (++this.#failures === MAX_ATTEMPTS || this.#rest.start > this.#rest.end)
+        this.destroy(storeUnavailable(error));
       else if (this.#stopWaiting()) this._read();
     });
   }
 
   async #carryOn(): Promise<void> {
-    this.#follow(await this.#reopen(this.#rest), false);
+    this.#follow(await this.#reopen(this.#rest));
     if (this.destroyed) this.#body?.destroy();
     else this._read();
   }

@@ -1,4 +1,4 @@
-import { DeleteObjectCommand, HeadObjectCommand, ListObjectsV2Command } from '@aws-sdk/client-s3';
+import { DeleteObjectCommand, ListObjectsV2Command } from '@aws-sdk/client-s3';
 import type { S3Settings } from '../../../config/settings.ts';
 import { SECOND } from '../../clock.ts';
 import type { Spool } from '../../spool/spool.ts';
@@ -9,10 +9,11 @@ import {
   type LocalCopy,
   type SizedBlob,
 } from '../blob-store.ts';
-import { Bucket, refusalOf } from './bucket.ts';
+import { type Attempt, Bucket, refusalOf } from './bucket.ts';
 import { download } from './download.ts';
 import { sweepUnfinished } from './sweep.ts';
 import { S3Writer } from './upload.ts';
+import { warnOfKeptVersions } from './versioning.ts';
 
 const CHECK_LIMIT_MS = 5 * SECOND;
 
@@ -34,7 +35,8 @@ export function openS3BlobStore(options: S3Settings, spool: Spool): BlobStore {
       await check(bucket);
     },
     sweepUnfinished: (olderThan) => sweepUnfinished(bucket, olderThan),
-    close: () => bucket.client.destroy(),
+    warning: () => warnOfKeptVersions(bucket, spool),
+    close: () => bucket.close(),
   };
 }
 
@@ -53,18 +55,10 @@ async function localCopy(bucket: Bucket, spool: Spool, { key, size }: SizedBlob)
 }
 
 async function stat(bucket: Bucket, key: string): Promise<BlobInfo | undefined> {
-  const command = new HeadObjectCommand({ Bucket: bucket.name, Key: key });
-  try {
-    const { ContentLength, LastModified } = await bucket.request((attempt) =>
-      bucket.client.send(command, attempt),
-    );
-    return { key, size: ContentLength ?? 0, modifiedAt: LastModified?.getTime() ?? 0 };
-  } catch (error) {
-    if (refusalOf(error) !== 'NotFound') throw error;
-    // A missing bucket gives the same bare 404, and that is an outage, not a lost file.
-    await check(bucket);
-    return undefined;
-  }
+  const info = await bucket.head(key);
+  // A missing bucket gives the same bare 404, and that is an outage, not a lost file.
+  if (info === undefined) await bucket.request((attempt) => listNothing(bucket, attempt));
+  return info;
 }
 
 async function remove(bucket: Bucket, key: string): Promise<void> {
@@ -88,8 +82,19 @@ async function* list(bucket: Bucket): AsyncIterable<BlobInfo> {
   } while (ContinuationToken);
 }
 
-/** A listing that matches nothing: unlike HEAD, its refusal says whether the bucket or the key is wrong. */
+/** Unlike a HEAD's, its refusal says whether the bucket or the key is wrong. */
+function listNothing({ client, name }: Bucket, attempt: Attempt): Promise<unknown> {
+  return client.send(new ListObjectsV2Command({ Bucket: name, Prefix: 'check/', MaxKeys: 1 }), attempt);
+}
+
 async function check(bucket: Bucket): Promise<void> {
-  const command = new ListObjectsV2Command({ Bucket: bucket.name, Prefix: 'check/', MaxKeys: 1 });
-  await bucket.request((attempt) => bucket.client.send(command, attempt), CHECK_LIMIT_MS);
+  try {
+    await bucket.request((attempt) => listNothing(bucket, attempt), {
+      idleLimitMs: CHECK_LIMIT_MS,
+      inAHurry: true,
+    });
+  } catch (error) {
+    // Requests outlast a spell of this, whereas a balancer would drop every process that reported it.
+    if (refusalOf(error) !== 'SlowDown') throw error;
+  }
 }

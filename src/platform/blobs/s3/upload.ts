@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { Readable } from 'node:stream';
 import {
@@ -8,22 +9,23 @@ import {
   PutObjectCommand,
   UploadPartCommand,
 } from '@aws-sdk/client-s3';
-import { MINUTE } from '../../clock.ts';
+import { SECOND } from '../../clock.ts';
 import { Batch } from '../../spool/batch.ts';
 import { throwDiskFailure } from '../../spool/disk-failures.ts';
 import type { Spool } from '../../spool/spool.ts';
 import type { TemporaryFile } from '../../spool/temporary-file.ts';
 import type { BlobWriter } from '../blob-store.ts';
-import { type Attempt, type Bucket, refusalOf } from './bucket.ts';
+import { type Attempt, type Bucket, IDLE_LIMIT_MS, refusalOf } from './bucket.ts';
 
 /** S3 takes 10,000 parts of 5 MiB or more, and some stores want all but the last the same size. */
 const PART_BYTES = 8 * 1024 * 1024;
 const PARTS_IN_FLIGHT = 2;
 const READ_BYTES = 256 * 1024;
-/** The store joins the parts before it answers. */
-const COMPLETE_LIMIT_MS = 5 * MINUTE;
+/** More silence is in order for each part: while its end drains from the socket, and while the store joins it. */
+const DRAIN_MS_PER_PART = 10 * SECOND;
+const JOIN_MS_PER_PART = 2 * SECOND;
 
-type Body = { Body: Readable; ContentLength: number };
+type Body = { Body: Readable; ContentLength: number; ContentMD5: string | undefined };
 
 /**
  * One request for a blob of a single part, and a multipart upload for more. Each part waits in the spool, where it
@@ -35,6 +37,7 @@ export class S3Writer implements BlobWriter {
   readonly #object: { Bucket: string; Key: string };
   readonly #sent: Promise<CompletedPart>[] = [];
   #filling: TemporaryFile | undefined;
+  #size = 0;
   /** Set while a multipart upload is open. */
   #uploadId: string | undefined;
 
@@ -47,6 +50,7 @@ export class S3Writer implements BlobWriter {
   async write(chunks: Buffer[]): Promise<void> {
     const batch = new Batch();
     for (const chunk of chunks) batch.add(chunk);
+    this.#size += batch.bytes;
     while (batch.bytes > 0) {
       if (this.#filling?.size === PART_BYTES) await this.#startPart(this.#filling);
       this.#filling ??= await this.#spool.create();
@@ -70,7 +74,14 @@ export class S3Writer implements BlobWriter {
       UploadId: this.#uploadId,
       MultipartUpload,
     });
-    await this.#bucket.request((attempt) => client.send(complete, attempt), COMPLETE_LIMIT_MS);
+    const idleLimitMs = IDLE_LIMIT_MS + JOIN_MS_PER_PART * this.#sent.length;
+    try {
+      await this.#bucket.request((attempt) => client.send(complete, attempt), { idleLimitMs });
+    } catch (error) {
+      // If a reply was lost, the repeat finds the upload gone. Nobody else writes this key, so the blob is proof.
+      const blob = await this.#bucket.head(this.#object.Key).catch(() => undefined);
+      if (blob?.size !== this.#size) throw error;
+    }
     this.#uploadId = undefined;
   }
 
@@ -102,10 +113,17 @@ export class S3Writer implements BlobWriter {
     part: TemporaryFile,
     send: (body: Body, attempt: Attempt) => Promise<Result>,
   ): Promise<Result> {
-    const request = this.#bucket.request(async (attempt) => {
+    let md5: string | undefined;
+    const sendOnce = async (attempt: Attempt): Promise<Result> => {
+      // On any repeat too: a store that demands it may hang up before we have read why.
+      if (this.#bucket.wantsMd5 || attempt.isRepeat) md5 ??= await md5Of(part, attempt);
       const body = Readable.from(readPart(part, attempt), { objectMode: false }).on('error', attempt.fail);
-      return send({ Body: body, ContentLength: part.size }, attempt).finally(() => body.destroy());
-    });
+      return send({ Body: body, ContentLength: part.size, ContentMD5: md5 }, attempt).finally(() =>
+        body.destroy(),
+      );
+    };
+    const idleLimitMs = IDLE_LIMIT_MS + (DRAIN_MS_PER_PART * part.size) / PART_BYTES;
+    const request = this.#bucket.request(sendOnce, { idleLimitMs });
     return request.finally(() => part.discard());
   }
 }
@@ -122,10 +140,17 @@ async function* readPart({ path, size }: TemporaryFile, attempt: Attempt): Async
   }
 }
 
+async function md5Of(part: TemporaryFile, attempt: Attempt): Promise<string> {
+  const hash = createHash('md5');
+  for await (const chunk of readPart(part, attempt)) hash.update(chunk);
+  return hash.digest('base64');
+}
+
+/** It does not wait for a busy store, since the next sweep tries again. */
 export async function abortUpload(bucket: Bucket, key: string, uploadId: string): Promise<void> {
   const command = new AbortMultipartUploadCommand({ Bucket: bucket.name, Key: key, UploadId: uploadId });
   try {
-    await bucket.request((attempt) => bucket.client.send(command, attempt));
+    await bucket.request((attempt) => bucket.client.send(command, attempt), { inAHurry: true });
   } catch (error) {
     if (refusalOf(error) !== 'NoSuchUpload') throw error;
   }
