@@ -24,7 +24,10 @@ describe.skipIf(!hasBrowser)('the Files page', () => {
       '<b>A very long name that a person typed, and that must stay text and fit its row.txt': 'Notes',
       'Price list.csv': 'item,price\nbolt,4\n',
       'Source files.zip': zip({ 'a.txt': 'a' }),
+      'Locked.zip': zip({ 'a.txt': 'a' }, { encrypted: true }),
     });
+    const partlyScanned = page.locator('[data-item]', { hasText: 'Partly scanned' }).getByRole('link');
+    await expect.poll(() => partlyScanned.allTextContents()).toEqual(['Locked.zip']);
     await choose(page, 'Actions for Hills.jpg', 'Make public');
     await button(page, 'Dismiss').click();
     await expectAccessibleEverywhere(page, 'files-list');
@@ -33,6 +36,9 @@ describe.skipIf(!hasBrowser)('the Files page', () => {
     const thumbnail = page.locator('[data-item] img').first();
     await expect.poll(() => thumbnail.evaluate((image: HTMLImageElement) => image.naturalWidth)).toBe(320);
     await expectAccessibleEverywhere(page, 'files-grid');
+    await partlyScanned.click();
+    await page.getByRole('dialog', { name: 'Locked.zip' }).getByText('may not have been seen').waitFor();
+    await page.keyboard.press('Escape');
     await item(page, 'Harbour at dawn.jpg').click();
     await page.getByRole('img', { name: 'Harbour at dawn.jpg' }).waitFor();
     await expectAccessibleEverywhere(page, 'files-preview');
