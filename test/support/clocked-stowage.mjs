@@ -1,4 +1,4 @@
-// The real program, with a clock that the test which started it can move forward.
+// The real program, with a clock that the test which started it can move.
 import { runProgram } from '../../dist/server/program.js';
 
 let offset = Number(process.env.TEST_CLOCK_OFFSET_MS);

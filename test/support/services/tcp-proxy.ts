@@ -9,6 +9,7 @@ export async function startTcpProxy(target: string) {
   const clients = new Map<Socket, Socket>();
   let cutAfter: string | undefined;
   let stalled: number | undefined;
+  let answeredBytes = 0;
 
   const server = createServer({ noDelay: true }, (client) => {
     const service = connect({ ...upstream, noDelay: true });
@@ -21,8 +22,11 @@ export async function startTcpProxy(target: string) {
     });
     client.on('error', () => {}).on('close', () => clients.delete(client) && service.destroy());
     service.on('error', () => client.destroy());
-    if (stalled === undefined) client.pipe(service).pipe(client);
-    else stalled++;
+    if (stalled !== undefined) return void stalled++;
+    client.pipe(service).pipe(client);
+    service.on('data', (data) => {
+      answeredBytes += data.length;
+    });
   });
   url.port = String(await freePort());
   await once(server.listen(Number(url.port), '127.0.0.1'), 'listening');
@@ -33,6 +37,7 @@ export async function startTcpProxy(target: string) {
   return {
     url: url.href,
     connections: () => clients.size,
+    answeredBytes: () => answeredBytes,
     cutAll,
     /** New connections are accepted and never answered. */
     stall() {
