@@ -56,12 +56,18 @@ export class Runner {
   readonly #hadTurn = new Set<string>();
   readonly #filling = singleFlight(
     async () => {
-      while (this.#isTakingJobs && (await this.#claimFairly()));
+      this.#isClaiming = true;
+      try {
+        while (this.#isTakingJobs && (await this.#claimFairly()));
+      } finally {
+        this.#isClaiming = false;
+      }
     },
     (error) => this.store.onError(error),
   );
   #isWorking = false;
   #isPaused = false;
+  #isClaiming = false;
   #quietUntil = 0;
 
   constructor(
@@ -74,6 +80,11 @@ export class Runner {
 
   get hasRoom(): boolean {
     return this.#isTakingJobs && this.#slots.size < this.#openSlots;
+  }
+
+  /** Whether a new job would be the next to start, and so may be given to `place` without a query. */
+  get isReadyForNewJob(): boolean {
+    return this.hasRoom && this.#waiting.size === 0 && !this.#isClaiming;
   }
 
   get #isTakingJobs(): boolean {
@@ -121,12 +132,15 @@ export class Runner {
     if (asked.includes(ANY_GROUP)) for (const group of skipped) this.#waiting.add(group);
     const jobs = await this.store.claim(this.kind.name, limit, skipped);
     if (jobs.length === limit) for (const group of asked) this.#waiting.add(group);
-    for (const job of jobs) this.#place(job);
+    for (const job of jobs) {
+      if (job.group) this.#hadTurn.add(job.group);
+      this.place(job);
+    }
     return jobs.length > 0;
   }
 
-  #place(job: StoredJob): void {
-    if (job.group) this.#hadTurn.add(job.group);
+  /** Runs a claimed job. */
+  place(job: StoredJob): void {
     const slot = this.#slots.get(job.payload) ?? { group: job.group, jobs: [] };
     slot.jobs.push(job);
     this.#slots.set(job.payload, slot);
@@ -139,7 +153,7 @@ export class Runner {
       else await this.store.retryLater(job).catch((error) => this.store.onError(error));
     }
     this.#slots.delete(payload);
-    this.#filling.trigger();
+    if (this.#waiting.size > 0 || this.#isClaiming) this.#filling.trigger();
   }
 
   /** Whether the job is done. */

@@ -1,6 +1,7 @@
 /**
  * Jobs in a table of the SQLite file. Only one server uses the file, so claims are kept in memory, and after
- * a crash every row is simply due again. A poll finds retries, and the jobs that commands add.
+ * a crash every row is simply due again. A commit hands its job straight to an idle runner, and a poll finds
+ * retries and the jobs that commands add.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type RawBuilder, type SqlBool, sql } from 'kysely';
@@ -91,9 +92,14 @@ export function openSqliteQueue({ db, clock, log }: { db: Database; clock: Clock
 
   return {
     async enqueue(tx, { name }, payload, { group } = {}) {
-      const job = { id: newId(), name, payload: JSON.stringify(payload), group_id: group ?? null };
-      await insertJob(tx, { ...job, run_at: clock.now(), failures: 0 });
-      tx.afterCommit(() => runners.get(name)?.wake(group));
+      const job = { id: newId(), name, payload: JSON.stringify(payload), failures: 0 };
+      await insertJob(tx, { ...job, group_id: group ?? null, run_at: clock.now() });
+      tx.afterCommit(() => {
+        const runner = runners.get(name);
+        if (!runner?.isReadyForNewJob || claimed.has(job.id)) return runner?.wake(group);
+        claimed.add(job.id);
+        runner.place({ ...job, group: group ?? null });
+      });
     },
     work(job, handler, options) {
       runners.set(job.name, new Runner(store, log, { ...job, ...options, handler }));
