@@ -75,6 +75,46 @@ test('a token lasts 24 hours, and neither it nor a password is stored or logged'
   expectError(await visitor.get('/submission'), 401, 'UNAUTHORIZED');
 });
 
+test('a password may be pasted with white space around it', async () => {
+  await (await behindPassword()).visitor(` ${password}\u00a0\n`);
+});
+
+describe('a new gate', () => {
+  const reasonOf = async (visitor) => (await visitor.get('/submission')).body.reason;
+
+  test('stops those who are in until they pass it, and keeps their files', async () => {
+    const intake = await activeIntake(owner);
+    const visitor = await intake.visitor();
+    const { fileId } = await visitor.upload();
+    for (const changed of ['first', 'second']) {
+      await intake.change({ accessMode: 'password', password: changed });
+      expect(await reasonOf(visitor)).toBe('gate_changed');
+      for (const reply of [await visitor.createSession(), await visitor.post('/finalize')])
+        expectError(reply, 401, 'UNAUTHORIZED');
+      visitor.enter(await visitor.post('/verify-password', { password: changed }));
+      expect(await visitor.files()).toMatchObject([{ fileId }]);
+    }
+    await intake.change({ name: 'Renamed', password: 'second' });
+    await visitor.finalize();
+  });
+
+  test('gives the files to the address that is verified, beside those that it had', async () => {
+    const { intake, email } = await behindEmail();
+    const earlier = await intake.verified(smtp, email);
+    await earlier.upload('a.txt');
+    const visitor = await (await intake.change({ accessMode: 'public' })).visitor();
+    await visitor.upload('b.txt');
+    await intake.change({ accessMode: 'email_verify' });
+    expect(await reasonOf(visitor)).toBe('gate_changed');
+    visitor.enter(
+      await visitor.post('/verify-email-otp', { email, code: await visitor.askForCode(smtp, email) }),
+    );
+    expect(await intake.items('/submissions')).toMatchObject([
+      { id: earlier.submissionId, submitterEmail: email, files: [{ name: 'a.txt' }, { name: 'b.txt' }] },
+    ]);
+  });
+});
+
 describe('a code', () => {
   test('has six digits, comes as text and HTML, matches without case and works once', async () => {
     const { intake, email } = await behindEmail();

@@ -247,6 +247,7 @@ test('editing an intake midway loses none of the files of a visitor', async () =
     password: 'added later',
   });
   await intake.change({ uploadFields: [...intake.data.uploadFields, { label: 'Restored' }] });
+  visitor.enter(await visitor.post('/verify-password', { password: 'added later' }));
   expectError(
     await visitor.createSession('a.txt', { fieldId: removed.id, size: 1 }),
     400,
@@ -288,7 +289,9 @@ test('uploads that hold no bytes are bounded too, and so is a ZIP of everything'
   const { uploadId } = await visitor.send();
   const copies = (count: number, submitted: number) =>
     stowage.sql(`with recursive n (i) as (select 1 union all select i + 1 from n where i < ${count})
-      insert into intake_uploads select '${submitted}-' || i, '', intake_id, submission_id, '', '', '', ${submitted}
+      insert into intake_uploads
+        (upload_id, file_id, intake_id, submission_id, field_id, field_key, field_label, submitted)
+      select '${submitted}-' || i, '', intake_id, submission_id, '', '', '', ${submitted}
       from n, intake_uploads where upload_id = '${uploadId}'`);
   await copies(20_000, 0);
   expectError(await (await intake.visitor()).createSession(), 402, 'QUOTA_EXCEEDED', '20,000');
@@ -302,4 +305,32 @@ test('a page that says its origin is null may upload only if the browser vouches
   const putFrom = (site: string) =>
     owner.client.put(uploadUrl, 'hello', 'text/plain', { origin: 'null', 'sec-fetch-site': site });
   expect([(await putFrom('cross-site')).status, (await putFrom('same-origin')).status]).toEqual([403, 200]);
+});
+
+test('a fingerprint replaces an unfinished upload of the same file, and never makes a second', async () => {
+  const visitor = await (await activeIntake(owner, { uploadFields: [{ label: 'One' }] })).visitor();
+  await visitor.createSession('a.txt', { fingerprint: 'f-1' });
+  const { uploadId, fileId, uploadUrl } = (await visitor.createSession('a.txt', { fingerprint: 'f-1' })).body;
+  expect(await visitor.files()).toMatchObject([{ fileId, fingerprint: 'f-1' }]);
+  expectError(await visitor.createSession('a.txt', { fingerprint: 'f-2' }), 400, 'VALIDATION_ERROR');
+  await owner.client.put(uploadUrl, 'hello', 'text/plain');
+  await visitor.post('/uploads/complete', { uploadId });
+  expectError(await visitor.createSession('a.txt', { fingerprint: 'f-1' }), 409, 'INVALID_STATE', /already/);
+});
+
+test('finalize holds to fileIds, and a later deletion shows in the receipt and the inbox', async () => {
+  const intake = await activeIntake(owner);
+  const visitor = await intake.visitor();
+  const fileIds = [(await visitor.upload()).fileId, (await visitor.upload()).fileId];
+  const { body: open } = await visitor.createSession();
+  expectError(await visitor.post('/finalize', { fileIds }), 409, 'INVALID_STATE', /fileIds/);
+  await visitor.delete(`/files/${open.fileId}`);
+  expectError(await visitor.post('/finalize', { fileIds: fileIds.slice(1) }), 409, 'INVALID_STATE');
+  expect((await visitor.post('/finalize', { fileIds })).status).toBe(200);
+
+  await owner.client.delete(`/files/${fileIds[0]}`);
+  const shown = { files: [{ fileId: fileIds[1] }], deletedFileCount: 1 };
+  expect((await visitor.get('/submission')).body).toMatchObject(shown);
+  expect(await intake.items('/submissions')).toMatchObject([shown]);
+  expect((await intake.read(`/submissions/${visitor.submissionId}`)).submission).toMatchObject(shown);
 });

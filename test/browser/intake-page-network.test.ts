@@ -194,7 +194,7 @@ describe.skipIf(!hasBrowser)('the intake page on a bad network, with the CDN on 
     const verdict = new Promise<void>((resolve) => {
       release = resolve;
     });
-    await visitor.page.route('**/submission', (route) => verdict.then(() => route.continue()));
+    await visitor.page.route('**/uploads/session/*', (route) => verdict.then(() => route.continue()));
     await visitor.pick('Documents', [pdfNamed('a.pdf')]);
     await visitor.shows('Checking the file');
     await visitor.press('Send files');

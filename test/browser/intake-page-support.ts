@@ -58,6 +58,11 @@ export class IntakePage {
     return this;
   }
 
+  /** The same link in another tab of the same browser. */
+  async newTab() {
+    return new IntakePage(await this.page.context().newPage(), this.intake).open();
+  }
+
   field(label: string) {
     return this.page.getByRole('region', { name: label, exact: true });
   }

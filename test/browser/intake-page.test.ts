@@ -202,7 +202,7 @@ describe.skipIf(!hasBrowser)('the intake page', () => {
     await visitor.pick('Payslips', ['1.pdf', '2.pdf', '3.pdf', '4.pdf'].map(pdfNamed));
     await visitor.row('4.pdf').getByText('Only 3 files can go here').waitFor();
     await visitor.ready(3);
-    expect(await visitor.row('song.mp3').count()).toBe(0);
+    expect(await visitor.row('song.mp3').count()).toBe(1);
   });
 
   it('holds back the submission when a file is rejected, and takes a good one in its place', async () => {
@@ -302,7 +302,9 @@ describe.skipIf(!hasBrowser)('the intake page', () => {
     await visitor.intake.turn('activate');
     await visitor.page.reload();
     await visitor.ready(1);
-    await visitor.send(1);
+    await visitor.row('second.pdf').getByText('This upload was interrupted').waitFor();
+    await visitor.pick('Documents', [pdfNamed('second.pdf')]);
+    await visitor.send(2);
   });
 
   it('shows one page for a draft and for an unknown link', async () => {
@@ -327,6 +329,7 @@ describe.skipIf(!hasBrowser)('the intake page', () => {
     await visitor.press('Send files');
     await visitor.shows('Your earlier visit timed out');
     expect(await visitor.page.getByLabel('Your name').inputValue()).toBe('Applicant');
+    await visitor.row('first.pdf').getByText('no longer on the server').waitFor();
     await visitor.pick('Documents', [pdfNamed('again.pdf')]);
     await visitor.ready(1);
     await expectAccessible(visitor.page);

@@ -1,6 +1,6 @@
 import { createRoot } from 'react-dom/client';
+import { isUnsent } from '../../sdk/src/browser.ts';
 import { Page } from './page.tsx';
-import { isSending } from './visit/file-rows.ts';
 import { Visit } from './visit/visit.ts';
 
 const visit = new Visit(location.pathname.split('/')[2] ?? '');
@@ -13,13 +13,11 @@ for (const type of ['dragover', 'drop'] as const) {
 }
 addEventListener('beforeunload', (event) => {
   const { rows, sending } = visit.state.get();
-  if (sending || rows.some(isSending)) event.preventDefault();
+  if (sending === 'waiting' || sending === 'finalizing' || rows.some(isUnsent)) event.preventDefault();
 });
 
 function comeBack(): void {
-  if (document.hidden) return;
-  visit.files.resumeStalled();
-  visit.catchUp();
+  if (!document.hidden) visit.comeBack();
 }
 addEventListener('online', comeBack);
 document.addEventListener('visibilitychange', comeBack);

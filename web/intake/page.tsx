@@ -9,10 +9,13 @@ import { isSending } from './visit/file-rows.ts';
 import type { Visit } from './visit/visit.ts';
 import type { VisitState } from './visit/visit-state.ts';
 
+const NO_ROWS: VisitState['rows'] = [];
+
 function Screen({ visit, state }: { visit: Visit; state: VisitState }): ReactNode {
-  const { screen, intake, receipt, notice } = state;
+  const { screen, intake, receipt, notice, rows, leftOut = [], sentAt } = state;
   if (screen === 'unknown') return <UnknownScreen />;
-  if (screen === 'unreachable') return <UnreachableScreen reason={notice} onRetry={() => visit.load()} />;
+  if (screen === 'unreachable')
+    return <UnreachableScreen reason={state.loadError} onRetry={() => visit.load()} />;
   if (screen === 'loading' || !intake) {
     return (
       <p aria-busy="true" className="m-auto flex items-center gap-2 text-muted">
@@ -21,13 +24,30 @@ function Screen({ visit, state }: { visit: Visit; state: VisitState }): ReactNod
       </p>
     );
   }
-  if (screen === 'closed') return <ClosedScreen intake={intake} />;
+  if (screen === 'closed') return <ClosedScreen intake={intake} hasUnsentFiles={rows.length > 0} />;
   if (screen === 'gate') {
     return (
-      <GateScreen intake={intake} notice={notice} lastCode={visit.gate.lastCode()} actions={visit.gate} />
+      <GateScreen
+        intake={intake}
+        notice={notice}
+        sentAt={sentAt}
+        lastCode={visit.gate.lastCode()}
+        actions={visit.gate}
+      />
     );
   }
-  if (receipt) return <ReceiptScreen intake={intake} receipt={receipt} onAnother={() => visit.leave()} />;
+  if (receipt) {
+    // These were picked here after another tab had sent the rest.
+    const late = rows.filter(({ file }) => file).map(({ name }) => name);
+    return (
+      <ReceiptScreen
+        intake={intake}
+        receipt={receipt}
+        leftOut={[...leftOut, ...late]}
+        onAnother={() => visit.leave()}
+      />
+    );
+  }
   return <FormScreen intake={intake} state={state} actions={visit} />;
 }
 
@@ -43,7 +63,7 @@ export function Page({ visit }: { visit: Visit }): ReactNode {
   const state = useSyncExternalStore(visit.state.subscribe, visit.state.get);
   const { screen, intake } = state;
   const previous = useRef(screen);
-  useAwakeScreen(state.rows.some(isSending));
+  useAwakeScreen(screen === 'form' && state.rows.some(isSending));
 
   useEffect(() => {
     if (intake) document.title = intake.name;
@@ -63,7 +83,7 @@ export function Page({ visit }: { visit: Visit }): ReactNode {
   return (
     <>
       <Screen visit={visit} state={state} />
-      <Announcer rows={state.rows} />
+      <Announcer rows={screen === 'form' ? state.rows : NO_ROWS} />
     </>
   );
 }

@@ -27,6 +27,7 @@ function sampleReceipt({ uploadFields, accessMode }: IntakeMetadata): VisitorSub
       status: 'COMPLETED',
       failureReason: null,
     })),
+    deletedFileCount: 0,
     expiresAt: now,
     completedAt: now,
   };
@@ -47,7 +48,9 @@ export function IntakePreview({
   return (
     <div inert className="flex min-h-full flex-col">
       {shown === 'gate' && <GateScreen intake={intake} />}
-      {shown === 'form' && <FormScreen intake={intake} state={{ rows: [], answers: {}, refusals: 0 }} />}
+      {shown === 'form' && (
+        <FormScreen intake={intake} state={{ rows: [], answers: {}, refusals: 0, fieldLabels: {} }} />
+      )}
       {shown === 'receipt' && <ReceiptScreen intake={intake} receipt={sampleReceipt(intake)} />}
       {shown === 'closed' && <ClosedScreen intake={intake} />}
     </div>

@@ -33,8 +33,8 @@ export function looksSame(a: Named, b: Named): boolean {
 }
 
 export function errorFrom(thrown: unknown): ItemError {
-  const { code, message, status, retryAfter } = failureOf(thrown);
-  return { code: typeof code === 'string' ? code : 'UPLOAD_FAILED', message, status, retryAfter };
+  const { code, message, status, retryAfter, details } = failureOf(thrown) as Error & Partial<ItemError>;
+  return { code: typeof code === 'string' ? code : 'UPLOAD_FAILED', message, status, retryAfter, details };
 }
 
 export function refusal(message: string): Change {

@@ -30,6 +30,7 @@ export interface ItemError {
   message: string;
   status?: number;
   retryAfter?: number;
+  details?: { field: string; message: string }[];
 }
 
 export type QueueSession = UploadTarget & { fileId?: string };

@@ -190,7 +190,7 @@ export class UploadQueue<
   }
 
   #settle(id: string, changes: Partial<QueueItem<Target, Session, Result>>): void {
-    this.#save(id, { ...changes, retrying: undefined });
+    this.#save(id, { ...changes, retrying: undefined, isElsewhere: false });
     const item = this.#list.get(id);
     if (item && isIn(item, 'done', 'failed', 'refused'))
       queueMicrotask(() => this.#options.onSettled?.(item));
@@ -318,7 +318,8 @@ export class UploadQueue<
     this.#isPolling = true;
     const isDue = (item: QueueItem<Target, Session, Result>): boolean =>
       item.state === 'checking'
-        ? !item.isElsewhere
+        ? // A verdict that is not stored would never reach the tab in charge.
+          !item.isElsewhere || this.#options.rememberDone !== false
         : item.state === 'interrupted' && item.session !== undefined && !this.#asked.has(item.uploadId);
     for (let delay = FIRST_POLL_MS, skipped = 0; this.#isStarted; ) {
       const due = this.#list.all.filter(isDue);

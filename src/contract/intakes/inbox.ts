@@ -15,7 +15,7 @@ import { id, pageQuery, pathId, timestamp } from '../schemas/common.ts';
 import { fileRecord } from '../schemas/files.ts';
 import { intakeParams } from './intake.ts';
 import { answers, SUBMISSION_STATUSES } from './parts.ts';
-import { submissionFile } from './visitor.ts';
+import { deletedFileCount, submissionFile } from './visitor.ts';
 
 export const submissionParams = intakeParams.extend({ submissionId: pathId });
 export const submissionQuery = pageQuery.extend({ status: z.enum(SUBMISSION_STATUSES).optional() });
@@ -29,6 +29,7 @@ export const submission = z
     submitterEmail: z.string().nullable().describe('The verified address, behind an email gate.'),
     answers,
     files: z.array(submissionFile),
+    deletedFileCount,
     createdAt: timestamp,
     completedAt: timestamp.nullable(),
     deletesAt: timestamp.nullable().describe("When the intake's settings will erase it."),

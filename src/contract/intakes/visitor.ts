@@ -8,7 +8,7 @@
  *   POST   /request-email-otp          {email}              202 {success: true}, listed or not
  *   POST   /verify-email-otp           {email, code}        201 StartedSubmission (resumes an unfinalized one); 401 if wrong
  *
- * With `Authorization: Bearer <submissionToken>` (401 once it has lapsed: pass the gate again):
+ * With `Authorization: Bearer <submissionToken>` (a 401 gives its TokenFault as `reason`):
  *
  *   GET    /submission                                      200 VisitorSubmission; after finalize, the receipt
  *   POST   /uploads/session            NewIntakeSession     201 CreatedSession; 400 past maxFiles or outside the categories
@@ -16,7 +16,7 @@
  *   GET    /uploads/session/:uploadId                       200 {session}
  *   DELETE /uploads/session/:uploadId                       200 {success: true}; only while PENDING or UPLOADING
  *   DELETE /files/:fileId                                   200 {success: true}; takes back an upload in any status
- *   POST   /finalize                   {answers?}           200 Finalized; 409 while a file is processing; 400 with a detail
+ *   POST   /finalize                   {answers?, fileIds?} 200 Finalized; 409 while a file is processing; 400 with a detail
  *                                                           for each empty required field (`field` is its key) and each
  *                                                           missing answer (`answers.name`)
  *
@@ -49,6 +49,9 @@ export const intakeMetadata = z
   .meta({ id: 'IntakeMetadata' });
 export type IntakeMetadata = z.output<typeof intakeMetadata>;
 
+/** Why a token is turned away. After `gate_changed`, passing the gate with it as the bearer keeps the submission. */
+export type TokenFault = 'unknown' | 'expired' | 'receipt_expired' | 'unlisted' | 'gate_changed';
+
 export const passwordAttempt = z.object({ password: z.string().max(1000) });
 export const codeRequest = z.object({ email: emailAddress });
 export const codeAttempt = z.object({ email: emailAddress, code: z.string().trim().max(100) });
@@ -66,6 +69,13 @@ export const newIntakeSession = declaredFile
   .extend({
     fieldId: z.string().max(100),
     filename: z.string().describe("A name with a supported extension. It goes in the field's folder."),
+    fingerprint: z
+      .string()
+      .regex(/^[\w-]{1,100}$/)
+      .optional()
+      .describe(
+        'Your own mark for the bytes. An unfinished upload with the same mark, name and field is replaced, and a finished one gives 409.',
+      ),
   })
   .meta({ id: 'NewIntakeSession' });
 export type NewIntakeSession = z.output<typeof newIntakeSession>;
@@ -83,9 +93,14 @@ export const submissionFile = z
     sizeBytes: z.int(),
     status: z.enum(SESSION_STATUSES).exclude(['CANCELLED']),
     failureReason: z.string().nullable(),
+    fingerprint: z.string().optional().describe('As given when its session was created.'),
   })
   .meta({ id: 'SubmissionFile' });
 export type SubmissionFile = z.output<typeof submissionFile>;
+
+export const deletedFileCount = z
+  .int()
+  .describe('Files that arrived and have since been deleted. They are not in `files`.');
 
 export const visitorSubmission = z
   .object({
@@ -94,6 +109,7 @@ export const visitorSubmission = z
     email: z.string().nullable().describe('The verified address, behind an email gate.'),
     answers,
     files: z.array(submissionFile).describe('Oldest first. After finalize, only those that were submitted.'),
+    deletedFileCount,
     expiresAt: timestamp.describe('When the token lapses.'),
     completedAt: timestamp.nullable(),
   })
@@ -101,7 +117,16 @@ export const visitorSubmission = z
 export type VisitorSubmission = z.output<typeof visitorSubmission>;
 
 export const finalizeRequest = answers
-  .extend({ answers: answers.optional() })
+  .extend({
+    answers: answers.optional(),
+    fileIds: z
+      .array(id)
+      .max(1000)
+      .optional()
+      .describe(
+        'The files that the visitor saw. If others are ready or on their way, or one is gone, it is 409.',
+      ),
+  })
   .describe('The answers go under `answers`, or at the top level.')
   .nullish();
 

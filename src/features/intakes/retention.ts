@@ -7,7 +7,7 @@ import { removeEachSubmission, type SubmissionCondition } from './each-submissio
 import { eraseWithAddress } from './inbox/erase-visitor.ts';
 import { liveIntakes } from './intake-queries.ts';
 import { eraseSubmission } from './remove-submission.ts';
-import { TOKEN_LIFE_MS } from './visiting/tokens.ts';
+import { LAPSED_TOKEN_KEPT_MS, TOKEN_LIFE_MS } from './visiting/tokens.ts';
 
 function unsubmittedLifeMs(intake: IntakeRow): number {
   return Math.min(intake.unsubmitted_days, intake.retention_days ?? intake.unsubmitted_days) * DAY;
@@ -56,7 +56,7 @@ export async function applyRetention(services: Services): Promise<void> {
     }
     after = intakes.at(-1)?.id;
   }
-  await deleteOlderThan(db, 'intake_tokens', 'expires_at', now);
+  await deleteOlderThan(db, 'intake_tokens', 'expires_at', now - LAPSED_TOKEN_KEPT_MS);
   await deleteOlderThan(db, 'intake_codes', 'expires_at', now);
   await deleteOlderThan(db, 'intake_mails', 'kept_until', now);
 }

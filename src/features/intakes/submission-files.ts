@@ -64,6 +64,7 @@ export async function filesOfSubmissions(
       sizeBytes: row.size_bytes ?? 0,
       status,
       failureReason: row.failure_reason,
+      fingerprint: row.fingerprint ?? undefined,
     });
   }
   return shown;
@@ -76,6 +77,31 @@ export async function filesOfSubmission(
   now: number,
 ): Promise<SubmissionFile[]> {
   return (await filesOfSubmissions(db, intake, [submission], now)).get(submission.id) ?? [];
+}
+
+/** By submission: the files that arrived and have since been deleted from the project. */
+export async function deletedFileCounts(
+  db: Executor,
+  submissionIds: string[],
+  now: number,
+): Promise<Map<string, number>> {
+  if (submissionIds.length === 0) return new Map();
+  const rows = await db.query
+    .selectFrom('intake_uploads as upload')
+    .innerJoin('intake_submissions as submission', 'submission.id', 'upload.submission_id')
+    .leftJoin(sessionSummaries(now), 'session.id', 'upload.upload_id')
+    .leftJoin(storedFiles(db).as('file'), 'file.id', 'upload.file_id')
+    .select(({ fn }) => ['upload.submission_id', fn.countAll<number>().as('count')])
+    .where('upload.submission_id', 'in', submissionIds)
+    .where('file.id', 'is', null)
+    .where((where) =>
+      where('upload.submitted', '=', 1).or(
+        where('submission.completed_at', 'is', null).and('session.status', '=', 'COMPLETED'),
+      ),
+    )
+    .groupBy('upload.submission_id')
+    .execute();
+  return new Map(rows.map((row) => [row.submission_id, row.count]));
 }
 
 export type CollectedFile = StoredFile & IntakeUploadRow;

@@ -1,7 +1,10 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { explainRow } from '../visit/explanations.ts';
 import type { FileRow } from '../visit/file-rows.ts';
 
-function newsOf({ name, state, message }: FileRow): string | undefined {
+function newsOf(row: FileRow): string | undefined {
+  const { name, state } = row;
+  const message = explainRow(row);
   if (message) return `${name}: ${message}`;
   if (state === 'uploading') return `Uploading ${name}.`;
   if (state === 'removing') return `Removing ${name}.`;
@@ -9,11 +12,11 @@ function newsOf({ name, state, message }: FileRow): string | undefined {
 }
 
 /** Tells a screen reader what happens to each file, leaving out the percentages. */
-export function Announcer({ rows }: { rows: FileRow[] }): ReactNode {
+export function Announcer({ rows }: { rows: readonly FileRow[] }): ReactNode {
   const said = useRef(new Map<string, string | undefined>());
   const [text, setText] = useState('');
   useEffect(() => {
-    const now = new Map(rows.map((row) => [row.key, newsOf(row)]));
+    const now = new Map(rows.map((row) => [row.id, newsOf(row)]));
     const fresh = [...now].filter(([key, news]) => news && said.current.get(key) !== news);
     said.current = now;
     if (fresh.length > 0 || rows.length === 0) setText(fresh.map(([, news]) => news).join(' '));

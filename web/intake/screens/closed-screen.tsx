@@ -4,9 +4,17 @@ import type { IntakeMetadata } from '../../../src/contract/intakes/visitor.ts';
 import { ASK_SENDER } from '../visit/explanations.ts';
 import { BrandButton, formatMoment, Layout, MessageCard } from './layout.tsx';
 
-export function ClosedScreen({ intake }: { intake: IntakeMetadata }): ReactNode {
+export function ClosedScreen({
+  intake,
+  hasUnsentFiles,
+}: {
+  intake: IntakeMetadata;
+  hasUnsentFiles?: boolean;
+}): ReactNode {
   const { status, accessMode, expiresAt } = intake;
-  const advice = `If you still have files to send, contact ${ASK_SENDER}.`;
+  const advice = hasUnsentFiles
+    ? `The files that you added were not sent, so contact ${ASK_SENDER}.`
+    : `If you still have files to send, contact ${ASK_SENDER}.`;
   return (
     <Layout intake={intake}>
       {status === 'expired' ? (

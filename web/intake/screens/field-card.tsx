@@ -6,7 +6,7 @@ import { allowedExtensions, describeCategories, fieldAllows } from '../../../src
 import { Button } from '../../ui/button.tsx';
 import { cx } from '../../ui/class-names.ts';
 import { capitalize, formatBytes } from '../../ui/format.ts';
-import { type FileRow, holdsSlot, isDone } from '../visit/file-rows.ts';
+import { type FileRow, isComing, isDone, isDuplicate } from '../visit/file-rows.ts';
 import type { FileActions } from '../visit/visit-state.ts';
 import { FileItem } from './file-item.tsx';
 import { CARD_CLASS } from './layout.tsx';
@@ -44,19 +44,19 @@ export function FieldCard({ field, number, maxFileSize, rows, problem, actions }
   const camera = useRef<HTMLInputElement>(null);
   const replacing = useRef<string>(undefined);
   const [isDragged, setDragged] = useState(false);
-  const taken = rows.filter(holdsSlot).length;
-  const isComplete = rows.some(isDone) && rows.every((row) => isDone(row) || row.state === 'refused');
+  const taken = rows.filter(isComing).length;
+  const isComplete = rows.some(isDone) && rows.every((row) => isDone(row) || isDuplicate(row));
   const takesPhotos = fieldAllows(field, 'jpg');
 
   const keepFocus = (): void => card.current?.focus({ preventScroll: true });
-  const open = (input: HTMLInputElement | null, rowKey?: string): void => {
-    replacing.current = rowKey;
+  const open = (input: HTMLInputElement | null, rowId?: string): void => {
+    replacing.current = rowId;
     input?.click();
   };
-  const add = (files: FileList | null, rowKey?: string): void => {
+  const add = (files: FileList | null, rowId?: string): void => {
     if (!files?.length || !number) return;
     keepFocus();
-    actions?.add({ field, files: [...files], replacing: rowKey });
+    actions?.add({ field, files: [...files], replacing: rowId });
   };
   const onPicked = ({ target }: ChangeEvent<HTMLInputElement>): void => {
     add(target.files, replacing.current);
@@ -116,10 +116,10 @@ export function FieldCard({ field, number, maxFileSize, rows, problem, actions }
         <ul className="space-y-2">
           {rows.map((row) => (
             <FileItem
-              key={row.key}
+              key={row.id}
               row={row}
               actions={actions}
-              onReplace={number ? () => open(picker.current, row.key) : undefined}
+              onReplace={number ? () => open(picker.current, row.id) : undefined}
               onLeave={keepFocus}
             />
           ))}

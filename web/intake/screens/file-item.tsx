@@ -5,7 +5,15 @@ import { cx } from '../../ui/class-names.ts';
 import { formatBytes } from '../../ui/format.ts';
 import { Progress } from '../../ui/progress.tsx';
 import { Spinner } from '../../ui/spinner.tsx';
-import { canContinue, type FileRow, isReplaceable, isSending, RESUMABLE_BYTES } from '../visit/file-rows.ts';
+import { explainRow } from '../visit/explanations.ts';
+import {
+  type FileRow,
+  isDuplicate,
+  isReplaceable,
+  isSending,
+  isUnfit,
+  RESUMABLE_BYTES,
+} from '../visit/file-rows.ts';
 import type { FileActions } from '../visit/visit-state.ts';
 
 const MAX_THUMBNAIL_BYTES = 15 * 1024 ** 2;
@@ -33,13 +41,14 @@ function Thumbnail({ file }: { file?: File }): ReactNode {
   );
 }
 
-function describe({ state, size, loaded, message }: FileRow): ReactNode {
+function describe(row: FileRow): ReactNode {
+  const { state, size, loaded } = row;
+  const message = explainRow(row);
+  if (message) return message;
   const sent = `${formatBytes(loaded)} of ${formatBytes(size)}`;
   switch (state) {
-    case 'queued':
-      return 'Waiting its turn';
     case 'uploading':
-      return message ?? (loaded < size ? sent : 'Finishing…');
+      return loaded < size ? sent : 'Finishing…';
     case 'paused':
       return `Paused at ${sent}`;
     case 'checking':
@@ -57,10 +66,8 @@ function describe({ state, size, loaded, message }: FileRow): ReactNode {
           <span className="font-medium text-success">Ready</span> {formatBytes(size)}
         </>
       );
-    case 'interrupted':
-      return 'This upload was interrupted. Choose the file again to carry on.';
     default:
-      return message;
+      return 'Waiting its turn';
   }
 }
 
@@ -74,22 +81,26 @@ interface FileItemProps {
 }
 
 export function FileItem({ row, actions, onReplace, onLeave }: FileItemProps): ReactNode {
-  const { key, name, state } = row;
-  const hasFailed = state === 'rejected' || state === 'refused' || state === 'stalled';
-  const isPaused = state === 'paused';
+  const { id, name, state, error, isElsewhere } = row;
+  const canRetry = !isElsewhere && (state === 'failed' || (state === 'removing' && error !== undefined));
+  const hasFailed = state === 'refused' || canRetry;
+  const isPaused = state === 'paused' && !isElsewhere;
+  const isUploading = state === 'uploading' && !isElsewhere;
   const remove = (): void => {
     onLeave();
-    actions?.remove(key);
+    actions?.remove(id);
   };
   const retry = (): void => {
     onLeave();
-    actions?.resume(key);
+    actions?.resume(id);
   };
   return (
     <li
+      data-unfit={isUnfit(row) || undefined}
       className={cx(
         'animate-appear rounded-xl border py-2 pr-1 pl-2.5',
         hasFailed && 'border-danger/30 bg-danger-soft',
+        isDuplicate(row) && 'border-dashed',
         state === 'interrupted' && 'border-warning/30 bg-warning-soft',
       )}
     >
@@ -110,28 +121,28 @@ export function FileItem({ row, actions, onReplace, onLeave }: FileItemProps): R
             {describe(row)}
           </p>
         </div>
-        {(isPaused || (state === 'uploading' && row.size > RESUMABLE_BYTES)) && (
+        {(isPaused || (isUploading && row.size > RESUMABLE_BYTES)) && (
           <IconButton
             icon={isPaused ? Play : Pause}
             label={`${isPaused ? 'Resume' : 'Pause'} ${name}`}
-            onClick={() => (isPaused ? actions?.resume(key) : actions?.pause(key))}
+            onClick={() => (isPaused ? actions?.resume(id) : actions?.pause(id))}
             className={TOUCH_CLASS}
           />
         )}
         <IconButton
           icon={X}
-          label={`${isSending(row) ? 'Cancel' : state === 'refused' ? 'Dismiss' : 'Remove'} ${name}`}
+          label={`${isSending(row) ? 'Cancel' : isUnfit(row) || isDuplicate(row) ? 'Dismiss' : 'Remove'} ${name}`}
           disabled={state === 'removing'}
           onClick={remove}
           className={TOUCH_CLASS}
         />
       </div>
-      {(state === 'uploading' || isPaused) && (
+      {(isUploading || isPaused) && (
         <div className="mt-2 mr-1.5 mb-0.5">
           <Progress label={`Upload of ${name}`} value={row.loaded} max={row.size} />
         </div>
       )}
-      {canContinue(row) && !isPaused && (
+      {canRetry && (
         <Button icon={RotateCw} onClick={retry} className="mt-2 mb-1 ml-13 min-h-10 text-sm">
           Try again<span className="sr-only">: {name}</span>
         </Button>

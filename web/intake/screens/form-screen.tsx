@@ -6,21 +6,22 @@ import { Banner } from '../../ui/banner.tsx';
 import { cx } from '../../ui/class-names.ts';
 import { plural } from '../../ui/format.ts';
 import { Progress } from '../../ui/progress.tsx';
-import { type FileRow, isBusy, isDone } from '../visit/file-rows.ts';
+import { isBusy, isDone, isUnfit } from '../visit/file-rows.ts';
 import { problemsOf } from '../visit/readiness.ts';
 import type { FormActions, FormState } from '../visit/visit-state.ts';
 import { FieldCard } from './field-card.tsx';
 import { BrandButton, CARD_CLASS, Layout } from './layout.tsx';
+import { LeftOutQuestion } from './left-out-question.tsx';
 import { QuestionsCard } from './questions-card.tsx';
 
 /** Stand-ins for the fields that the owner removed after the visitor had filled them. */
-function removedFields({ uploadFields }: IntakeMetadata, rows: FileRow[]): UploadField[] {
-  const orphans = rows.filter((row) => !uploadFields.some(({ id }) => id === row.fieldId));
-  return [...new Map(orphans.map((row) => [row.fieldId, row.fieldLabel]))].map(([id, label]) => ({
+function removedFields({ uploadFields }: IntakeMetadata, { rows, fieldLabels }: FormState): UploadField[] {
+  const orphans = rows.filter((row) => !uploadFields.some(({ id }) => id === row.target));
+  return [...new Set(orphans.map((row) => row.target))].map((id) => ({
     id,
     key: id,
-    label,
-    description: 'This is no longer asked for. What you added is still sent, unless you remove it.',
+    label: fieldLabels[id] ?? 'Other files',
+    description: 'This is no longer asked for. What is ready here is still sent, unless you remove it.',
     required: false,
     maxFiles: 0,
     allowedCategories: [],
@@ -35,7 +36,7 @@ interface FormScreenProps {
 
 function Summary({ intake, state: { rows, email }, actions }: FormScreenProps): ReactNode {
   const required = intake.uploadFields.filter((field) => field.required);
-  const filled = required.filter(({ id }) => rows.some((row) => row.fieldId === id && isDone(row))).length;
+  const filled = required.filter(({ id }) => rows.some((row) => row.target === id && isDone(row))).length;
   if (required.length < 2 && !email) return null;
   return (
     <div className={cx(CARD_CLASS, 'space-y-2.5 text-sm @lg:py-4')}>
@@ -68,6 +69,9 @@ export function FormScreen({ intake, state, actions }: FormScreenProps): ReactNo
   const form = useRef<HTMLFieldSetElement>(null);
   const problems = refusals > 0 ? problemsOf(intake, rows, answers) : {};
   const error = sendError ?? problems.files;
+  const unfit = rows.filter(isUnfit);
+  const isAsking = sending === 'asking' && unfit.length > 0;
+  const isUnderWay = sending === 'waiting' || sending === 'finalizing';
 
   useEffect(() => {
     if (refusals === 0) return;
@@ -81,15 +85,15 @@ export function FormScreen({ intake, state, actions }: FormScreenProps): ReactNo
       {notice && <Banner>{notice}</Banner>}
       <Summary intake={intake} state={state} actions={actions} />
       <fieldset ref={form} disabled={sending === 'finalizing'} className="min-w-0 space-y-3 @lg:space-y-4">
-        {[...intake.uploadFields, ...removedFields(intake, rows)].map((field, at) => (
+        {[...intake.uploadFields, ...removedFields(intake, state)].map((field, at) => (
           <FieldCard
             key={field.id}
             field={field}
             number={at < intake.uploadFields.length ? at + 1 : undefined}
             maxFileSize={intake.maxFileSize}
-            rows={rows.filter((row) => row.fieldId === field.id)}
+            rows={rows.filter((row) => row.target === field.id)}
             problem={problems[field.id]}
-            actions={actions?.files}
+            actions={actions}
           />
         ))}
         <QuestionsCard
@@ -100,11 +104,21 @@ export function FormScreen({ intake, state, actions }: FormScreenProps): ReactNo
         />
       </fieldset>
       {error && <Banner tone="danger">{error}</Banner>}
-      <div className="pt-2">
-        <BrandButton icon={Send} loading={sending !== undefined} onClick={() => actions?.send()}>
+      {isAsking && (
+        <LeftOutQuestion
+          rows={unfit}
+          onSend={() => actions?.send(unfit.map(({ id }) => id))}
+          onBack={() => {
+            actions?.stopSending();
+            form.current?.querySelector('[data-unfit]')?.closest('section')?.focus();
+          }}
+        />
+      )}
+      <div hidden={isAsking} className="pt-2">
+        <BrandButton icon={Send} loading={isUnderWay} onClick={() => actions?.send()}>
           {sending === 'waiting' && `Waiting for ${plural(rows.filter(isBusy).length || 1, 'file')}…`}
           {sending === 'finalizing' && 'Sending…'}
-          {!sending && 'Send files'}
+          {!isUnderWay && 'Send files'}
         </BrandButton>
         <p role="status" className="mt-3 px-4 text-center text-sm text-muted">
           {sending === 'waiting' ? (

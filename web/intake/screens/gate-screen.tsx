@@ -3,20 +3,24 @@ import type { IntakeMetadata } from '../../../src/contract/intakes/visitor.ts';
 import { Banner } from '../../ui/banner.tsx';
 import type { GateActions, SentCode } from '../visit/visit-state.ts';
 import { EmailGate } from './email-gate.tsx';
-import { Layout } from './layout.tsx';
+import { formatMoment, Layout } from './layout.tsx';
 import { PasswordGate } from './password-gate.tsx';
 
 interface GateScreenProps {
   intake: IntakeMetadata;
   notice?: string;
+  sentAt?: string;
   lastCode?: SentCode;
   actions?: GateActions;
 }
 
-export function GateScreen({ intake, notice, lastCode, actions }: GateScreenProps): ReactNode {
+export function GateScreen({ intake, notice, sentAt, lastCode, actions }: GateScreenProps): ReactNode {
   return (
     <Layout intake={intake} welcomes>
       {notice && <Banner>{notice}</Banner>}
+      {sentAt && !notice && (
+        <Banner tone="success">Files were sent from this browser on {formatMoment(sentAt)}.</Banner>
+      )}
       {intake.accessMode === 'password' ? (
         <PasswordGate actions={actions} />
       ) : (

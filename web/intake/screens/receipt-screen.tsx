@@ -2,6 +2,7 @@ import { Check, Plus, Printer } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { QUESTIONS } from '../../../src/contract/intakes/rules.ts';
 import type { IntakeMetadata, VisitorSubmission } from '../../../src/contract/intakes/visitor.ts';
+import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { cx } from '../../ui/class-names.ts';
 import { formatBytes, plural } from '../../ui/format.ts';
@@ -11,11 +12,15 @@ import { QUESTION_LABELS } from './questions-card.tsx';
 interface ReceiptScreenProps {
   intake: IntakeMetadata;
   receipt: VisitorSubmission;
+  /** The names of the files that were picked and not sent. */
+  leftOut?: string[];
   onAnother?(): void;
 }
 
-export function ReceiptScreen({ intake, receipt, onAnother }: ReceiptScreenProps): ReactNode {
-  const { files, answers, email, completedAt, submissionId } = receipt;
+export function ReceiptScreen({ intake, receipt, leftOut = [], onAnother }: ReceiptScreenProps): ReactNode {
+  const { files, answers, email, completedAt, submissionId, deletedFileCount } = receipt;
+  const isWhole = leftOut.length === 0 && deletedFileCount === 0;
+  const thanks = isWhole ? 'Thank you. Everything arrived, and you can close this page.' : 'Thank you.';
   const fieldIds = new Set([
     ...intake.uploadFields.map(({ id }) => id),
     ...files.map(({ fieldId }) => fieldId),
@@ -32,9 +37,23 @@ export function ReceiptScreen({ intake, receipt, onAnother }: ReceiptScreenProps
       <MessageCard
         icon={Check}
         isSuccess
-        title={`${plural(files.length, 'file')} sent`}
-        lead={intake.branding.thankYouText || 'Thank you. Everything arrived, and you can close this page.'}
+        title={`${plural(files.length + deletedFileCount, 'file')} sent`}
+        lead={intake.branding.thankYouText || thanks}
       />
+      {leftOut.length > 0 && (
+        <Banner
+          tone="warning"
+          title={`${plural(leftOut.length, 'file')} ${leftOut.length > 1 ? 'were' : 'was'} not sent`}
+        >
+          <bdi>{leftOut.join(', ')}</bdi>
+        </Banner>
+      )}
+      {deletedFileCount > 0 && (
+        <Banner>
+          {plural(deletedFileCount, 'file')} that you sent {deletedFileCount > 1 ? 'have' : 'has'} since been
+          deleted by the recipient, and {deletedFileCount > 1 ? 'are' : 'is'} not listed.
+        </Banner>
+      )}
       <section className={cx(CARD_CLASS, 'space-y-4 text-sm')}>
         <h2 className="text-[1.0625rem] font-semibold">Your receipt</h2>
         {groups.map(

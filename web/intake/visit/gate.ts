@@ -5,6 +5,8 @@ import type { SavedPlace } from './saved-place.ts';
 import type { GateActions, SentCode } from './visit-state.ts';
 
 export class Gate implements GateActions {
+  #hasPassed = false;
+
   constructor(
     private readonly api: IntakeApi,
     private readonly place: SavedPlace,
@@ -33,8 +35,10 @@ export class Gate implements GateActions {
 
   async #pass(path: string, body: object): Promise<void> {
     // A code works once, so if only the refresh failed last time, only that is repeated.
-    if (!this.place.current.token) await this.#noticingChanges(this.api.passGate(path, body));
+    if (!this.#hasPassed) await this.#noticingChanges(this.api.passGate(path, body));
+    this.#hasPassed = true;
     await this.refresh();
+    this.#hasPassed = false;
   }
 
   /** The owner may have closed the intake, or changed its gate, while it was on show. */

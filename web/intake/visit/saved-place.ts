@@ -1,4 +1,3 @@
-import type { CreatedSession } from '../../../sdk/src/browser.ts';
 import type { Answers } from '../../../src/contract/intakes/parts.ts';
 import { preferenceNames, readPreference, writePreference } from '../../ui/preferences.ts';
 import type { SentCode } from './visit-state.ts';
@@ -7,18 +6,21 @@ import type { SentCode } from './visit-state.ts';
 const KEPT_MS = 48 * 3_600_000;
 
 interface Place {
+  /** Of the submission that is under way. */
   token?: string;
+  /** Whose files and answers these are, behind an email gate. */
+  email?: string;
   answers?: Answers;
   code?: SentCode;
-  /** Unfinished uploads by file id. `stamp` tells whether a file picked later is the very same. */
-  sessions?: Record<string, { session: CreatedSession; stamp: string } | undefined>;
+  /** The last submission that was sent. Behind a gate, the token for its receipt is not kept. */
+  sent?: { submissionId: string; at: string; token?: string; leftOut: string[] };
   savedAt?: number;
 }
 
-function readPlace(name: string): Place {
+function parsePlace(name: string): Place | undefined {
   try {
-    const place: Place = JSON.parse(readPreference(name) ?? '{}');
-    if (Date.now() - (place.savedAt ?? Date.now()) < KEPT_MS) return place;
+    const place: Place | null = JSON.parse(readPreference(name) ?? 'null');
+    if (!place || Date.now() - (place.savedAt ?? Date.now()) < KEPT_MS) return place ?? undefined;
     writePreference(name, '{}');
     return {};
   } catch {
@@ -26,29 +28,35 @@ function readPlace(name: string): Place {
   }
 }
 
-/** What a reload must not lose. It outlives the tab, because a link in a mail opens a new one each time. */
+/** What a reload must not lose. All tabs share it, because a link in a mail opens a new one each time. */
 export class SavedPlace {
   readonly #name: string;
-  current: Place;
+  /** What the browser would not store. */
+  #unstored: Place | undefined;
 
   constructor(slug: string) {
     // Reading a stale place erases it, so that other links' answers do not linger on a shared computer.
-    for (const name of preferenceNames()) if (name.startsWith('intake.')) readPlace(name);
+    for (const name of preferenceNames()) if (name.startsWith('intake.')) parsePlace(name);
     this.#name = `intake.${slug}`;
-    this.current = readPlace(this.#name);
+  }
+
+  /** Read afresh each time, so that no tab writes back an older place. */
+  get current(): Place {
+    return this.#unstored ?? parsePlace(this.#name) ?? {};
   }
 
   save(changes: Place): void {
-    this.current = { ...this.current, ...changes, savedAt: Date.now() };
-    writePreference(this.#name, JSON.stringify(this.current));
-  }
-
-  saveSession(fileId: string, saved?: { session: CreatedSession; stamp: string }): void {
-    this.save({ sessions: { ...this.current.sessions, [fileId]: saved } });
+    this.keepOnly({ ...this.current, ...changes });
   }
 
   keepOnly(kept: Place): void {
-    this.current = {};
-    this.save(kept);
+    const text = JSON.stringify({ ...kept, savedAt: Date.now() });
+    writePreference(this.#name, text);
+    this.#unstored = readPreference(this.#name) === text ? undefined : kept;
+  }
+
+  /** The listener is called when another tab has changed it. */
+  watch(listener: () => void): void {
+    addEventListener('storage', ({ key }) => key?.endsWith(this.#name) && listener());
   }
 }

@@ -1,7 +1,7 @@
 import { isTransient, withRetries } from '../../../sdk/src/retry.ts';
 import type { Store } from '../../ui/store.ts';
 import { explainError, statusOf } from './explanations.ts';
-import { isBusy } from './file-rows.ts';
+import { isBusy, isDone, isUnfit } from './file-rows.ts';
 import type { IntakeApi } from './intake-api.ts';
 import { answersToSend, problemsOf } from './readiness.ts';
 import type { VisitState } from './visit-state.ts';
@@ -26,38 +26,44 @@ function nextChange(store: Store<VisitState>): Promise<void> {
   });
 }
 
-/** Waits for the files on their way, then finalizes. Leaving the form aborts the signal. */
-export async function submit(visit: Sender, signal: AbortSignal): Promise<void> {
+/**
+ * Waits for the files on their way, then finalizes. It stops to ask about any refused file but those in `without`,
+ * which the visitor has agreed to leave out. Leaving the form aborts the signal.
+ */
+export async function submit(visit: Sender, without: string[], signal: AbortSignal): Promise<void> {
   const { get } = visit.state;
   const refuse = (): void => visit.set({ sending: undefined, refusals: get().refusals + 1 });
+  const mustAsk = (): boolean => get().rows.some((row) => isUnfit(row) && !without.includes(row.id));
 
   const attempt = async (): Promise<void> => {
-    while (get().rows.some(isBusy) && !isUnready(get())) {
+    while (get().rows.some(isBusy) && !isUnready(get()) && !mustAsk()) {
       if (get().sending !== 'waiting') visit.set({ sending: 'waiting' });
       await nextChange(visit.state);
       signal.throwIfAborted();
     }
-    const { intake, answers } = get();
+    const { intake, answers, rows } = get();
     if (!intake || isUnready(get())) return refuse();
+    if (mustAsk()) return visit.set({ sending: 'asking' });
     visit.set({ sending: 'finalizing' });
     try {
-      await visit.api.call('POST', '/finalize', { answers: answersToSend(intake, answers) });
+      const fileIds = rows.filter(isDone).map(({ fileId }) => fileId);
+      await visit.api.call('POST', '/finalize', { answers: answersToSend(intake, answers), fileIds });
     } finally {
-      // It brings the receipt, or shows what was changed meanwhile by the owner or in another tab.
+      // It brings the receipt, or shows what was changed meanwhile by the owner or on another device.
       await visit.refresh();
     }
   };
 
   visit.set({ sendError: undefined });
   try {
-    await withRetries(
-      attempt,
-      { signal, maxRetries: 4 },
-      (error) => isTransient(error) || statusOf(error) === 409,
-    );
+    await withRetries(attempt, { signal, maxRetries: 4 }, isTransient);
   } catch (error) {
     if (signal.aborted) return;
-    if (isUnready(get())) refuse();
-    else visit.set({ sending: undefined, sendError: `Sending did not finish. ${explainError(error)}` });
+    if (isUnready(get())) return refuse();
+    const sendError =
+      statusOf(error) === 409
+        ? 'The files have changed since you last saw them. Check them, then send again.'
+        : `Sending did not finish. ${explainError(error)}`;
+    visit.set({ sending: undefined, sendError });
   }
 }

@@ -4,13 +4,16 @@ import type { FileRow } from './file-rows.ts';
 import type { Picked } from './picked-files.ts';
 
 export interface FormState {
-  rows: FileRow[];
+  rows: readonly FileRow[];
+  /** By field id, also of fields that the owner has removed. */
+  fieldLabels: Record<string, string>;
   answers: Answers;
   /** The verified address, behind an email gate. */
   email?: string | null;
   /** How often Send was pressed with something left to do. Problems show from the first time on. */
   refusals: number;
-  sending?: 'waiting' | 'finalizing';
+  /** `asking` is the question about files that would be left out. */
+  sending?: 'asking' | 'waiting' | 'finalizing';
   sendError?: string;
   /** Something that happened to the visit as a whole. */
   notice?: string;
@@ -18,21 +21,26 @@ export interface FormState {
 
 export interface VisitState extends FormState {
   screen: 'loading' | 'unreachable' | 'unknown' | 'closed' | 'gate' | 'form' | 'receipt';
+  loadError?: string;
   intake?: IntakeMetadata;
   receipt?: VisitorSubmission;
+  /** The names of the picked files that the receipt lacks. */
+  leftOut?: string[];
+  /** When this browser last sent files, for a gate that stands in place of the receipt. */
+  sentAt?: string;
 }
 
 export interface FileActions {
   add(picked: Picked): void;
-  pause(key: string): void;
-  resume(key: string): void;
-  remove(key: string): void;
+  pause(id: string): void;
+  resume(id: string): void;
+  remove(id: string): void;
 }
 
-export interface FormActions {
-  files: FileActions;
+export interface FormActions extends FileActions {
   answer(answers: Answers): void;
-  send(): void;
+  /** `without` holds the ids of the refused files that the visitor agrees to leave out. */
+  send(without?: string[]): void;
   stopSending(): void;
   /** Forgets this visit on this device. */
   leave(): void;

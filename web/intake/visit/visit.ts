@@ -1,59 +1,72 @@
-import { pause, withRetries } from '../../../sdk/src/retry.ts';
+import type { UploadQueue } from '../../../sdk/src/browser.ts';
+import { withRetries } from '../../../sdk/src/retry.ts';
 import type { Answers } from '../../../src/contract/intakes/parts.ts';
-import type { IntakeMetadata, VisitorSubmission } from '../../../src/contract/intakes/visitor.ts';
+import type {
+  IntakeMetadata,
+  SubmissionFile,
+  TokenFault,
+  VisitorSubmission,
+} from '../../../src/contract/intakes/visitor.ts';
 import { createStore, type Store } from '../../ui/store.ts';
-import { explainError, statusOf } from './explanations.ts';
-import { type FileRow, mergeRows } from './file-rows.ts';
+import { explainError, explainTokenFault } from './explanations.ts';
+import { type FileRow, hasOriginal, isDuplicate } from './file-rows.ts';
 import { Gate } from './gate.ts';
 import { IntakeApi } from './intake-api.ts';
+import { type Picked, picksOf } from './picked-files.ts';
 import { SavedPlace } from './saved-place.ts';
 import { submit } from './submit.ts';
-import { UploadQueue } from './upload-queue.ts';
+import { asListed, createQueue } from './uploads.ts';
 import { type FormActions, hasGate, type VisitState } from './visit-state.ts';
 
-const FIRST_POLL_MS = 400;
-const SLOWEST_POLL_MS = 5000;
+/** A receipt outlives a reload of its own tab. Whoever opens the link afresh meets the gate. */
+function reloadedReceiptToken(): string | undefined {
+  const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return navigation?.type === 'reload' ? history.state?.receiptToken : undefined;
+}
 
-/** One visitor's time on the page. The server decides which screen shows: see `refresh`. */
+/** One visitor's time on the page. The server decides which screen shows: see `#read`. */
 export class Visit implements FormActions {
   readonly state: Store<VisitState>;
   readonly api: IntakeApi;
   readonly gate: Gate;
-  readonly files: UploadQueue;
+  readonly #queue: UploadQueue<string>;
   readonly #place: SavedPlace;
-  readonly #discarded = new Set<string>();
+  /** The token of the form or receipt in this tab, which another tab may have taken out of the saved place. */
+  #shownToken = reloadedReceiptToken();
   #lastRefresh: Promise<unknown> = Promise.resolve();
+  #catchingUp: AbortController | undefined;
   #sending: AbortController | undefined;
-  #isPolling = false;
 
   constructor(slug: string) {
-    const place = new SavedPlace(slug);
-    this.#place = place;
+    this.#place = new SavedPlace(slug);
     this.state = createStore<VisitState>({
       screen: 'loading',
       rows: [],
-      answers: place.current.answers ?? {},
+      answers: {},
       refusals: 0,
+      fieldLabels: {},
     });
-    this.api = new IntakeApi(slug, place);
-    this.gate = new Gate(this.api, place, () => this.refresh());
-    const rows = (): FileRow[] => this.state.get().rows;
-    this.files = new UploadQueue({
+    this.api = new IntakeApi(slug, this.#place);
+    this.gate = new Gate(this.api, this.#place, () => this.refresh());
+    this.#queue = createQueue(slug, {
       api: this.api,
-      place,
-      discarded: this.#discarded,
-      rows,
-      setRows: (next) => this.set({ rows: next }),
-      update: (key, changes) =>
-        this.set({ rows: rows().map((row) => (row.key === key ? { ...row, ...changes } : row)) }),
-      maxFileSize: () => this.state.get().intake?.maxFileSize ?? 0,
-      catchUp: () => this.catchUp(),
+      intake: () => this.state.get().intake,
+      onTurnedDown: () => this.catchUp(),
     });
+    this.#queue.subscribe(() => {
+      const stale = this.#idsOf((row) => isDuplicate(row) && !hasOriginal(row, this.#queue.getItems()));
+      if (stale.length > 0) this.#queue.forget(stale);
+      this.set({});
+    });
+    this.#place.watch(() => this.#followOtherTab());
   }
 
+  /** Rows and answers are always those that the tabs share. */
   set(changes: Partial<VisitState>): void {
-    this.state.set({ ...this.state.get(), ...changes });
-    if (!this.#isPolling) void this.#pollWhileChecking();
+    const { token, answers = {} } = this.#place.current;
+    const state = { ...this.state.get(), ...changes, rows: this.#queue.getItems(), answers };
+    if (state.screen === 'form') this.#shownToken ??= token;
+    this.state.set(state);
   }
 
   async load(): Promise<void> {
@@ -61,31 +74,64 @@ export class Visit implements FormActions {
     try {
       await withRetries(() => this.refresh(), { maxRetries: 2 });
     } catch (error) {
-      this.set({ screen: 'unreachable', notice: explainError(error) });
+      this.set({ screen: 'unreachable', loadError: explainError(error) });
     }
   }
 
   /** Reads the intake and the submission, one reading at a time so that an older one never wins. */
   refresh(): Promise<void> {
-    const refresh = this.#lastRefresh.then(() => this.#read());
+    const refresh = this.#lastRefresh.then(async () => {
+      await this.#queue.sync(async () => (await this.#read())?.map(asListed));
+      this.set({});
+    });
     this.#lastRefresh = refresh.catch(() => undefined);
     return refresh;
   }
 
-  /** A refresh that may fail, which leaves the page as it is. */
+  /** A refresh in the background, which waits out an outage. */
   catchUp(): void {
-    void (this.state.get().screen === 'unreachable' ? this.load() : this.refresh().catch(() => undefined));
+    this.#catchingUp?.abort();
+    this.#catchingUp = new AbortController();
+    const patience = { signal: this.#catchingUp.signal, maxRetries: Number.POSITIVE_INFINITY };
+    withRetries(() => this.refresh(), patience).catch(() => undefined);
+  }
+
+  /** For when the connection or the visitor is back. */
+  comeBack(): void {
+    this.#resume(({ error }) => error?.code === 'NETWORK_ERROR');
+    this.catchUp();
+  }
+
+  add(picked: Picked): void {
+    this.#queue.forget(this.#idsOf(isDuplicate));
+    this.#queue.add(picksOf(picked, this.#queue.getItems()));
+    this.set({});
+  }
+
+  pause(id: string): void {
+    this.#queue.pause(id);
+    this.set({});
+  }
+
+  resume(id: string): void {
+    this.#queue.resume(id);
+    this.set({});
+  }
+
+  remove(id: string): void {
+    this.#queue.remove(id);
+    this.set({});
   }
 
   answer(changed: Answers): void {
-    const answers = { ...this.state.get().answers, ...changed };
-    this.#place.save({ answers });
-    this.set({ answers });
+    this.#place.save({ answers: { ...this.#place.current.answers, ...changed } });
+    this.set({});
   }
 
-  send(): void {
+  send(without: string[] = []): void {
+    this.#sending?.abort();
     this.#sending = new AbortController();
-    void submit(this, this.#sending.signal);
+    void submit(this, without, this.#sending.signal);
   }
 
   stopSending(): void {
@@ -94,71 +140,136 @@ export class Visit implements FormActions {
   }
 
   leave(): void {
-    this.#place.keepOnly({});
-    this.#show('loading', { answers: {}, receipt: undefined, email: undefined });
+    // From an old receipt, a submission that another tab has begun since is joined and not dropped.
+    if (this.state.get().screen !== 'receipt') this.#forgetVisitor();
+    else this.#place.save({ sent: undefined });
+    this.#shownToken = undefined;
+    history.replaceState(null, '');
+    this.#show('loading', { email: undefined });
     void this.load();
   }
 
-  /** Leaves the form, and ends all that it was doing. */
-  #show(screen: VisitState['screen'], changes: Partial<VisitState> = {}): void {
-    this.files.abortAll();
-    this.stopSending();
-    this.set({ screen, rows: [], refusals: 0, sendError: undefined, ...changes });
+  #idsOf(matches: (row: FileRow) => unknown): string[] {
+    return this.#queue
+      .getItems()
+      .filter(matches)
+      .map(({ id }) => id);
   }
 
-  async #read(): Promise<void> {
-    const { token } = this.#place.current;
-    const before = this.state.get().rows;
-    const orStatus = (error: unknown): number => {
-      if ([401, 404, 410].includes(statusOf(error))) return statusOf(error);
-      throw error;
-    };
+  #resume(matches: (row: FileRow) => unknown): void {
+    this.#queue.resume(this.#idsOf((row) => !row.isElsewhere && matches(row)));
+  }
+
+  #forgetVisitor(kept: SavedPlace['current'] = {}): void {
+    this.#place.keepOnly(kept);
+    this.#queue.forget(this.#idsOf(() => true));
+  }
+
+  #followOtherTab(): void {
+    const { screen } = this.state.get();
+    const isSameVisit = this.#place.current.token === this.#shownToken;
+    this.set({});
+    if (screen === 'receipt' || (screen === 'form' && isSameVisit)) return;
+    // Until it is known what became of this submission, no file may go to another.
+    if (this.#shownToken) this.#queue.stop();
+    this.catchUp();
+  }
+
+  /** Leaves the form. Its files wait, in case it comes back. */
+  #show(screen: VisitState['screen'], changes: Partial<VisitState> = {}): undefined {
+    this.#queue.stop();
+    this.stopSending();
+    this.set({ screen, refusals: 0, sendError: undefined, receipt: undefined, ...changes });
+  }
+
+  /** Shows the screen that is due. For the form, gives the files that the server has. */
+  async #read(): Promise<SubmissionFile[] | undefined> {
+    const { token: saved, sent } = this.#place.current;
+    const token = this.#shownToken ?? saved ?? sent?.token;
     const [intake, submission] = await Promise.all([
-      this.api.call<IntakeMetadata>('GET', '').catch(orStatus),
-      token ? this.api.call<VisitorSubmission>('GET', '/submission').catch(orStatus) : undefined,
+      this.api.readIntake(),
+      token ? this.api.readSubmission(token) : undefined,
     ]);
-    if (token !== this.#place.current.token) return this.#read();
-    if (typeof intake === 'number') return this.#show('unknown');
-    if (typeof submission === 'object' && submission.status === 'submitted') {
-      this.#place.keepOnly({ token });
-      return this.#show('receipt', { intake, receipt: submission, notice: undefined });
+    if (saved !== this.#place.current.token) return this.#read();
+    if (!intake) return this.#show('unknown');
+    if (token && typeof submission === 'object' && submission.status === 'submitted')
+      return this.#afterSending(intake, submission, token);
+    if (token !== saved) {
+      // It is of no more use: the visit was left, or goes on under another token, or its receipt is gone.
+      this.#shownToken = undefined;
+      if (token === sent?.token) this.#place.save({ sent: undefined });
+      return this.#read();
     }
     // The token is kept, for the owner may open the intake again.
-    if (intake.status !== 'active' || submission === 410)
-      return this.#show('closed', { intake, receipt: undefined });
-    if (typeof submission === 'number') return this.#startOver(intake);
-    if (!submission)
-      return hasGate(intake) ? this.#show('gate', { intake }) : this.set({ screen: 'form', intake });
-    const { rows, screen, notice } = this.state.get();
+    if (intake.status !== 'active' || submission === 'closed') return this.#show('closed', { intake });
+    if (typeof submission === 'string') return this.#turnAway(intake, submission);
+    if (!submission && hasGate(intake)) return this.#show('gate', { intake, sentAt: sent?.at });
+    return this.#showForm(intake, submission);
+  }
+
+  #showForm(intake: IntakeMetadata, submission?: VisitorSubmission): SubmissionFile[] {
+    const { files = [], email } = submission ?? {};
+    const place = this.#place.current;
+    if (email && email !== place.email) {
+      if (place.email) this.#forgetVisitor({ token: place.token });
+      this.#place.save({ email });
+    }
+    const { screen, notice, fieldLabels } = this.state.get();
+    const labels = [
+      ...files.map(({ fieldId, fieldLabel }) => [fieldId, fieldLabel]),
+      ...intake.uploadFields.map(({ id, label }) => [id, label]),
+    ];
     this.set({
       screen: 'form',
       intake,
-      email: submission.email,
-      rows: mergeRows(rows, submission.files, before, this.#discarded),
+      email,
+      receipt: undefined,
       notice: screen === 'gate' ? undefined : notice,
+      fieldLabels: { ...fieldLabels, ...Object.fromEntries(labels) },
     });
+    // What failed only because the intake was closed, or the visit had ended, goes on.
+    if (screen !== 'form') this.#resume(({ error }) => [401, 403, 404, 410].includes(error?.status ?? 0));
+    this.#queue.start();
+    return files;
   }
 
-  /** The token has lapsed, or its submission was erased. */
-  #startOver(intake: IntakeMetadata): void {
-    // Only an unsent submission has `sessions`: whoever has had their receipt has lost nothing.
-    const { answers = {}, sessions } = this.#place.current;
-    this.#place.keepOnly({ answers });
-    const notice =
-      intake.accessMode === 'email_verify'
-        ? 'Your visit timed out. Confirm your email again to carry on.'
-        : 'Your earlier visit timed out before it was sent. Add your files again.';
-    const changes = { intake, answers, receipt: undefined, email: undefined, notice: sessions && notice };
-    this.#show(hasGate(intake) ? 'gate' : 'form', changes);
+  #turnAway(intake: IntakeMetadata, fault: TokenFault): SubmissionFile[] | undefined {
+    const hasFiles = this.#queue.getItems().some(({ uploadId }) => uploadId);
+    const notice = explainTokenFault(fault, intake, hasFiles);
+    this.#shownToken = undefined;
+    if (fault === 'receipt_expired') this.#forgetVisitor();
+    // The token of a visitor who is only shut out still leads to their files.
+    else if (fault === 'unknown' || fault === 'expired') this.#place.save({ token: undefined });
+    this.#show(hasGate(intake) ? 'gate' : 'loading', { intake, email: undefined, notice });
+    return hasGate(intake) ? undefined : this.#showForm(intake);
   }
 
-  async #pollWhileChecking(): Promise<void> {
-    this.#isPolling = true;
-    const isChecking = (): boolean => this.state.get().rows.some((row) => row.state === 'checking');
-    for (let delay = FIRST_POLL_MS; isChecking(); delay = Math.min(delay * 1.3, SLOWEST_POLL_MS)) {
-      await pause(delay);
-      await withRetries(() => this.refresh(), {}).catch(() => undefined);
+  #afterSending(intake: IntakeMetadata, receipt: VisitorSubmission, token: string): undefined {
+    const { submissionId, completedAt, files } = receipt;
+    const isGated = hasGate(intake);
+    // The first tab to learn of it clears the form for all.
+    if (this.#place.current.token === token) {
+      const wasSent = ({ fileId, state }: FileRow): boolean =>
+        state === 'done' || files.some((file) => file.fileId === fileId);
+      const leftOut = this.#queue
+        .getItems()
+        .filter((row) => !wasSent(row) && !isDuplicate(row) && row.state !== 'removing')
+        .map(({ name }) => name);
+      this.#forgetVisitor({
+        sent: { submissionId, at: completedAt ?? '', token: isGated ? undefined : token, leftOut },
+      });
     }
-    this.#isPolling = false;
+    const { sent } = this.#place.current;
+    if (isGated && token !== this.#shownToken) {
+      if (sent?.token) this.#place.save({ sent: { ...sent, token: undefined } });
+      return this.#show(intake.status === 'active' ? 'gate' : 'closed', { intake, sentAt: sent?.at });
+    }
+    const leftOut: string[] =
+      sent?.submissionId === submissionId
+        ? sent.leftOut
+        : (history.state?.receiptToken === token && history.state.leftOut) || [];
+    this.#shownToken = token;
+    history.replaceState({ receiptToken: token, leftOut }, '');
+    return this.#show('receipt', { intake, receipt, leftOut, notice: undefined });
   }
 }

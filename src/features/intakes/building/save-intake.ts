@@ -9,13 +9,14 @@ import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
 import type { Member } from '../../../platform/http/routes.ts';
 import { newId } from '../../../platform/ids.ts';
 import type { Services } from '../../../platform/services.ts';
-import { hashPassword } from '../../../platform/signing/passwords.ts';
+import { hashPassword, verifyPassword } from '../../../platform/signing/passwords.ts';
 import { getProject } from '../../projects/index.ts';
 import { hasWebhook } from '../../webhooks/index.ts';
 import { auditIntake, auditIntakeChange } from '../audit-intake.ts';
-import { lockOwnIntake, saveIntake } from '../intake-queries.ts';
+import { getIntake, lockOwnIntake, saveIntake } from '../intake-queries.ts';
 import { toIntake } from '../intake-shapes.ts';
 import { findLogo, type Logo, logoDigest, readLogo, replaceLogo } from '../logos.ts';
+import { outdateTokens } from '../visiting/tokens.ts';
 import { applyChange } from './apply-change.ts';
 import { withNewKeys } from './merge-fields.ts';
 
@@ -109,6 +110,18 @@ export async function createIntake(
   });
 }
 
+/** A script may send the same password with every change, which must not shut visitors out. */
+async function isNewPassword(
+  { db }: Services,
+  member: Member,
+  id: string,
+  { password }: IntakeChange,
+): Promise<boolean> {
+  if (password === undefined) return false;
+  const { password_hash: hash } = await getIntake(db, member, id);
+  return hash === null || !(await verifyPassword(password, hash));
+}
+
 export async function updateIntake(
   services: Services,
   member: Member,
@@ -116,6 +129,7 @@ export async function updateIntake(
   change: IntakeChange,
 ): Promise<IntakeRow> {
   const { columns, logo } = await prepare(change);
+  const hasNewPassword = await isNewPassword(services, member, id, change);
   return services.db.transaction(async (tx) => {
     const before = await lockOwnIntake(tx, member, id);
     checkExpected(toIntake(services, before), change.expected);
@@ -130,6 +144,7 @@ export async function updateIntake(
       );
     }
     if (logo !== undefined) await replaceLogo(tx, id, logo);
+    if (hasNewPassword) await outdateTokens(tx, id);
     await auditIntakeChange(services, tx, member, before, row);
     return saveIntake(tx, before, row);
   });

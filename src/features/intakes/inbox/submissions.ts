@@ -1,7 +1,6 @@
 import { type SelectQueryBuilder, sql } from 'kysely';
 import { notFound } from '../../../contract/errors.ts';
 import type { Submission, SubmissionQuery } from '../../../contract/intakes/inbox.ts';
-import type { SubmissionFile } from '../../../contract/intakes/visitor.ts';
 import type { Page } from '../../../contract/schemas/common.ts';
 import { isoTime } from '../../../platform/clock.ts';
 import { fromJson } from '../../../platform/database/codec.ts';
@@ -15,21 +14,32 @@ import { auditIntake } from '../audit-intake.ts';
 import { lockOwnIntake } from '../intake-queries.ts';
 import { newestFirst } from '../newest-first.ts';
 import { erasureTime } from '../retention.ts';
-import { filesOfSubmission, filesOfSubmissions } from '../submission-files.ts';
+import { deletedFileCounts, filesOfSubmissions } from '../submission-files.ts';
 import { eraseWithAddress } from './erase-visitor.ts';
 
-function toSubmission(intake: IntakeRow, row: SubmissionRow, files: SubmissionFile[] = []): Submission {
-  return {
+async function withFiles(
+  { db, clock }: Services,
+  intake: IntakeRow,
+  rows: SubmissionRow[],
+): Promise<Submission[]> {
+  const files = await filesOfSubmissions(db, intake, rows, clock.now());
+  const deleted = await deletedFileCounts(
+    db,
+    rows.map(({ id }) => id),
+    clock.now(),
+  );
+  return rows.map((row) => ({
     id: row.id,
     intakeId: intake.id,
     status: row.completed_at === null ? 'not_submitted' : 'submitted',
     submitterEmail: row.email,
     answers: fromJson(row.answers),
-    files,
+    files: files.get(row.id) ?? [],
+    deletedFileCount: deleted.get(row.id) ?? 0,
     createdAt: isoTime(row.created_at),
     completedAt: isoTime(row.completed_at),
     deletesAt: isoTime(erasureTime(intake, row)),
-  };
+  }));
 }
 
 export function findSubmission(
@@ -45,14 +55,11 @@ export function findSubmission(
     .executeTakeFirst();
 }
 
-export async function getSubmission(
-  { db, clock }: Services,
-  intake: IntakeRow,
-  id: string,
-): Promise<Submission> {
-  const row = await findSubmission(db, intake.id, id);
-  if (row === undefined) throw notFound('submission');
-  return toSubmission(intake, row, await filesOfSubmission(db, intake, row, clock.now()));
+export async function getSubmission(services: Services, intake: IntakeRow, id: string): Promise<Submission> {
+  const row = await findSubmission(services.db, intake.id, id);
+  const [submission] = await withFiles(services, intake, row ? [row] : []);
+  if (submission === undefined) throw notFound('submission');
+  return submission;
 }
 
 /** The time that the inbox shows. The index `intake_submissions_by_time` has the same expression. */
@@ -71,15 +78,6 @@ function listedRows(
   return status === undefined
     ? rows
     : rows.where('completed_at', status === 'submitted' ? 'is not' : 'is', null);
-}
-
-async function withFiles(
-  { db, clock }: Services,
-  intake: IntakeRow,
-  rows: SubmissionRow[],
-): Promise<Submission[]> {
-  const files = await filesOfSubmissions(db, intake, rows, clock.now());
-  return rows.map((row) => toSubmission(intake, row, files.get(row.id)));
 }
 
 /** Newest first, by when each was submitted or else started. */

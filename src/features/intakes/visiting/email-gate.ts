@@ -65,7 +65,7 @@ export async function passEmailGate(
         .deleteFrom('intake_codes')
         .where((where) => where.and(key))
         .execute();
-      return issueToken(tx, intake.id, email, now);
+      return issueToken(tx, intake, { email, token: caller.token }, now);
     }
     await spend(tx, WRONG_CODES, mailbox, now);
     await tx.query

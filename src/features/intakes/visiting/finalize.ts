@@ -21,6 +21,16 @@ function askedAnswers(intake: IntakeRow, given: Answers): Answers {
   return Object.fromEntries(answered.map((question) => [question, given[question]]));
 }
 
+/** Another tab or device, or the owner, may have changed the files since the visitor last saw them. */
+function checkSeen(files: SubmissionFile[], seenIds: string[]): void {
+  const ids = files.filter(({ status }) => status !== 'FAILED').map(({ fileId }) => fileId);
+  if (ids.length === new Set(seenIds).size && ids.every((id) => seenIds.includes(id))) return;
+  throw new ApiError(
+    'INVALID_STATE',
+    'The files differ from fileIds. Read the submission, then submit again.',
+  );
+}
+
 function checkComplete(intake: IntakeRow, files: SubmissionFile[], answers: Answers): void {
   if (files.some(({ status }) => status === 'PROCESSING')) {
     throw new ApiError(
@@ -78,7 +88,12 @@ async function announce(
   if (intake.notify_owner) await queueNotices(services, tx, intake, submission.id);
 }
 
-export function finalize(services: Services, caller: Visit, given: Answers = {}): Promise<Finalized> {
+export function finalize(
+  services: Services,
+  caller: Visit,
+  given: Answers = {},
+  seenIds?: string[],
+): Promise<Finalized> {
   return services.db.transaction(async (tx) => {
     const visit = await lockVisit(services, tx, caller, { forReceipt: true });
     const { intake, submission } = visit;
@@ -87,7 +102,9 @@ export function finalize(services: Services, caller: Visit, given: Answers = {})
       return { submissionId, completedAt: isoTime(submission.completed_at) };
 
     const uploads = await uploadsOf(tx, submissionId);
-    // First, because it locks every session, so that none changes below. A refusal rolls it back.
+    // While the uploads that are under way still show.
+    if (seenIds) checkSeen(await filesOfSubmission(tx, intake, submission, services.clock.now()), seenIds);
+    // This locks every session, so that none changes below. A refusal rolls it back.
     await cancelOpenUploads(services, tx, uploads);
     // Or a file could be deleted between the check and the event.
     const fileIds = uploads.map((upload) => upload.file_id);
@@ -95,6 +112,7 @@ export function finalize(services: Services, caller: Visit, given: Answers = {})
     const now = services.clock.now();
     const files = await filesOfSubmission(tx, intake, submission, now);
     const answers = askedAnswers(intake, given);
+    if (seenIds) checkSeen(files, seenIds);
     checkComplete(intake, files, answers);
 
     const ready = files.filter(({ status }) => status === 'COMPLETED').map(({ uploadId }) => uploadId);

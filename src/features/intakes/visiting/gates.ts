@@ -38,6 +38,6 @@ export function startSubmission({ db, clock }: Services, caller: Caller): Promis
   return db.transaction(async (tx) => {
     const now = clock.now();
     const intake = await lockGate(tx, caller, ['public', 'one_time'], now);
-    return issueToken(tx, intake.id, null, now);
+    return issueToken(tx, intake, { email: null }, now);
   });
 }

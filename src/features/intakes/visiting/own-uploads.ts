@@ -5,7 +5,7 @@ import { fromJson } from '../../../platform/database/codec.ts';
 import type { Scope } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { eraseUpload } from '../remove-submission.ts';
-import { filesOfSubmission, uploadsOf } from '../submission-files.ts';
+import { deletedFileCounts, filesOfSubmission, uploadsOf } from '../submission-files.ts';
 import { lockVisit, type Visit } from './visit.ts';
 
 /** The scope in which to act on an upload, if it is the visitor's own. */
@@ -43,6 +43,7 @@ export async function readOwnSubmission(
     email: submission.email,
     answers: fromJson(submission.answers),
     files: await filesOfSubmission(db, intake, submission, clock.now()),
+    deletedFileCount: (await deletedFileCounts(db, [submission.id], clock.now())).get(submission.id) ?? 0,
     expiresAt: isoTime(submission.token_expires_at),
     completedAt: isoTime(submission.completed_at),
   };

@@ -11,6 +11,12 @@ import type { Caller } from './visit.ts';
 /** The latest try on each intake, while one is waiting or running in this process. */
 const latestTries = new Map<string, Promise<unknown>>();
 
+/** Pasting often brings a space along. What was typed comes first, since a password may itself end in one. */
+async function isPassword(typed: string, hash: string): Promise<boolean> {
+  if (await verifyPassword(typed, hash)) return true;
+  return typed.trim() !== typed && verifyPassword(typed.trim(), hash);
+}
+
 async function tryPassword(
   { db, clock }: Services,
   caller: Caller,
@@ -25,14 +31,14 @@ async function tryPassword(
     [ALL_WRONG_PASSWORDS, guessed],
   ] as const;
   for (const [limit, subject] of limits) await checkUnspent(db, limit, subject, clock.now());
-  const matches = await verifyPassword(password, hash);
+  const matches = await isPassword(password, hash);
 
   const started = await db.transaction(async (tx) => {
     const now = clock.now();
     const intake = await lockGate(tx, caller, ['password'], now);
     const isRight = matches && intake.password_hash === hash;
     for (const [limit, subject] of limits) await (isRight ? checkUnspent : spend)(tx, limit, subject, now);
-    return isRight ? issueToken(tx, intake.id, null, now) : undefined;
+    return isRight ? issueToken(tx, intake, { email: null, token: caller.token }, now) : undefined;
   });
   if (started) return started;
   throw new ApiError('UNAUTHORIZED', 'The password is wrong. Check it with whoever sent the link.');

@@ -2,7 +2,7 @@ import { ApiError, invalid } from '../../../contract/errors.ts';
 import { type FileName, parseFileName } from '../../../contract/file-names.ts';
 import type { UploadField } from '../../../contract/intakes/parts.ts';
 import { describeCategories, fieldAllows, takesSlot } from '../../../contract/intakes/rules.ts';
-import type { NewIntakeSession } from '../../../contract/intakes/visitor.ts';
+import type { NewIntakeSession, SubmissionFile } from '../../../contract/intakes/visitor.ts';
 import type { CreatedSession } from '../../../contract/schemas/uploads.ts';
 import { fromJson } from '../../../platform/database/codec.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
@@ -12,7 +12,8 @@ import type { Services } from '../../../platform/services.ts';
 import { extraExtensionsOf } from '../../projects/index.ts';
 import { createSession } from '../../uploads/index.ts';
 import { limitsFor } from '../intake-shapes.ts';
-import { filesOfSubmission } from '../submission-files.ts';
+import { eraseUpload } from '../remove-submission.ts';
+import { filesOfSubmission, uploadsOf } from '../submission-files.ts';
 import { checkRoom } from './check-room.ts';
 import { SUBMISSION_UPLOADS, spend, UPLOADS } from './limits.ts';
 import { lockVisit, type Visit } from './visit.ts';
@@ -30,13 +31,24 @@ function fieldFor(intake: IntakeRow, fieldId: string, name: FileName): UploadFie
   return field;
 }
 
-async function checkFreeSlot(
+/** A client that repeats itself, after a lost reply or a reload, ends with one upload of its file. Gives the others. */
+async function dropRepeated(
+  services: Services,
   tx: Transaction,
-  { intake, submission }: Visit,
-  field: UploadField,
-  now: number,
-): Promise<void> {
-  const files = await filesOfSubmission(tx, intake, submission, now);
+  { submission }: Visit,
+  files: SubmissionFile[],
+  isSame: (file: SubmissionFile) => boolean,
+): Promise<SubmissionFile[]> {
+  const earlier = files.find(isSame);
+  if (earlier === undefined) return files;
+  if (earlier.status === 'PROCESSING' || earlier.status === 'COMPLETED')
+    throw new ApiError('INVALID_STATE', `The field already has this file, and it is ${earlier.status}.`);
+  for (const upload of await uploadsOf(tx, submission.id))
+    if (upload.upload_id === earlier.uploadId) await eraseUpload(services, tx, upload);
+  return files.filter((file) => file !== earlier);
+}
+
+function checkFreeSlot(field: UploadField, files: SubmissionFile[]): void {
   if (files.filter((file) => file.fieldId === field.id && takesSlot(file.status)).length < field.maxFiles)
     return;
   const most = field.maxFiles === 1 ? 'one file' : `${field.maxFiles} files`;
@@ -55,7 +67,7 @@ function inVisitorsWords(error: unknown): unknown {
 export async function startUpload(
   services: Services,
   visit: Visit,
-  { fieldId, filename, contentType, correctType, size }: NewIntakeSession,
+  { fieldId, filename, contentType, correctType, size, fingerprint }: NewIntakeSession,
 ): Promise<{ created: CreatedSession; standing?: RateStanding }> {
   const {
     id: intakeId,
@@ -76,6 +88,11 @@ export async function startUpload(
     size,
   };
   const sender = services.signer.sign('intake-sender', `${intakeId}:${visit.network}`);
+  const isSame = (file: SubmissionFile): boolean =>
+    fingerprint !== undefined &&
+    file.fingerprint === fingerprint &&
+    file.fieldId === fieldId &&
+    file.name === name.name;
   let standing: RateStanding | undefined;
 
   const beforeAdmission = async (tx: Transaction): Promise<void> => {
@@ -83,7 +100,11 @@ export async function startUpload(
     const now = services.clock.now();
     if (locked.intake.project_id !== projectId)
       throw new ApiError('INVALID_STATE', 'The page has just been changed. Try again.');
-    await checkFreeSlot(tx, locked, fieldFor(locked.intake, fieldId, name), now);
+    const files = await filesOfSubmission(tx, locked.intake, locked.submission, now);
+    checkFreeSlot(
+      fieldFor(locked.intake, fieldId, name),
+      await dropRepeated(services, tx, locked, files, isSame),
+    );
     await checkRoom(tx, locked.intake, { size, sender }, now);
     await spend(tx, SUBMISSION_UPLOADS, visit.submission.id, now);
     standing = await spend(tx, UPLOADS, `${intakeId}:${visit.network}`, now);
@@ -101,7 +122,7 @@ export async function startUpload(
       };
       await tx.query
         .insertInto('intake_uploads')
-        .values({ ...ids, ...place, submitted: 0 })
+        .values({ ...ids, ...place, submitted: 0, fingerprint })
         .execute();
       await tx.query
         .updateTable('intake_submissions')

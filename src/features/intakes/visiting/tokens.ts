@@ -3,12 +3,22 @@ import type { StartedSubmission } from '../../../contract/intakes/visitor.ts';
 import { DAY, isoTime } from '../../../platform/clock.ts';
 import { toJson } from '../../../platform/database/codec.ts';
 import type { Executor, Transaction } from '../../../platform/database/database.ts';
-import type { SubmissionRow } from '../../../platform/database/tables/intakes.ts';
+import type { IntakeRow, SubmissionRow } from '../../../platform/database/tables/intakes.ts';
 import { newId, sha256Hex } from '../../../platform/ids.ts';
+import { forgetSubmission } from '../remove-submission.ts';
 
 export const TOKEN_LIFE_MS = DAY;
+/** So that a visitor who comes back late is told that they are late, and not that their files are gone. */
+export const LAPSED_TOKEN_KEPT_MS = 3 * DAY;
 
-export type HeldSubmission = SubmissionRow & { token_expires_at: number };
+export type HeldSubmission = SubmissionRow & { token_expires_at: number; predates_password: number };
+
+interface Entrant {
+  /** The address that they have verified. */
+  email: string | null;
+  /** The token that they came with. */
+  token?: string;
+}
 
 async function resume(
   tx: Transaction,
@@ -42,37 +52,95 @@ async function begin(tx: Transaction, intakeId: string, email: string | null, no
   return row.id;
 }
 
+/** The submission that a change of gate has shut its visitor out of. It takes the address that they have just verified. */
+async function reenter(
+  tx: Transaction,
+  intake: IntakeRow,
+  { token, email }: Entrant,
+  now: number,
+): Promise<string | undefined> {
+  const held = token === undefined ? undefined : await findByToken(tx, intake.id, token);
+  if (!held || held.completed_at !== null || held.token_expires_at <= now || !predatesGate(intake, held))
+    return undefined;
+  // An address has one unsent submission, so if it began one earlier, the files join that.
+  const id = (email === null ? undefined : await resume(tx, intake.id, email, now)) ?? held.id;
+  if (id !== held.id) {
+    await tx.query
+      .updateTable('intake_uploads')
+      .set({ submission_id: id })
+      .where('submission_id', '=', held.id)
+      .execute();
+    await forgetSubmission(tx, held);
+  }
+  await tx.query
+    .updateTable('intake_submissions')
+    .set({ email: email ?? held.email, active_at: now, has_uploads: held.has_uploads || undefined })
+    .where('id', '=', id)
+    .execute();
+  // Or the old token would be let in by the address that the submission has gained.
+  if (email !== null && id === held.id)
+    await tx.query.deleteFrom('intake_tokens').where('submission_id', '=', id).execute();
+  return id;
+}
+
 /** For a visitor who has passed the gate. Earlier tokens stay good, so a phone and a laptop can share the work. */
 export async function issueToken(
   tx: Transaction,
-  intakeId: string,
-  email: string | null,
+  intake: IntakeRow,
+  entrant: Entrant,
   now: number,
 ): Promise<StartedSubmission> {
-  const resumedId = email === null ? undefined : await resume(tx, intakeId, email, now);
-  const submissionId = resumedId ?? (await begin(tx, intakeId, email, now));
+  const { email } = entrant;
+  const submissionId =
+    (await reenter(tx, intake, entrant, now)) ??
+    (email === null ? undefined : await resume(tx, intake.id, email, now)) ??
+    (await begin(tx, intake.id, email, now));
   const submissionToken = `sub_${randomBytes(32).toString('base64url')}`;
   const expiresAt = now + TOKEN_LIFE_MS;
   await tx.query
     .insertInto('intake_tokens')
-    .values({ token_hash: sha256Hex(submissionToken), submission_id: submissionId, expires_at: expiresAt })
+    .values({
+      token_hash: sha256Hex(submissionToken),
+      submission_id: submissionId,
+      expires_at: expiresAt,
+      predates_password: 0,
+    })
     .execute();
   return { submissionId, submissionToken, expiresAt: isoTime(expiresAt) };
 }
 
+/** Those who are in must enter the new password before they go on. */
+export async function outdateTokens(tx: Transaction, intakeId: string): Promise<void> {
+  const unsent = tx.query
+    .selectFrom('intake_submissions')
+    .select('id')
+    .where('intake_id', '=', intakeId)
+    .where('completed_at', 'is', null);
+  await tx.query
+    .updateTable('intake_tokens')
+    .set({ predates_password: 1 })
+    .where('submission_id', 'in', unsent)
+    .execute();
+}
+
+/** Whether its holder came in before the intake had the gate that it has now. */
+export function predatesGate(intake: IntakeRow, held: HeldSubmission): boolean {
+  if (intake.access_mode === 'password') return held.predates_password === 1;
+  return intake.access_mode === 'email_verify' && held.email === null;
+}
+
+/** Finds a lapsed token too. */
 export function findByToken(
   db: Executor,
   intakeId: string,
   token: string,
-  now: number,
 ): Promise<HeldSubmission | undefined> {
   return db.query
     .selectFrom('intake_tokens as token')
     .innerJoin('intake_submissions as submission', 'submission.id', 'token.submission_id')
     .selectAll('submission')
-    .select('token.expires_at as token_expires_at')
+    .select(['token.expires_at as token_expires_at', 'token.predates_password'])
     .where('token.token_hash', '=', sha256Hex(token))
-    .where('token.expires_at', '>', now)
     .where('submission.intake_id', '=', intakeId)
     .executeTakeFirst();
 }

@@ -8,6 +8,7 @@ import { up as intakes } from './0007-intakes.ts';
 import { up as sessionStates } from './0008-session-states.ts';
 import { up as jobsAndRates } from './0009-jobs-and-rates.ts';
 import { up as partlyScanned } from './0010-partly-scanned.ts';
+import { up as visits } from './0011-visits.ts';
 import { up as library } from './0012-library.ts';
 import { up as inbox } from './0013-inbox.ts';
 import { up as rowSecurity } from './0014-row-security.ts';
@@ -28,6 +29,7 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0008-session-states': sessionStates,
   '0009-jobs-and-rates': jobsAndRates,
   '0010-partly-scanned': partlyScanned,
+  '0011-visits': visits,
   '0012-library': library,
   '0013-inbox': inbox,
   '0014-row-security': rowSecurity,

@@ -66,6 +66,8 @@ export interface SubmissionTokenRow {
   token_hash: string;
   submission_id: string;
   expires_at: Time;
+  /** The intake was given a new password after this token was issued. */
+  predates_password: Flag;
 }
 
 /** Ties an upload to its submission. Its name, size and status are the session's, and then the file's. */
@@ -78,6 +80,8 @@ export interface IntakeUploadRow {
   field_key: string;
   field_label: string;
   submitted: Flag;
+  /** The visitor's own mark for the file's bytes. */
+  fingerprint: string | null;
 }
 
 /** The code itself is not stored: it derives from `mail_id` and the instance's secret. */

@@ -1,0 +1,3 @@
+import { describeRandomVisits } from './random-visit.ts';
+
+describeRandomVisits([1, 2, 3, 4, 5, 6], 20);

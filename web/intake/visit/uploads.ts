@@ -1,0 +1,55 @@
+/** The SDK's upload queue, on an intake's routes. */
+import { type CreatedSession, type ListedUpload, UploadQueue } from '../../../sdk/src/browser.ts';
+import type { UploadField } from '../../../src/contract/intakes/parts.ts';
+import type { IntakeMetadata, SubmissionFile } from '../../../src/contract/intakes/visitor.ts';
+import type { SessionReply } from '../../../src/contract/schemas/uploads.ts';
+import { type FileRow, RESUMABLE_BYTES } from './file-rows.ts';
+import type { IntakeApi } from './intake-api.ts';
+import { faultOf, roomFault } from './picked-files.ts';
+
+/** Long enough for any limit that counts by the hour. */
+const MAX_RETRY_AFTER_MS = 3_700_000;
+
+interface Surroundings {
+  api: IntakeApi;
+  intake(): IntakeMetadata | undefined;
+  /** The server has turned something down, which may mean that the intake or the visit has changed. */
+  onTurnedDown(): void;
+}
+
+export function createQueue(slug: string, { api, intake, onTurnedDown }: Surroundings): UploadQueue<string> {
+  const fieldOf = ({ target }: FileRow): UploadField | undefined =>
+    intake()?.uploadFields.find(({ id }) => id === target);
+  return new UploadQueue<string>({
+    name: `intake.${slug}`,
+    autoStart: false,
+    resumableThreshold: RESUMABLE_BYTES,
+    maxRetryAfterMs: MAX_RETRY_AFTER_MS,
+    check(row) {
+      const field = fieldOf(row);
+      return field && faultOf(row, field, intake()?.maxFileSize ?? 0);
+    },
+    admit(row, others) {
+      const field = fieldOf(row);
+      return field && { refusal: roomFault(field, others) };
+    },
+    async createSession(declared, { target: fieldId, fingerprint }) {
+      await api.ensureSubmission();
+      // With the fingerprint, a repeat takes the place of a session whose answer was lost.
+      return api.call<CreatedSession>('POST', '/uploads/session', { ...declared, fieldId, fingerprint });
+    },
+    complete: ({ uploadId }) => api.call('POST', '/uploads/complete', { uploadId }),
+    readStatus: async ({ uploadId }) =>
+      (await api.call<SessionReply>('GET', `/uploads/session/${uploadId}`)).session,
+    discard: ({ fileId }) =>
+      api.call('DELETE', `/files/${fileId}`).catch((error: unknown) => {
+        onTurnedDown();
+        throw error;
+      }),
+    onSettled: ({ error }) => error?.status && onTurnedDown(),
+  });
+}
+
+export function asListed({ fieldId, sizeBytes, ...file }: SubmissionFile): ListedUpload<string> {
+  return { ...file, target: fieldId, size: sizeBytes };
+}
