@@ -173,6 +173,18 @@ describe.skipIf(!hasBrowser)('the intake page on a bad network, with the CDN on 
     await visitor.expectDelivered(receiver, { documents });
   });
 
+  it('frees the slot of a file that is cancelled after the answer to its start was lost', async () => {
+    const visitor = await visit(ONE_FILE);
+    await visitor.page.route('**/uploads/session', (route) => route.fetch().then(() => route.abort()));
+    await visitor.pick('Documents', [pdfNamed('mistake.pdf')]);
+    await visitor.shows('Reconnecting');
+    await visitor.press('Cancel mistake.pdf');
+    await visitor.row('mistake.pdf').waitFor({ state: 'detached' });
+    await visitor.page.unrouteAll();
+    await visitor.pick('Documents', [pdfNamed('instead.pdf')]);
+    await visitor.send(1);
+  });
+
   it('gives the reason for a rejection that came while an answer was lost', async () => {
     const visitor = await visit(ONE_FILE);
     await visitor.page.route(

@@ -17,9 +17,9 @@ export async function discardUpload<Target, Session, Result>(
   options: QueueOptions<Target, Session, Result>,
   item: QueueItem<Target, Session, Result>,
 ): Promise<void> {
-  if (!item.uploadId) return;
   try {
-    await options.discard?.(item);
+    const { uploadId, fileId } = (item.isUnanswered && (await options.findUpload?.(item))) || item;
+    if (uploadId) await options.discard?.({ ...item, uploadId, fileId });
   } catch (error) {
     if (![404, 409, 410].includes(failureOf(error).status ?? 0)) throw error;
   }
@@ -64,9 +64,10 @@ export async function sendItem<Target, Session extends QueueSession, Result>(
           save(NO_UPLOAD);
           signal.throwIfAborted();
         }
+        save({ isUnanswered: true });
         // It gets no signal: a session whose id we did not learn could not be given up.
         const session = await options.createSession(declared, latest(), { idempotencyKey });
-        const upload = { session, uploadId: session.uploadId, fileId: session.fileId };
+        const upload = { session, uploadId: session.uploadId, fileId: session.fileId, isUnanswered: false };
         if (current()) save({ ...upload, loaded: 0, retrying: undefined });
         else await discardUpload(options, { ...first, ...upload });
         return session;
@@ -80,6 +81,7 @@ export async function sendItem<Target, Session extends QueueSession, Result>(
     const verdict =
       error.status === 409 && latest().uploadId && (await readProgress().catch(() => undefined));
     if (verdict && verdict.state !== 'failed') return verdict;
+    if (error.status) save({ isUnanswered: false });
     const isRefused = error.status === 400 || error.status === 413 || error.code === 'UNREADABLE_FILE';
     if (!isRefused) return { state: 'failed', error };
     // If this fails too, the item keeps its upload, which goes when the item is removed.

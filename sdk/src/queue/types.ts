@@ -54,6 +54,8 @@ export interface QueueItem<Target = unknown, Session = CreatedSession, Result = 
   isElsewhere?: boolean;
   /** Equal for files with equal bytes. Known once it has been read. */
   fingerprint?: string;
+  /** A session was asked for and no answer has come, so the server may have one that we do not know. */
+  isUnanswered?: boolean;
   uploadId?: string;
   fileId?: string;
   session?: Session;
@@ -104,6 +106,8 @@ export interface QueueOptions<Target, Session, Result, Item = QueueItem<Target, 
   readStatus?(item: Item): Promise<UploadStatus<Result>>;
   /** Gives up the item's upload. A 404, 409 or 410 means that there is nothing to give up. */
   discard?(item: Item): Promise<unknown>;
+  /** Finds the upload of an item that is removed while `isUnanswered`. Without it, that upload is left to lapse. */
+  findUpload?(item: Item): Promise<{ uploadId: string; fileId?: string } | undefined>;
   /** Gives the reason to refuse a file, such as its type or size, as soon as it is picked. */
   check?(item: Item): string | undefined;
   /** Called for a file that is no duplicate, to refuse it for lack of room or to name the item that makes way. */

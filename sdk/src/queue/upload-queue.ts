@@ -89,8 +89,8 @@ export class UploadQueue<
 
   /** Cancels each, has `discard` give up its upload, and takes it off the list. */
   remove(ids: Ids): void {
-    for (const { id, uploadId } of this.#find(ids)) {
-      if (!uploadId && !this.#uploads.has(id)) this.forget(id);
+    for (const { id, uploadId, isUnanswered } of this.#find(ids)) {
+      if (!uploadId && !isUnanswered && !this.#uploads.has(id)) this.forget(id);
       else if (!this.#removals.has(id)) this.#removals.set(id, this.#discard(id));
     }
   }
@@ -162,7 +162,7 @@ export class UploadQueue<
       if (asker && (!isAtRest(asker) || this.#list.get(asker.id) !== asker)) continue;
       const item =
         asker ?? this.#newItem({ id: uploadId, name, size, target, fingerprint, state: 'interrupted' });
-      this.#list.save(afterListing({ ...item, uploadId, fileId }, upload));
+      this.#list.save(afterListing({ ...item, uploadId, fileId, isUnanswered: false }, upload));
     }
     this.#notify();
   }

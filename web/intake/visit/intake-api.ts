@@ -45,9 +45,13 @@ export class IntakeApi {
     this.place.save({ token: submissionToken, code: undefined, sent: undefined });
   }
 
+  hasSubmission(): boolean {
+    return this.place.current.token !== undefined;
+  }
+
   /** Without a gate the submission starts with the first file, so that a mere look at the page stores nothing. */
   async ensureSubmission(): Promise<void> {
-    if (this.place.current.token) return;
+    if (this.hasSubmission()) return;
     this.#starting ??= this.#start().finally(() => {
       this.#starting = undefined;
     });
@@ -57,7 +61,7 @@ export class IntakeApi {
   async #start(): Promise<void> {
     const { submissionToken } = await this.call<StartedSubmission>('POST', '/submissions', {});
     // Another tab may have started one meanwhile, and all files must go to the same.
-    if (!this.place.current.token) this.place.save({ token: submissionToken, sent: undefined });
+    if (!this.hasSubmission()) this.place.save({ token: submissionToken, sent: undefined });
   }
 
   #send(method: string, path: string, token?: string, body?: object): Promise<Reply> {

@@ -1,7 +1,11 @@
 /** The SDK's upload queue, on an intake's routes. */
 import { type CreatedSession, type ListedUpload, UploadQueue } from '../../../sdk/src/browser.ts';
 import type { UploadField } from '../../../src/contract/intakes/parts.ts';
-import type { IntakeMetadata, SubmissionFile } from '../../../src/contract/intakes/visitor.ts';
+import type {
+  IntakeMetadata,
+  SubmissionFile,
+  VisitorSubmission,
+} from '../../../src/contract/intakes/visitor.ts';
 import type { SessionReply } from '../../../src/contract/schemas/uploads.ts';
 import { type FileRow, RESUMABLE_BYTES } from './file-rows.ts';
 import type { IntakeApi } from './intake-api.ts';
@@ -41,6 +45,17 @@ export function createQueue(slug: string, { api, intake, onTurnedDown }: Surroun
     complete: ({ uploadId }) => api.call('POST', '/uploads/complete', { uploadId }),
     readStatus: async ({ uploadId }) =>
       (await api.call<SessionReply>('GET', `/uploads/session/${uploadId}`)).session,
+    async findUpload({ target, name, fingerprint }) {
+      if (!api.hasSubmission()) return undefined;
+      const { files } = await api.call<VisitorSubmission>('GET', '/submission');
+      return files.find(
+        (file) =>
+          file.status === 'PENDING' &&
+          file.fieldId === target &&
+          file.name === name &&
+          file.fingerprint === fingerprint,
+      );
+    },
     discard: ({ fileId }) =>
       api.call('DELETE', `/files/${fileId}`).catch((error: unknown) => {
         onTurnedDown();
