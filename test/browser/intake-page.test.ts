@@ -209,15 +209,12 @@ describe.skipIf(!hasBrowser)('the intake page', () => {
     const visitor = await visit({ uploadFields: [{ label: 'Documents', maxFiles: 3 }] });
     await visitor.pick('Documents', [
       fileOf('notes.txt', eicar()),
-      fileOf('scan.png', jpeg),
+      fileOf('scan.png', pdfNamed('scan').buffer),
       pdfNamed('good.pdf'),
     ]);
     await visitor.press('Send files');
     await visitor.row('notes.txt').getByText('did not pass the security check').waitFor();
-    await visitor
-      .row('scan.png')
-      .getByText(/JPEG.*\.jpg/)
-      .waitFor();
+    await visitor.row('scan.png').getByText(/PDF/).waitFor();
     await visitor.shows(/Replace or remove .* before you send/);
     await expectAccessibleEverywhere(visitor.page, 'intake-page-rejected');
 
@@ -230,6 +227,24 @@ describe.skipIf(!hasBrowser)('the intake page', () => {
     await visitor.ready(2);
     await visitor.send(2);
     await visitor.expectDelivered(receiver, { documents });
+  });
+
+  it('takes files as phones and browsers name them, and an extra type once the project lists it', async () => {
+    const visitor = await visit({
+      uploadFields: [{ label: 'Photos', maxFiles: 5, allowedCategories: ['image'] }],
+    });
+    const scan = fileOf('scan.tif', await sharp(jpeg).tiff().toBuffer());
+    const pasted = { ...photoNamed('blob'), mimeType: 'image/jpeg' };
+    await visitor.pick('Photos', [photoNamed('photo.jfif'), photoNamed('IMG_1.HEIC'), pasted, scan]);
+    await visitor.row('scan.tif').getByText('.tif files cannot be sent').waitFor();
+    await visitor.ready(3);
+    await owner.patch(`/projects/${owner.projectId}`, { extraExtensions: ['tif'] });
+    await visitor.page.reload();
+    await visitor.pick('Photos', [scan]);
+    expect(await visitor.page.locator('input[multiple]').getAttribute('accept')).toMatch(/\.tif,.*\.jfif/);
+    await visitor.send(4);
+    const stored = (await visitor.intake.items('/files')).map(({ name }) => name);
+    expect(stored.sort()).toEqual(['IMG_1.jpg', 'blob.jpg', 'photo.jpg', 'scan.tif']);
   });
 
   it('works by dropping and by keyboard alone', async () => {

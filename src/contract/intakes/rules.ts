@@ -1,5 +1,5 @@
 // The visitor's page runs this file, so it imports no schema library.
-import { type Extension, extensionOf, FILE_TYPES, fileTypeOf } from '../file-types.ts';
+import { type Extension, FILE_TYPES, fileTypeOf } from '../file-types.ts';
 import type { SessionStatus } from '../schemas/uploads.ts';
 
 export const ACCESS_MODES = ['public', 'password', 'email_verify', 'one_time'] as const;
@@ -42,11 +42,6 @@ export function fieldAllows({ allowedCategories }: TypedField, extension: string
 /** Without their dots. */
 export function allowedExtensions(field: TypedField): Extension[] {
   return (Object.keys(FILE_TYPES) as Extension[]).filter((extension) => fieldAllows(field, extension));
-}
-
-export function fieldAllowsName(field: TypedField, filename: string): boolean {
-  const extension = extensionOf(filename);
-  return extension !== undefined && fieldAllows(field, extension);
 }
 
 const CATEGORY_WORDS: Record<FieldCategory, string> = {

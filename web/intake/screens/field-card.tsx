@@ -1,25 +1,16 @@
 import { Camera, Check, CircleAlert, Plus, Upload } from 'lucide-react';
 import { type ChangeEvent, type DragEvent, type ReactNode, useId, useRef, useState } from 'react';
-import { FILE_TYPES } from '../../../src/contract/file-types.ts';
 import type { UploadField } from '../../../src/contract/intakes/parts.ts';
-import { allowedExtensions, describeCategories, fieldAllows } from '../../../src/contract/intakes/rules.ts';
+import { describeCategories, fieldAllows } from '../../../src/contract/intakes/rules.ts';
+import type { IntakeMetadata } from '../../../src/contract/intakes/visitor.ts';
 import { Button } from '../../ui/button.tsx';
 import { cx } from '../../ui/class-names.ts';
 import { capitalize, formatBytes } from '../../ui/format.ts';
 import { type FileRow, isComing, isDone, isDuplicate } from '../visit/file-rows.ts';
+import { acceptOf } from '../visit/picked-files.ts';
 import type { FileActions } from '../visit/visit-state.ts';
 import { FileItem } from './file-item.tsx';
 import { CARD_CLASS } from './layout.tsx';
-
-/** Desktops filter by extension, and phones by media type. */
-function acceptOf(field: UploadField): string | undefined {
-  if (field.allowedCategories.length === 0) return undefined;
-  const kinds = allowedExtensions(field).flatMap((extension) => [
-    `.${extension}`,
-    FILE_TYPES[extension].mime,
-  ]);
-  return [...new Set(kinds)].join(',');
-}
 
 function describeLimits(field: UploadField, maxFileSize: number): string {
   const kinds =
@@ -31,13 +22,13 @@ interface FieldCardProps {
   field: UploadField;
   /** Its place in the list. A field that the owner has removed has none, and takes no more files. */
   number?: number;
-  maxFileSize: number;
+  intake: IntakeMetadata;
   rows: FileRow[];
   problem?: string;
   actions?: FileActions;
 }
 
-export function FieldCard({ field, number, maxFileSize, rows, problem, actions }: FieldCardProps): ReactNode {
+export function FieldCard({ field, number, intake, rows, problem, actions }: FieldCardProps): ReactNode {
   const id = useId();
   const card = useRef<HTMLElement>(null);
   const picker = useRef<HTMLInputElement>(null);
@@ -156,7 +147,7 @@ export function FieldCard({ field, number, maxFileSize, rows, problem, actions }
                 {taken > 0 ? `${taken} of ${field.maxFiles} added` : `Up to ${field.maxFiles} files`}
               </span>
             )}
-            {describeLimits(field, maxFileSize)}
+            {describeLimits(field, intake.maxFileSize)}
           </p>
         </div>
       )}
@@ -170,7 +161,7 @@ export function FieldCard({ field, number, maxFileSize, rows, problem, actions }
         ref={picker}
         hidden
         type="file"
-        accept={acceptOf(field)}
+        accept={acceptOf(field, intake)}
         multiple={field.maxFiles > 1}
         onChange={onPicked}
       />

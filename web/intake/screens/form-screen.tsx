@@ -90,7 +90,7 @@ export function FormScreen({ intake, state, actions }: FormScreenProps): ReactNo
             key={field.id}
             field={field}
             number={at < intake.uploadFields.length ? at + 1 : undefined}
-            maxFileSize={intake.maxFileSize}
+            intake={intake}
             rows={rows.filter((row) => row.target === field.id)}
             problem={problems[field.id]}
             actions={actions}

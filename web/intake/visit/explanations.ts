@@ -18,9 +18,8 @@ function describeWait(seconds: number): string {
 function explainInvalid({ details }: ItemError): string {
   const [problem] = details ?? [];
   switch (problem?.field.split('.')[0]) {
-    // The rules on names give their reasons in plain words.
     case 'filename':
-      return problem?.message ?? UNEXPLAINED;
+      return 'This file’s name or type cannot be used here. Give it a plainer name, or choose another.';
     case 'size':
       return 'This file is over the size limit. Send a smaller one.';
     case 'fieldId':

@@ -1,8 +1,10 @@
 /** Which picked files a field takes, decided before any byte is sent. */
 import type { PickedFile } from '../../../sdk/src/browser.ts';
-import { extensionOf } from '../../../src/contract/file-types.ts';
+import { ANY_EXTENSION, acceptedExtension } from '../../../src/contract/file-names.ts';
+import { EXTRA_TYPES, fileTypeOf } from '../../../src/contract/file-types.ts';
 import type { UploadField } from '../../../src/contract/intakes/parts.ts';
-import { describeCategories, fieldAllowsName } from '../../../src/contract/intakes/rules.ts';
+import { allowedExtensions, describeCategories, fieldAllows } from '../../../src/contract/intakes/rules.ts';
+import type { IntakeMetadata } from '../../../src/contract/intakes/visitor.ts';
 import { formatBytes, plural } from '../../ui/format.ts';
 import { type FileRow, isComing } from './file-rows.ts';
 
@@ -13,14 +15,29 @@ export interface Picked {
   replacing?: string;
 }
 
-/** The page's only check of a file's type. */
-function typeFault({ name }: FileRow, field: UploadField): string | undefined {
-  if (fieldAllowsName(field, name)) return undefined;
-  const ending = /\.[^.\s]+$/.exec(name)?.[0].toLowerCase();
+/** The page's only check of a file's type. It takes what the server's `correctType` can mend. */
+function typeFault(
+  { name, file }: FileRow,
+  field: UploadField,
+  { extraExtensions }: IntakeMetadata,
+): string | undefined {
+  const extension = acceptedExtension(name, { extraExtensions, correctType: true, contentType: file?.type });
+  if (extension !== undefined && fieldAllows(field, extension)) return undefined;
+  const ending = /\.[^.\s]+$/.exec(name.trimEnd())?.[0].toLowerCase();
   if (!ending) return 'This is a folder, or a file whose name has no ending such as .pdf. Choose another.';
-  return field.allowedCategories.length > 0 || extensionOf(name)
-    ? `Only ${describeCategories(field)} go here, not ${ending} files.`
-    : `${ending} files cannot be sent. Save it in a common format, such as PDF.`;
+  if (extension !== undefined || !fieldAllows(field, ending.slice(1)))
+    return `Only ${describeCategories(field)} go here, not ${ending} files.`;
+  const common = fieldAllows(field, 'pdf') ? 'pdf' : allowedExtensions(field)[0];
+  return `${ending} files cannot be sent. Save it in a common format, such as ${common?.toUpperCase()}.`;
+}
+
+/** For the picker. Desktops filter by extension, and phones by media type. */
+export function acceptOf(field: UploadField, { extraExtensions }: IntakeMetadata): string | undefined {
+  if (field.allowedCategories.length === 0) return undefined;
+  const extras = extraExtensions.includes(ANY_EXTENSION) ? Object.keys(EXTRA_TYPES) : extraExtensions;
+  const extensions = [...allowedExtensions(field), ...extras.filter((extra) => fieldAllows(field, extra))];
+  const kinds = extensions.flatMap((extension) => [`.${extension}`, fileTypeOf(extension).mime]);
+  return [...new Set([...kinds, ...(fieldAllows(field, 'jpg') ? ['.jfif', '.jpe'] : [])])].join(',');
 }
 
 function sizeFault({ size }: FileRow, maxFileSize: number): string | undefined {
@@ -29,8 +46,8 @@ function sizeFault({ size }: FileRow, maxFileSize: number): string | undefined {
   return `This file is over the limit of ${formatBytes(maxFileSize)}. Send a smaller one.`;
 }
 
-export function faultOf(row: FileRow, field: UploadField, maxFileSize: number): string | undefined {
-  return typeFault(row, field) ?? sizeFault(row, maxFileSize);
+export function faultOf(row: FileRow, field: UploadField, intake: IntakeMetadata): string | undefined {
+  return typeFault(row, field, intake) ?? sizeFault(row, intake.maxFileSize);
 }
 
 /** An interrupted file keeps its place until it is picked again, replaced or removed. */

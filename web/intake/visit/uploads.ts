@@ -30,8 +30,8 @@ export function createQueue(slug: string, { api, intake, onTurnedDown }: Surroun
     resumableThreshold: RESUMABLE_BYTES,
     maxRetryAfterMs: MAX_RETRY_AFTER_MS,
     check(row) {
-      const field = fieldOf(row);
-      return field && faultOf(row, field, intake()?.maxFileSize ?? 0);
+      const [field, current] = [fieldOf(row), intake()];
+      return field && current && faultOf(row, field, current);
     },
     admit(row, others) {
       const field = fieldOf(row);
@@ -40,7 +40,12 @@ export function createQueue(slug: string, { api, intake, onTurnedDown }: Surroun
     async createSession(declared, { target: fieldId, fingerprint }) {
       await api.ensureSubmission();
       // With the fingerprint, a repeat takes the place of a session whose answer was lost.
-      return api.call<CreatedSession>('POST', '/uploads/session', { ...declared, fieldId, fingerprint });
+      return api.call<CreatedSession>('POST', '/uploads/session', {
+        ...declared,
+        correctType: true,
+        fieldId,
+        fingerprint,
+      });
     },
     complete: ({ uploadId }) => api.call('POST', '/uploads/complete', { uploadId }),
     readStatus: async ({ uploadId }) =>
