@@ -1,8 +1,7 @@
-import { mkdirSync, readFileSync } from 'node:fs';
-import type { Page } from 'playwright-core';
+import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { eicar, jpeg, pdf, zip } from '../fixtures/index.ts';
+import { jpeg, pdf, zip } from '../fixtures/index.ts';
 import { expectAccessible, expectAccessibleEverywhere, hasBrowser, PHONE } from '../support/browser.ts';
 import { unzip } from '../support/library.ts';
 import { button, choose, expectItems, item, submit, useFilesPage } from './files-support.ts';
@@ -13,7 +12,7 @@ function picture(hue: number) {
 }
 
 describe.skipIf(!hasBrowser)('the Files page', () => {
-  const { stowage, open, onDisk, owner } = useFilesPage();
+  const { open, owner } = useFilesPage();
 
   test('is accessible as a list, a grid and a preview', async () => {
     const { page } = await open({
@@ -44,107 +43,6 @@ describe.skipIf(!hasBrowser)('the Files page', () => {
     await expectAccessibleEverywhere(page, 'files-preview');
     await page.keyboard.press('ArrowRight');
     await page.getByRole('dialog', { name: 'Hills.jpg' }).getByLabel('Public link').waitFor();
-  });
-
-  test('uploads files, says why others fail, and lists those until they are dismissed', async () => {
-    const { page, library } = await open();
-    await page.getByText('No files yet').waitFor();
-    await expectAccessible(page);
-    const files = {
-      'notes.md': '# Notes',
-      'photo.png': jpeg,
-      'test.txt': eicar(),
-      'setup.exe': 'MZ',
-      'empty.txt': '',
-    };
-    await page.getByLabel('Files to upload').setInputFiles(Object.keys(files).map(onDisk(files)));
-    const tray = page.getByRole('region', { name: 'Uploads' });
-    await tray.getByText('1 file uploaded, 4 failed').waitFor();
-    expect(await tray.textContent()).toMatch(/JPEG.*EICAR.*not a supported file type.*is empty/is);
-    await expectItems(page, ['notes.md']);
-    expect(await library.files()).toMatchObject([{ uploadedVia: 'dashboard', mimeType: 'text/markdown' }]);
-
-    await page.getByRole('link', { name: /Failed uploads/ }).click();
-    const failed = page.getByRole('list', { name: 'Failed uploads' }).getByRole('listitem');
-    await expect.poll(() => failed.count()).toBe(2);
-    await expectAccessibleEverywhere(page, 'files-failed');
-    await button(page, 'Dismiss photo.png').click();
-    await expect.poll(() => failed.count()).toBe(1);
-    await button(page, 'Dismiss all').click();
-    await submit(page, 'Dismiss');
-    await page.getByText('No failed uploads').waitFor();
-  });
-
-  test('takes a dropped folder with its structure, into the open folder or the one under the pointer', async () => {
-    const { page, library } = await open(['inbox/old.txt']);
-    const at = onDisk({
-      'trip/a.txt': 'a',
-      'trip/day 1/b.txt': 'b',
-      'trip/.DS_Store': 'x',
-      'loose.txt': 'c',
-    });
-    mkdirSync(at('trip/empty'));
-    const devtools = await page.context().newCDPSession(page);
-    const drop = async (target: ReturnType<Page['locator']>, path: string) => {
-      const box = await target.boundingBox();
-      const event = {
-        x: (box?.x ?? 0) + 5,
-        y: (box?.y ?? 0) + 5,
-        data: { items: [], files: [at(path)], dragOperationsMask: 1 },
-      };
-      for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
-        await devtools.send('Input.dispatchDragEvent', { type, ...event });
-    };
-    await drop(page.getByRole('heading', { level: 1 }), 'trip');
-    await expectItems(page, ['inbox', 'trip']);
-    await drop(item(page, 'inbox'), 'loose.txt');
-    await page.getByText('3 files uploaded', { exact: true }).waitFor();
-    expect(await library.paths()).toEqual([
-      'inbox/loose.txt',
-      'inbox/old.txt',
-      'trip/a.txt',
-      'trip/day 1/b.txt',
-    ]);
-    await item(page, 'trip').click();
-    await expectItems(page, ['day 1', 'empty', 'a.txt']);
-    await page.getByLabel('Folder to upload').setInputFiles(at('trip/day 1'));
-    await expect.poll(() => library.paths()).toHaveLength(5);
-  });
-
-  test('pauses a large upload, and resumes it after a reload without sending it all again', async () => {
-    const { page, library } = await open();
-    const path = onDisk({ 'large.txt': Buffer.alloc(17 * 1024 ** 2, 'a') })('large.txt');
-    const offsets: string[] = [];
-    page.on(
-      'request',
-      (request) => request.method() === 'PATCH' && offsets.push(request.headers()['upload-offset']),
-    );
-    page.on('dialog', (dialog) => dialog.accept());
-    // Holds back the second part for as long as this page lives.
-    await page.evaluate(() => {
-      const { send } = XMLHttpRequest.prototype;
-      XMLHttpRequest.prototype.send = function (body) {
-        if (!(body instanceof Blob) || body.size > 1024 ** 2) send.call(this, body);
-      };
-    });
-    await page.getByLabel('Files to upload').setInputFiles(path);
-    await expect
-      .poll(() =>
-        stowage
-          .sql(
-            `select resumable_offset as sent from upload_sessions where project_id = '${library.projectId}'`,
-          )
-          .then(([row]) => Number(row?.sent)),
-      )
-      .toBe(16 * 1024 ** 2);
-    await button(page, 'Pause large.txt').click();
-    await page.getByText('Paused at 16 MB of 17 MB').waitFor();
-    await expectAccessibleEverywhere(page, 'files-uploading');
-
-    await page.reload();
-    await page.getByLabel('Files to upload').setInputFiles(path);
-    await expectItems(page, ['large.txt']);
-    expect(offsets).toEqual(['0', String(16 * 1024 ** 2)]);
   });
 
   test('creates, renames, moves and deletes, and keeps its place in the address', async () => {

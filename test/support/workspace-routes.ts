@@ -110,6 +110,8 @@ export const SAMPLES: Sample[] = [
   { route: 'GET /folders/status', role: 'viewer', ...ofProject },
   { route: 'GET /folders/:folderId', role: 'viewer' },
   { route: 'POST /folders', role: 'member', body: { ...inProject, path: 'new' } },
+  { route: 'POST /folders/ensure', role: 'member', body: { ...inProject, folderId: ':folderId', paths: ['inner'] } },
+  { route: 'POST /files/find-copies', role: 'viewer', body: { ...inProject, folderId: ':folderId', files: [{ path: 'a.txt', size: 5 }] } },
   { route: 'PATCH /folders/:folderId', role: 'member', body: { name: 'renamed' } },
   { route: 'DELETE /folders/:folderId', role: 'member' },
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { id, pageQuery, pathId } from '../schemas/common.ts';
 import { fileRecord, UPLOAD_SOURCES, VARIANTS } from '../schemas/files.ts';
+import { newSession } from '../schemas/uploads.ts';
 import { MAX_SELECTION } from './limits.ts';
 
 /** As many as one transaction changes. */
@@ -82,6 +83,26 @@ export type NewFolder = z.output<typeof newFolder>;
 
 export const folderChange = z.object({ name: path.optional(), parentPath: fileChange.shape.folderPath });
 export type FolderChange = z.output<typeof folderChange>;
+
+/** Without a `folderId`, the top of the project. */
+const uploadTarget = z.object({ projectId: id, folderId: id.optional() });
+
+export const memberSession = newSession.extend(uploadTarget.shape);
+
+export const folderPaths = uploadTarget.extend({ paths: z.array(path).max(200) });
+export type FolderPaths = z.output<typeof folderPaths>;
+
+export const copySearch = uploadTarget.extend({
+  files: z.array(z.object({ path, size: z.int().min(0) })).max(200),
+});
+export type CopySearch = z.output<typeof copySearch>;
+
+export interface FoundCopy {
+  /** Of the folder that the path ends in: null at the top, and absent if there is no such folder. */
+  folderId?: string | null;
+  /** Whether a file of that name and size is there. */
+  isStored: boolean;
+}
 
 export const failedUploadQuery = pageQuery.extend(projectQuery.shape);
 export type FailedUploadQuery = z.output<typeof failedUploadQuery>;

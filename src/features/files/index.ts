@@ -8,6 +8,7 @@ import { purgeProjectFiles } from './library/delete-files.ts';
 import { applyRetention } from './library/retention.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
+export { type FileLookUp, fileLookUp, pathInFolder } from './folders/upload-targets.ts';
 export { addFile, type ClearedUpload, type FileFacts } from './library/add-file.ts';
 export { removeFiles } from './library/delete-files.ts';
 export { findFile, getFile, lockFiles, type StoredFile, storedFiles } from './library/file-queries.ts';

@@ -10,13 +10,14 @@ import type { SessionRow } from '../../platform/database/tables/uploads.ts';
 import type { Actor, Scope } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { recordAudit } from '../audit/index.ts';
+import { type FileLookUp, fileLookUp } from '../files/index.ts';
 import { getProject } from '../projects/index.ts';
 import { getWorkspace } from '../workspaces/index.ts';
 import { overQuota, type Uploader } from './sessions/admission.ts';
 import { foundIn, lockSession } from './sessions/queries.ts';
 import { checkAllows } from './sessions/states.ts';
 import { forEachSession } from './sessions/sweeps.ts';
-import { dismiss, retryScan } from './sessions/transitions.ts';
+import { dismiss, markArrivedLater, retryScan } from './sessions/transitions.ts';
 
 export async function memberUploader(db: Executor, { workspaceId }: Scope): Promise<Uploader> {
   return { workspaceId, via: 'dashboard', limits: (await getWorkspace(db, workspaceId)).limits };
@@ -42,12 +43,27 @@ function toFailedUpload(session: SessionRow): FailedUpload {
   };
 }
 
-/** Newest first. */
+/** A refusal of the content stays listed, whatever came later. */
+async function arrivedLater(lookUp: FileLookUp, session: SessionRow): Promise<boolean> {
+  if (session.failure_kind === 'malware' || session.failure_kind === 'content_mismatch') return false;
+  const { folder_id: folderId, original_name: path, size_bytes: size, sha256 } = session;
+  const { files } = await lookUp(
+    folderId,
+    folderId ? path.slice(path.lastIndexOf('/') + 1) : path,
+    size,
+    session.created_at,
+  );
+  return files.some((file) => sha256 === null || file.sha256 === sha256);
+}
+
+/** Newest first. Those that arrived on a later try are marked as they are met, which costs uploads nothing. */
 export async function listFailedUploads(
-  db: Executor,
+  services: Services,
   scope: Scope,
-  { projectId, limit, cursor }: FailedUploadQuery,
+  query: FailedUploadQuery,
 ): Promise<Page<FailedUpload>> {
+  const { db } = services;
+  const { projectId, limit, cursor } = query;
   await getProject(db, scope, projectId);
   const [before] = readCursor<[string]>(cursor, 'string') ?? [];
   const failed = db.query
@@ -56,8 +72,14 @@ export async function listFailedUploads(
     .where((where) => isListed(where, projectId))
     .orderBy('id', 'desc')
     .limit(limit + 1);
-  const rows = await (before ? failed.where('id', '<', before) : failed).execute();
-  return toPage(rows, limit, (row) => [row.id], toFailedUpload);
+  const lookUp = fileLookUp(db, projectId);
+  for (;;) {
+    const rows = await (before ? failed.where('id', '<', before) : failed).execute();
+    const arrived: string[] = [];
+    for (const row of rows) if (await arrivedLater(lookUp, row)) arrived.push(row.id);
+    if (arrived.length === 0) return toPage(rows, limit, (row) => [row.id], toFailedUpload);
+    await db.transaction((tx) => markArrivedLater(tx, arrived));
+  }
 }
 
 export function dismissFailedUpload(services: Services, actor: Actor, id: string): Promise<void> {

@@ -1,9 +1,10 @@
-import { failedUploadQuery, projectQuery } from '../../contract/dashboard/files.ts';
+import { failedUploadQuery, memberSession, projectQuery } from '../../contract/dashboard/files.ts';
 import { notFound } from '../../contract/errors.ts';
-import { newSession, uploadParams as params, uploadReference } from '../../contract/schemas/uploads.ts';
+import { uploadParams as params, uploadReference } from '../../contract/schemas/uploads.ts';
 import type { Routes, Scope } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { recordAudit } from '../audit/index.ts';
+import { pathInFolder } from '../files/index.ts';
 import { getProject } from '../projects/index.ts';
 import {
   dismissFailedUpload,
@@ -28,10 +29,11 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
 
   routes.post(
     '/uploads/session',
-    { config, schema: { body: newSession } },
+    { config, schema: { body: memberSession } },
     async ({ member, body }, reply) => {
       const summary = `Started an upload to the project "${(await getProject(db, member, body.projectId)).name}"`;
-      const { created } = await createSession(services, await memberUploader(db, member), body, {
+      const request = { ...body, filename: await pathInFolder(db, body) };
+      const { created } = await createSession(services, await memberUploader(db, member), request, {
         afterAdmission: (tx, { file_id: targetId }) =>
           recordAudit(services, tx, member, { action: 'upload.started', targetId, summary }),
       });
@@ -61,7 +63,7 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
   routes.get(
     '/uploads/failed',
     { config: { permission: 'workspace:view' }, schema: { querystring: failedUploadQuery } },
-    ({ member, query }) => listFailedUploads(db, member, query),
+    ({ member, query }) => listFailedUploads(services, member, query),
   );
 
   routes.delete(

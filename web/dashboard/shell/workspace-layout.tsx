@@ -1,6 +1,6 @@
 import { Outlet, useLocation, useParams } from '@tanstack/react-router';
 import { MenuIcon } from 'lucide-react';
-import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { lazy, type ReactNode, Suspense, useEffect, useMemo, useRef, useState } from 'react';
 import { IconButton, Logo, Sheet, toast, writePreference } from '../../ui/index.ts';
 import { queryClient } from '../api/query-client.ts';
 import { refreshMe, useMe } from '../api/session.ts';
@@ -9,6 +9,10 @@ import { LeaveGuard } from './leave-guard.tsx';
 import { permissionFor } from './navigation.ts';
 import { NoAccessPage, NotFoundPage, RemovedPage } from './problem-pages.tsx';
 import { Sidebar } from './sidebar.tsx';
+
+const UploadTray = lazy(async () => ({
+  default: (await import('../pages/files/uploads/upload-tray.tsx')).UploadTray,
+}));
 
 export function WorkspaceLayout(): ReactNode {
   const { workspaceId } = useParams({ strict: false });
@@ -94,6 +98,9 @@ function Frame(): ReactNode {
         className="mx-auto max-w-7xl px-4 pt-6 pb-20 outline-none sm:px-8 lg:pt-8"
       >
         {allowed ? <Outlet /> : <NoAccessPage />}
+        <Suspense>
+          <UploadTray />
+        </Suspense>
       </main>
       <LeaveGuard />
     </div>

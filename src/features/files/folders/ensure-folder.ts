@@ -1,4 +1,4 @@
-import type { Transaction } from '../../../platform/database/database.ts';
+import type { Executor, Transaction } from '../../../platform/database/database.ts';
 import { nameKeys } from '../../../platform/database/name-keys.ts';
 import { prepared } from '../../../platform/database/prepared.ts';
 import type { FolderRow } from '../../../platform/database/tables/files.ts';
@@ -23,7 +23,7 @@ export function lockFolders(tx: Transaction, projectId: string): Promise<void> {
   return tx.lock(`folders:${projectId}`);
 }
 
-export function placeOf(projectId: string, parent: LocatedFolder | undefined, name: string): Place {
+export function placeOf(projectId: string, parent: { id: string } | undefined, name: string): Place {
   return {
     project_id: projectId,
     parent_id: parent?.id ?? projectId,
@@ -33,8 +33,8 @@ export function placeOf(projectId: string, parent: LocatedFolder | undefined, na
   };
 }
 
-export async function folderAt(tx: Transaction, place: Place): Promise<FolderRow | undefined> {
-  return (await selectAt(tx, place))[0];
+export async function folderAt(db: Executor, place: Place): Promise<FolderRow | undefined> {
+  return (await selectAt(db, place))[0];
 }
 
 export async function insertFolder(tx: Transaction, place: Place, now: number): Promise<FolderRow> {

@@ -6,6 +6,7 @@ import { changeFolder, createFolder, deleteFolder } from './change-folders.ts';
 import { ancestorsOf, getFolder, toFolder } from './folder-queries.ts';
 import { nextOwed } from './folder-work.ts';
 import { countFolders, listFolders } from './list-folders.ts';
+import { ensureFolders, findCopies } from './upload-targets.ts';
 
 export function folderRoutes(routes: Routes, services: Services): void {
   const { db } = services;
@@ -46,6 +47,18 @@ export function folderRoutes(routes: Routes, services: Services): void {
     { config: { permission: 'file:manage' }, schema: { body: wire.newFolder } },
     async ({ member, body }, reply) =>
       reply.code(201).send({ folder: toFolder(await createFolder(services, member, body)) }),
+  );
+
+  routes.post(
+    '/folders/ensure',
+    { config: { permission: 'file:manage' }, schema: { body: wire.folderPaths } },
+    async ({ member, body }) => ({ folderIds: await ensureFolders(services, member, body) }),
+  );
+
+  routes.post(
+    '/files/find-copies',
+    { config: { permission: 'workspace:view' }, schema: { body: wire.copySearch } },
+    async ({ member, body }) => ({ copies: await findCopies(db, member, body) }),
   );
 
   routes.patch(

@@ -7,7 +7,9 @@ import type { FileRow } from '../../../platform/database/tables/files.ts';
 import type { SessionRow, StoredBytes } from '../../../platform/database/tables/uploads.ts';
 import type { Services } from '../../../platform/services.ts';
 import { countUpload } from '../../usage/index.ts';
-import { ensureFolder } from '../folders/ensure-folder.ts';
+import { ensureFolder, lockFolders } from '../folders/ensure-folder.ts';
+import { locateFolder } from '../folders/folder-queries.ts';
+import { removeFiles } from './delete-files.ts';
 import { eventOrigin, toFileObject } from './file-shapes.ts';
 
 const insertFile = prepared((db, row: FileRow) => db.query.insertInto('files').values(row));
@@ -28,7 +30,10 @@ export async function addFile(
   const segments = upload.original_name.split('/');
   const sentName = segments.pop() ?? '';
   const name = upload.correct_type ? correctedName(sentName, upload.extension) : sentName;
-  const folder = await ensureFolder(tx, upload.project_id, segments, now);
+  if (upload.folder_id) await lockFolders(tx, upload.project_id);
+  const folder = await (upload.folder_id
+    ? locateFolder(tx, upload.folder_id)
+    : ensureFolder(tx, upload.project_id, segments, now));
   const row: FileRow = {
     id: upload.file_id,
     workspace_id: upload.workspace_id,
@@ -60,4 +65,6 @@ export async function addFile(
   });
   // Last, because every upload to the project waits on these rows until the commit.
   await countUpload(tx, row, now);
+  // Its folder was deleted on the way. It goes the way of the rest, as it would have a moment sooner.
+  if (upload.folder_id && !folder) await removeFiles(services, tx, [row]);
 }

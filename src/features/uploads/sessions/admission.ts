@@ -40,6 +40,7 @@ export interface UploadRequest {
   isPublic?: boolean;
   metadata?: Metadata;
   sha256?: string;
+  folderId?: string;
 }
 
 /** A request whose name, type and size are allowed. */
@@ -145,6 +146,7 @@ export async function admitUpload(
     status: 'PENDING',
     original_name: upload.name.path,
     metadata: upload.metadata ? toJson(upload.metadata) : null,
+    folder_id: upload.folderId ?? null,
     extension: upload.name.extension,
     is_public: toFlag(upload.isPublic ?? false),
     correct_type: toFlag(upload.correctType ?? false),

@@ -227,6 +227,16 @@ export async function dismiss(services: Services, tx: Transaction, session: Sess
   await giveUpKeptBytes(services, tx, session, { dismissed: 1, ...NAMELESS });
 }
 
+/** Takes failures off the list and changes nothing else, so it needs no lock. */
+export async function markArrivedLater(tx: Transaction, ids: string[]): Promise<void> {
+  await tx.query
+    .updateTable('upload_sessions')
+    .set({ dismissed: 1 })
+    .where('id', 'in', ids)
+    .where('status', '=', 'FAILED')
+    .execute();
+}
+
 export async function giveUpKeptBytes(
   services: Services,
   tx: Transaction,

@@ -35,6 +35,8 @@ export async function up(schema: SchemaEditor): Promise<void> {
   await schema.addColumn('projects', 'public_cache_seconds', 'integer');
   await sql`update projects set public_cache_seconds = 300`.execute(tx.query);
 
+  await schema.addColumn('upload_sessions', 'folder_id', 'text?');
+
   await schema.createTable('archive_selections', {
     id: 'text',
     file_ids: 'text',

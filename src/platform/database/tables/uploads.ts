@@ -29,6 +29,8 @@ export interface SessionRow extends Omit<StoredBytes, 'blob_key' | 'sha256'> {
   // What was declared. The name and metadata are emptied when the file takes them over, or nobody needs them.
   original_name: string;
   metadata: Json<Metadata> | null;
+  /** The folder that a member chose, wherever it is by the end. Without one, the name's path decides. */
+  folder_id: string | null;
   /** Whether the name, type and extension are corrected, where they would otherwise be refused. */
   correct_type: Flag;
   is_public: Flag;
@@ -65,7 +67,7 @@ export interface SessionRow extends Omit<StoredBytes, 'blob_key' | 'sha256'> {
   failure_reason: string | null;
   /** Set while the bytes of a file that could not be scanned are kept for a retry. */
   bytes_kept_until: Time | null;
-  /** Whether a member has taken it off the list of failures. */
+  /** Whether it is off the list of failures: a member took it off, or the file arrived on a later try. */
   dismissed: Flag;
 }
 

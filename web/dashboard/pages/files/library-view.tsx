@@ -24,7 +24,6 @@ import { FailedUploads } from './failed-uploads.tsx';
 import { type Library, LibraryContext, type Task } from './library-context.ts';
 import { PageActions } from './page-actions.tsx';
 import { PageDropZone } from './uploads/page-drop-zone.tsx';
-import { UploadTray } from './uploads/upload-tray.tsx';
 
 interface LibraryViewProps {
   project: Library['project'];
@@ -91,7 +90,6 @@ export function LibraryView({ project, projects }: LibraryViewProps): ReactNode 
       </Sheet>
       {task && <TaskDialog task={task} onClose={() => start(undefined)} />}
       {canManage && isReady && <PageDropZone />}
-      <UploadTray />
     </LibraryContext>
   );
 }

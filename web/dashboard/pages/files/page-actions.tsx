@@ -13,7 +13,7 @@ export function PageActions({ disabled }: { disabled: boolean }): ReactNode {
   const path = trail.at(-1)?.path ?? '';
 
   function onPicked({ target }: ChangeEvent<HTMLInputElement>): void {
-    uploadTo(path, fromInput(target.files));
+    uploadTo(trail.at(-1)?.id, fromInput(target.files));
     // So that picking the same file again is a change too.
     target.value = '';
   }

@@ -46,7 +46,9 @@ export function Breadcrumbs(): ReactNode {
 }
 
 function Crumb({ step, isLast }: { step: Step; isLast: boolean }): ReactNode {
-  const drop = useFolderDrop(isLast ? undefined : step.path);
+  const drop = useFolderDrop(
+    isLast || step.path === undefined ? undefined : { id: step.id, path: step.path },
+  );
   if (isLast) {
     return (
       <li aria-current="page" className="truncate px-1.5 py-1 font-semibold">

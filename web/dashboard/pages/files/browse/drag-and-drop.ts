@@ -11,6 +11,12 @@ const CHOSEN = 'application/x-stowage-items';
 export const DROP_TARGET_CLASS =
   'data-over:bg-accent-soft data-over:outline-2 data-over:-outline-offset-2 data-over:outline-accent';
 
+/** A folder, or without an id, the top of the project. */
+export interface DropPlace {
+  id?: string;
+  path: string;
+}
+
 type DropProps = HTMLAttributes<HTMLElement> & { 'data-over'?: true };
 
 /** Dragging a selected item drags the whole selection. */
@@ -28,12 +34,12 @@ export function dragProps(item: Item, selection: Selection): HTMLAttributes<HTML
 }
 
 /** Lets a folder take stored files and folders, which move, and files from the computer, which upload. */
-export function useFolderDrop(path: string | undefined): DropProps {
+export function useFolderDrop(place: DropPlace | undefined): DropProps {
   const { canManage } = useLibrary();
   const { move } = useFileActions();
   const uploadTo = useUploadTo();
   const [isOver, setOver] = useState(false);
-  if (path === undefined || !canManage) return {};
+  if (place === undefined || !canManage) return {};
 
   const accepts = ({ dataTransfer }: DragEvent): boolean =>
     holdsFiles(dataTransfer) || dataTransfer.types.includes(CHOSEN);
@@ -50,10 +56,10 @@ export function useFolderDrop(path: string | undefined): DropProps {
       if (!accepts(event)) return;
       event.preventDefault();
       const dragged = event.dataTransfer.getData(CHOSEN);
-      if (!dragged) return uploadTo(path, fromDrop(event.dataTransfer));
+      if (!dragged) return uploadTo(place.id, fromDrop(event.dataTransfer));
       const chosen: Chosen = JSON.parse(dragged);
-      chosen.folders = chosen.folders.filter((folder) => folder.path !== path);
-      if (sizeOf(chosen) > 0) move(chosen, path);
+      chosen.folders = chosen.folders.filter((folder) => folder.id !== place.id);
+      if (sizeOf(chosen) > 0) move(chosen, place.path);
     },
   };
 }

@@ -76,7 +76,7 @@ function FolderTile({ folder, selection }: Pick<ItemsProps, 'selection'> & { fol
         selection.has(folder) && 'border-accent! ring-1 ring-accent',
       )}
       {...(canManage && dragProps(folder, selection))}
-      {...useFolderDrop(folder.path)}
+      {...useFolderDrop(folder)}
     >
       <SelectBox item={folder} selection={selection} />
       <FolderIcon className="fill-current/20 text-accent" aria-hidden="true" />

@@ -102,7 +102,7 @@ function FolderRow({
     <tr
       data-item={folder.id}
       className={cx(ROW, DROP_TARGET_CLASS, selection.has(folder) && 'bg-accent-soft!')}
-      {...useFolderDrop(folder.path)}
+      {...useFolderDrop(folder)}
       {...(canManage && dragProps(folder, selection))}
     >
       <td className="pl-2 pointer-coarse:pl-0">

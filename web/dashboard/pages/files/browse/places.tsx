@@ -22,7 +22,10 @@ function Place({ icon: Icon, label, change, path, onClick, children }: PlaceProp
   const [{ folderId, view }] = useAddress();
   const isCurrent = folderId === change.folderId && view === change.view;
   return (
-    <div className={cx('flex min-w-0 flex-1 rounded-lg', DROP_TARGET_CLASS)} {...useFolderDrop(path)}>
+    <div
+      className={cx('flex min-w-0 flex-1 rounded-lg', DROP_TARGET_CLASS)}
+      {...useFolderDrop(path === undefined ? undefined : { id: change.folderId, path })}
+    >
       <AddressLink
         change={{ ...PROJECT_TOP, ...change }}
         isCurrent={isCurrent}

@@ -19,7 +19,7 @@ export function PageDropZone(): ReactNode {
     if (type === 'dragleave' && relatedTarget) return;
     event.preventDefault();
     setOver(type === 'dragover' && !defaultPrevented);
-    if (type === 'drop' && !defaultPrevented) uploadTo(folder?.path ?? '', fromDrop(dataTransfer));
+    if (type === 'drop' && !defaultPrevented) uploadTo(folder?.id, fromDrop(dataTransfer));
   });
   useEffect(() => {
     for (const type of EVENTS) window.addEventListener(type, onDrag);

@@ -1,36 +1,39 @@
 import { CircleAlert, CircleCheck, Pause, Play, RotateCw, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isUnsent } from '../../../../../sdk/src/browser.ts';
 import { cx, formatBytes, IconButton, Progress, Spinner } from '../../../../ui/index.ts';
-import { isUnsent, type Upload } from './upload.ts';
-import { pause, remove, resume } from './upload-queue.ts';
+import type { Queue, Upload } from './workspace-uploads.ts';
 
-function statusOf({ state, note, sentBytes, file }: Upload): string {
-  const progress = `${formatBytes(sentBytes)} of ${formatBytes(file.size)}`;
-  const words = {
-    waiting: 'Waiting',
-    sending: progress,
+function statusOf({ state, error, retrying, loaded, size }: Upload): string {
+  if (retrying)
+    return retrying.offline ? 'Waiting for a connection' : `Trying again. ${retrying.error.message}`;
+  if (state === 'interrupted') return 'Not uploaded. Pick it again.';
+  const progress = `${formatBytes(loaded)} of ${formatBytes(size)}`;
+  const words: Partial<Record<Upload['state'], string>> = {
+    uploading: progress,
     paused: `Paused at ${progress}`,
     checking: 'Checking and scanning',
+    done: formatBytes(size),
   };
-  return note ?? words[state as keyof typeof words] ?? formatBytes(file.size);
+  return error?.message ?? words[state] ?? 'Waiting';
 }
 
-export function UploadRow({ upload }: { upload: Upload }): ReactNode {
-  const { state, file } = upload;
-  const isLost = state === 'failed' || state === 'refused';
+export function UploadRow({ upload, queue }: { upload: Upload; queue: Queue }): ReactNode {
+  const { id, state, name } = upload;
+  const isLost = state === 'failed' || state === 'refused' || state === 'interrupted';
   const isPaused = state === 'paused';
   return (
     <li className="flex items-center gap-1 py-2 pr-2 pl-4">
       <div className="min-w-0 flex-1 pr-2">
-        <p title={upload.path} className="truncate font-medium">
-          {file.name}
+        <p title={name} className="truncate font-medium">
+          {name}
         </p>
-        {(state === 'sending' || isPaused) && (
+        {(state === 'uploading' || isPaused) && (
           <div className="py-1">
             <Progress
-              label={`Uploading ${file.name}`}
-              value={upload.sentBytes}
-              max={file.size}
+              label={`Uploading ${name}`}
+              value={upload.loaded}
+              max={upload.size}
               tone={isPaused ? 'warning' : 'accent'}
             />
           </div>
@@ -40,16 +43,17 @@ export function UploadRow({ upload }: { upload: Upload }): ReactNode {
         </p>
       </div>
       {state === 'failed' && (
-        <IconButton icon={RotateCw} label={`Retry ${file.name}`} onClick={() => resume([upload])} />
+        <IconButton icon={RotateCw} label={`Retry ${name}`} onClick={() => queue.resume(id)} />
       )}
       {isUnsent(upload) ? (
         <>
           <IconButton
             icon={isPaused ? Play : Pause}
-            label={`${isPaused ? 'Resume' : 'Pause'} ${file.name}`}
-            onClick={() => (isPaused ? resume([upload]) : pause(upload))}
+            label={`${isPaused ? 'Resume' : 'Pause'} ${name}`}
+            disabled={state === 'reading'}
+            onClick={() => (isPaused ? queue.resume(id) : queue.pause(id))}
           />
-          <IconButton icon={X} label={`Cancel ${file.name}`} onClick={() => remove([upload])} />
+          <IconButton icon={X} label={`Cancel ${name}`} onClick={() => queue.remove(id)} />
         </>
       ) : (
         <span className="grid size-8 shrink-0 place-items-center">
