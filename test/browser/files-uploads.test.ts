@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
-import { eicar, jpeg } from '../fixtures/index.ts';
+import { eicar, jpeg, pdf } from '../fixtures/index.ts';
 import { expectAccessible, expectAccessibleEverywhere, hasBrowser } from '../support/browser.ts';
 import { button, choose, expectItems, item, submit, useFilesPage } from './files-support.ts';
 
@@ -37,15 +37,15 @@ describe.skipIf(!hasBrowser)('uploads on the Files page', () => {
     await expectAccessible(page);
     const files = {
       'notes.md': '# Notes',
-      'photo.png': jpeg,
+      'photo.png': pdf(),
       'test.txt': eicar(),
       'setup.exe': 'MZ',
       'empty.txt': '',
     };
     await page.getByLabel('Files to upload').setInputFiles(Object.keys(files).map(onDisk(files)));
     const tray = page.getByRole('region', { name: 'Uploads' });
-    await tray.getByText('1 file uploaded, 4 failed').waitFor();
-    expect(await tray.textContent()).toMatch(/JPEG.*EICAR.*not a supported file type.*is empty/is);
+    await tray.getByText('1 file uploaded, 4 failed', { exact: true }).waitFor();
+    expect(await tray.textContent()).toMatch(/PDF.*EICAR.*not a supported file type.*is empty/is);
     await expectItems(page, ['notes.md']);
     expect(await library.files()).toMatchObject([{ uploadedVia: 'dashboard', mimeType: 'text/markdown' }]);
 
@@ -206,6 +206,35 @@ describe.skipIf(!hasBrowser)('uploads on the Files page', () => {
     await button(page, 'Show 10 more').click();
     await expect.poll(() => page.getByRole('img', { name: 'Failed' }).count()).toBe(70);
     await page.getByText(/EICAR/i).waitFor();
+  });
+
+  test("are stored as what they are, known again as picked, and take the project's extra types", async () => {
+    const { page, library } = await open();
+    const files = {
+      'IMG_1.HEIC': jpeg,
+      'photo.jfif': jpeg,
+      'event.ics': 'BEGIN:VCALENDAR\r\nEND:VCALENDAR\r\n',
+    };
+    const pick = () =>
+      page.getByLabel('Files to upload').setInputFiles(Object.keys(files).map(onDisk(files)));
+    await pick();
+    await page.getByText('2 files uploaded, 1 failed', { exact: true }).waitFor();
+    await library.owner.patch(`/projects/${library.projectId}`, { extraExtensions: ['ics'] });
+    await page.reload();
+    await pick();
+    await button(page, 'Skip them').click();
+    await page.getByText('1 file uploaded', { exact: true }).waitFor();
+    await expectItems(page, ['event.ics', 'IMG_1.jpg', 'photo.jpg']);
+
+    await item(page, 'event.ics').press('F2');
+    await page.getByRole('textbox', { name: 'Name' }).fill('party');
+    await library.owner.patch(`/files/${(await library.files({ q: 'event' }))[0].id}`, {
+      name: 'theirs.ics',
+    });
+    await page.keyboard.press('Enter');
+    await page.getByText('Somebody else has just renamed it to “theirs.ics”').waitFor();
+    await submit(page, 'Rename');
+    await expectItems(page, ['IMG_1.jpg', 'party.ics', 'photo.jpg']);
   });
 
   // It moves the clock, so it comes last.

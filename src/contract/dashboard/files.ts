@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { id, pageQuery, pathId } from '../schemas/common.ts';
+import { expected } from '../schemas/expected.ts';
 import { fileRecord, UPLOAD_SOURCES, VARIANTS } from '../schemas/files.ts';
 import { newSession } from '../schemas/uploads.ts';
 import { MAX_SELECTION } from './limits.ts';
@@ -30,11 +31,12 @@ export const fileChange = z.object({
   name: path.optional(),
   folderPath: path.nullish().describe('Made if need be. Empty or null for the top of the project.'),
   isPublic: z.boolean().optional(),
+  expected,
 });
 export type FileChange = z.output<typeof fileChange>;
 
 export const fileSelection = z.object({ fileIds });
-export const bulkChange = fileChange.omit({ name: true }).extend({ fileIds });
+export const bulkChange = fileChange.omit({ name: true, expected: true }).extend({ fileIds });
 
 export const thumbnailQuery = z.object({
   variant: z.enum(VARIANTS).exclude(['original']).default('thumb_320'),
@@ -81,7 +83,11 @@ export type FolderListQuery = z.output<typeof folderListQuery>;
 export const newFolder = z.object({ projectId: id, path });
 export type NewFolder = z.output<typeof newFolder>;
 
-export const folderChange = z.object({ name: path.optional(), parentPath: fileChange.shape.folderPath });
+export const folderChange = z.object({
+  name: path.optional(),
+  parentPath: fileChange.shape.folderPath,
+  expected,
+});
 export type FolderChange = z.output<typeof folderChange>;
 
 /** Without a `folderId`, the top of the project. */

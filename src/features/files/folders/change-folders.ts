@@ -1,6 +1,7 @@
 import type { FolderChange, NewFolder } from '../../../contract/dashboard/files.ts';
 import { ApiError, invalid } from '../../../contract/errors.ts';
 import { parsePath } from '../../../contract/file-names.ts';
+import { checkExpected } from '../../../contract/schemas/expected.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import type { Actor } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
@@ -55,6 +56,7 @@ export function changeFolder(
 ): Promise<LocatedFolder> {
   return services.db.transaction(async (tx) => {
     const folder = await lockFolder(tx, actor, id);
+    checkExpected({ name: folder.name }, change.expected);
     const { project_id: projectId } = folder;
     const name = change.name === undefined ? folder.name : parseName(change.name);
     const parent =

@@ -13,7 +13,7 @@ import { joinPath } from '../library/path-rules.ts';
 import { ensureFolder, folderAt, lockFolders, placeOf } from './ensure-folder.ts';
 import { type LocatedFolder, locateFolder } from './folder-queries.ts';
 
-/** Files of one name and size can be many, as when each visitor sends the same form. */
+/** Files of one name and size can be many, as when each visitor sends the same form. Any few will do. */
 const MOST_COPIES = 20;
 
 async function folderOf(
@@ -86,17 +86,22 @@ export function fileLookUp(db: Executor, projectId: string): FileLookUp {
       folderId = known.get(key);
       if (folderId === undefined) return { files: [] };
     }
+    // `correctType` may have stored it under another extension, so every ending of its stem is read.
+    const stem = nameKeys(name.replace(/\.[^.]*$/, '')).sort_name;
     const files = await storedFiles(db)
       .where('project_id', '=', projectId)
       .where('folder_id', folderId === null ? 'is' : '=', folderId)
-      .where('sort_name', '=', nameKeys(name).sort_name)
+      .where('sort_name', '>=', stem)
+      .where('sort_name', '<', `${stem}\x02`)
+      .where('created_at', '>=', since)
       .where('size_bytes', '=', size)
-      .orderBy('id', 'desc')
       .limit(MOST_COPIES)
       .execute();
     return {
       folderId,
-      files: files.filter((file) => file.name.normalize() === name && file.created_at >= since),
+      files: files.filter((file) =>
+        [file.name, file.original_name.split('/').pop()].some((other) => other?.normalize() === name),
+      ),
     };
   };
 }

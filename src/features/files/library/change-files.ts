@@ -2,6 +2,7 @@ import type { FileChange } from '../../../contract/dashboard/files.ts';
 import { invalid, notFound } from '../../../contract/errors.ts';
 import { parsePath } from '../../../contract/file-names.ts';
 import { lastExtension } from '../../../contract/file-types.ts';
+import { checkExpected } from '../../../contract/schemas/expected.ts';
 import { toFlag } from '../../../platform/database/codec.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import { nameKeys } from '../../../platform/database/name-keys.ts';
@@ -70,6 +71,7 @@ export function changeFiles(
       tx,
       found.map((file) => file.id),
     )) {
+      checkExpected({ name: before.name }, change.expected);
       const edited = await edit(before);
       const isSame = (['name', 'folder_id', 'is_public'] as const).every(
         (column) => edited[column] === before[column],

@@ -1,5 +1,6 @@
 import { createContext, use } from 'react';
 import type { Folder } from '../../../../src/contract/dashboard/files.ts';
+import type { Project } from '../../../../src/contract/schemas/projects.ts';
 import type { Chosen, Item } from './chosen.ts';
 
 /** What a dialog is open for. */
@@ -9,7 +10,7 @@ export type Task =
   | { kind: 'move' | 'delete'; chosen: Chosen };
 
 export interface Library {
-  project: { id: string; name: string; publicCacheSeconds: number };
+  project: Project;
   /** The open folder and those above it, from the top. Empty at the top of the project. */
   trail: Folder[];
   canManage: boolean;

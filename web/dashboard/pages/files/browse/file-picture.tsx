@@ -9,7 +9,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { extensionOf, type FileCategory } from '../../../../../src/contract/file-types.ts';
+import { extensionOf, type FileCategory, lastExtension } from '../../../../../src/contract/file-types.ts';
 import type { FileRecord } from '../../../../../src/contract/schemas/files.ts';
 import { canHaveThumbnail } from '../../../../../src/contract/thumbnails.ts';
 import { cx } from '../../../../ui/index.ts';
@@ -47,7 +47,9 @@ export function FilePicture({ file, large }: { file: FileRecord; large?: boolean
   return (
     <span aria-hidden="true" className={cx(frame, 'flex flex-col items-center justify-center gap-1.5', tone)}>
       <Icon className={large ? 'size-8' : 'size-4.5'} strokeWidth={large ? 1.5 : 2} />
-      {large && <span className="text-xs font-semibold tracking-wide uppercase">{extension}</span>}
+      {large && (
+        <span className="text-xs font-semibold tracking-wide uppercase">{lastExtension(file.name)}</span>
+      )}
     </span>
   );
 }

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { extensionOf } from '../../../../../src/contract/file-types.ts';
+import { isKnown, lastExtension } from '../../../../../src/contract/file-types.ts';
 import { FormDialog, TextField } from '../../../../ui/index.ts';
 import { type Api, useWorkspaceMutation } from '../../../api/index.ts';
 
@@ -23,10 +23,11 @@ export function NameDialog({
 }: NameDialogProps): ReactNode {
   const [typed, setTyped] = useState(name);
   const change = useWorkspaceMutation(save, { onSuccess: dialog.onClose });
-  const suffix = keepsExtension ? name.slice(name.lastIndexOf('.')) : '';
+  const suffix = keepsExtension && lastExtension(name) ? name.slice(name.lastIndexOf('.')) : '';
   const wanted = typed.trim();
   // Another known extension is left for the server to explain; any other name gets the file's own.
-  const whole = suffix && extensionOf(wanted) === undefined ? wanted + suffix : wanted;
+  const ending = lastExtension(wanted);
+  const whole = isKnown(ending) || ending === lastExtension(name) ? wanted : wanted + suffix;
   return (
     <FormDialog
       {...dialog}

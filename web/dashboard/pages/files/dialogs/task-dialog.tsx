@@ -1,5 +1,7 @@
-import type { ReactNode } from 'react';
-import { isFile } from '../chosen.ts';
+import { type ReactNode, useRef } from 'react';
+import { RequestError } from '../../../../ui/index.ts';
+import type { Api } from '../../../api/index.ts';
+import { type Item, isFile } from '../chosen.ts';
 import { type Task, useLibrary } from '../library-context.ts';
 import { joinPath, tidyPath } from '../paths.ts';
 import { DeleteDialog } from './delete-dialog.tsx';
@@ -21,22 +23,35 @@ export function TaskDialog({ task, onClose }: { task: Task; onClose: () => void 
           onClose={onClose}
         />
       );
-    case 'rename': {
-      const kind = isFile(task.item) ? 'file' : 'folder';
-      return (
-        <NameDialog
-          title={`Rename ${kind}`}
-          submitLabel="Rename"
-          name={task.item.name}
-          keepsExtension={kind === 'file'}
-          save={(api, name) => api.patch(`/${kind}s/${task.item.id}`, { name })}
-          onClose={onClose}
-        />
-      );
-    }
+    case 'rename':
+      return <RenameDialog item={task.item} onClose={onClose} />;
     case 'move':
       return <MoveDialog chosen={task.chosen} onClose={onClose} />;
     case 'delete':
       return <DeleteDialog chosen={task.chosen} onClose={onClose} />;
   }
+}
+
+function RenameDialog({ item, onClose }: { item: Item; onClose: () => void }): ReactNode {
+  const kind = isFile(item) ? 'file' : 'folder';
+  const seen = useRef(item.name);
+  const save = (api: Api, name: string): Promise<unknown> =>
+    api.patch(`/${kind}s/${item.id}`, { name, expected: { name: seen.current } }).catch((error: unknown) => {
+      if (!(error instanceof RequestError && error.current)) throw error;
+      seen.current = (error.current as Item).name;
+      throw new RequestError(
+        `Somebody else has just renamed it to “${seen.current}”. Choose Rename again to replace that name with yours.`,
+        409,
+      );
+    });
+  return (
+    <NameDialog
+      title={`Rename ${kind}`}
+      submitLabel="Rename"
+      name={item.name}
+      keepsExtension={kind === 'file'}
+      save={save}
+      onClose={onClose}
+    />
+  );
 }

@@ -1,6 +1,6 @@
-import { type UseMutationResult, useMutation } from '@tanstack/react-query';
+import type { UseMutationResult } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { Progress, toast } from '../../../../ui/index.ts';
+import { Progress, toast, useAction } from '../../../../ui/index.ts';
 import { type Api, refreshWorkspace, useWorkspace } from '../../../api/index.ts';
 import { type Chosen, describeOutcome, type Outcome, sizeOf } from '../chosen.ts';
 
@@ -12,7 +12,7 @@ export function useBulkAction(
 ): [UseMutationResult<Outcome, Error, void>, ReactNode] {
   const { id, api } = useWorkspace();
   const [handled, setHandled] = useState(0);
-  const action = useMutation({
+  const action = useAction<Outcome, void>({
     // After a failure too, since some may have changed before it.
     mutationFn: () => apply(api, setHandled).finally(() => refreshWorkspace(id)),
     onSuccess: (outcome) => toast.success(describeOutcome(outcome, verb)),

@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { extensionOf } from '../../../../../src/contract/file-types.ts';
 import type { Access, FileRecord } from '../../../../../src/contract/schemas/files.ts';
 import { EmptyState, QueryBoundary } from '../../../../ui/index.ts';
 import { useWorkspace } from '../../../api/index.ts';
@@ -11,7 +12,9 @@ const URL_SECONDS = 4 * 3600;
 
 type Kind = 'image' | 'video' | 'audio' | 'pdf' | 'text';
 
-function kindOf({ category, mimeType }: FileRecord): Kind | undefined {
+function kindOf({ name, category, mimeType }: FileRecord): Kind | undefined {
+  // A project's extra types are only ever downloaded.
+  if (extensionOf(name) === undefined) return undefined;
   if (category === 'image' || category === 'video' || category === 'audio') return category;
   // Phones have no viewer to put in a frame, and would download the file instead.
   if (mimeType === 'application/pdf') return navigator.pdfViewerEnabled ? 'pdf' : undefined;

@@ -9,6 +9,7 @@ import { parentOf } from '../paths.ts';
 import type { Picked } from './picked-files.ts';
 import {
   type CopyChoice,
+  extraExtensions,
   refusalOf,
   type Target,
   useUploads,
@@ -80,8 +81,7 @@ async function withoutUnwantedCopies(
 
 async function enqueue(uploads: WorkspaceUploads, api: Api, target: Target, picked: Picked): Promise<void> {
   const all = picked.files.map(({ file, path }) => ({ file, path: path.replaceAll('\\', '/') }));
-  const isRefused = ({ file, path }: Pick): boolean =>
-    refusalOf({ name: path, size: file.size }) !== undefined;
+  const isRefused = ({ file, path }: Pick): boolean => refusalOf(file, path, target) !== undefined;
   const wanted = await withoutUnwantedCopies(
     uploads,
     api,
@@ -109,7 +109,7 @@ async function enqueue(uploads: WorkspaceUploads, api: Api, target: Target, pick
 
 export function useUploadTo(): (folderId: string | undefined, picked: Picked | Promise<Picked>) => void {
   const { id: workspaceId, api } = useWorkspace();
-  const { id: projectId } = useLibrary().project;
+  const { project } = useLibrary();
   const uploads = useUploads();
   const { preparing } = uploads;
 
@@ -120,9 +120,10 @@ export function useUploadTo(): (folderId: string | undefined, picked: Picked | P
       toast.error(
         `The browser could not read ${plural(unreadable.length, 'item')}, such as “${unreadable[0]}”.`,
       );
+    extraExtensions.set(project.id, project.extraExtensions);
     preparing.set(preparing.get() + files.length);
     lastPick = lastPick
-      .then(() => enqueue(uploads, api, { projectId, folderId }, picked))
+      .then(() => enqueue(uploads, api, { projectId: project.id, folderId }, picked))
       .catch((error: unknown) =>
         toast.error(`Nothing of what you picked was uploaded. ${errorMessage(error)}`),
       )

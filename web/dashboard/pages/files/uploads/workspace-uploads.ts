@@ -39,13 +39,19 @@ export interface WorkspaceUploads {
   question: Store<CopyQuestion | undefined>;
 }
 
+/** By project, as they were at its last pick. */
+export const extraExtensions = new Map<string, string[]>();
 const opened = new Map<string, WorkspaceUploads>();
 
 /** The page's own check of a file, which spares a request that the server would refuse. */
-export function refusalOf({ name, size }: { name: string; size: number }): string | undefined {
+export function refusalOf(file: File, path: string, { projectId }: Target): string | undefined {
   try {
-    parseFileName(name);
-    return size === 0 ? 'The file is empty.' : undefined;
+    parseFileName(path, {
+      correctType: true,
+      contentType: file.type,
+      extraExtensions: extraExtensions.get(projectId),
+    });
+    return file.size === 0 ? 'The file is empty.' : undefined;
   } catch (error) {
     return errorMessage(error);
   }
@@ -73,9 +79,9 @@ function openQueue(name: string, workspaceId: string, api: Api): Queue {
     // The server knows what is stored, and is asked before each pick is added.
     rememberDone: false,
     resumableThreshold: RESUMABLE_BYTES,
-    check: refusalOf,
+    check: ({ file, name, target }) => file && refusalOf(file, name, target),
     createSession: (declared, { target }) =>
-      postJson(api.url('/uploads/session'), { ...declared, ...target }),
+      postJson(api.url('/uploads/session'), { ...declared, ...target, correctType: true }),
     complete: ({ uploadId }, _, context) => postJson(api.url('/uploads/complete'), { uploadId }, context),
     async readStatus({ uploadId }) {
       const { session, file } = await api
@@ -115,17 +121,16 @@ export function useUploads(): WorkspaceUploads {
 export async function cancelIntoDeletedFolders(queue: Queue, api: Api): Promise<number> {
   const unsent = (): Upload[] =>
     queue.getItems().filter((upload) => isUnsent(upload) || ['failed', 'interrupted'].includes(upload.state));
-  let count = 0;
+  const gone = new Set<string | undefined>();
   for (const folderId of new Set(unsent().flatMap(({ target }) => target.folderId ?? []))) {
-    const isGone = await api.get(`/folders/${folderId}`).then(
-      () => false,
-      (error: unknown) => error instanceof RequestError && error.status === 404,
-    );
-    const ids = unsent().flatMap(({ id, target }) => (isGone && target.folderId === folderId ? id : []));
-    queue.remove(ids);
-    count += ids.length;
+    await api.get(`/folders/${folderId}`).catch((error: unknown) => {
+      if (error instanceof RequestError && error.status === 404) gone.add(folderId);
+    });
   }
-  return count;
+  // All at once, or the next would start in the place of each.
+  const ids = unsent().flatMap(({ id, target }) => (gone.has(target.folderId) ? id : []));
+  queue.remove(ids);
+  return ids.length;
 }
 
 window.addEventListener('beforeunload', (event) => {
