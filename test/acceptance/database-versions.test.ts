@@ -48,6 +48,27 @@ test.each([
   expect(await stowage.sql('select id from workspaces')).toHaveLength(3);
 });
 
+test('an upgrade counts erased submissions, and notes the keys that no label would give', async () => {
+  const stowage = await withDatabaseAt(Object.fromEntries(Object.entries(MIGRATIONS).slice(0, 7)));
+  const fields = [
+    { key: 'resume', label: 'Résumé' },
+    { key: 'files-2', label: '照片' },
+    { key: 'id_card', label: 'Passport' },
+  ];
+  await stowage.sql(`
+    insert into intakes (id, workspace_id, project_id, slug, name, state, access_mode, allowed_emails, folder_path,
+      upload_fields, retired_fields, unsubmitted_days, unsubmitted_bytes, branding, questions, notify_owner,
+      created_by, submission_count, created_at, updated_at)
+    values ('i', 'w', 'p', 's', 'n', 'active', 'public', '[]', '', '${JSON.stringify(fields)}', '[]', 30, 1, '{}',
+      '{}', 0, 'u', 3, 1, 1)`);
+  await stowage.sql(`
+    insert into intake_submissions (id, intake_id, answers, has_uploads, created_at, active_at, completed_at)
+    values ('sent', 'i', '{}', 1, 1, 1, 1), ('unsent', 'i', '{}', 1, 1, 1, null)`);
+  await stowage.json(['init']);
+  const [{ erased_count, chosen_keys }] = await stowage.sql('select * from intakes');
+  expect([Number(erased_count), chosen_keys]).toEqual([2, '["id_card"]']);
+});
+
 test('an older database is upgraded, and SQLite is first copied as it was', async () => {
   const stowage = await withDatabaseAt(OLDER);
   await stowage.start();

@@ -219,6 +219,16 @@ describe.skipIf(!hasBrowser)('intakes in the dashboard', () => {
     await list.fill(Array.from({ length: 50 }, (_, at) => `n${at}@example.test`).join(' '));
     await button(page, 'Save changes').click();
     await page.getByText('The list holds at most 50 addresses').waitFor();
+
+    await page.getByRole('radio', { name: 'Password' }).check();
+    await page.getByLabel('Password for visitors').fill('mine');
+    await intake.change({ accessMode: 'password', password: 'theirs' });
+    await button(page, 'Save changes').click();
+    await page.getByText('somebody else changed the password').waitFor();
+    await intake.visitor('theirs');
+    await button(page, 'Save changes').click();
+    await page.getByText('No submissions yet').waitFor();
+    await intake.visitor('mine');
   });
 
   it('gives a viewer nothing to change', async () => {

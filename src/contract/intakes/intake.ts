@@ -121,6 +121,10 @@ export const intake = z
     status: z.enum(INTAKE_STATUSES),
     accessMode: z.enum(ACCESS_MODES),
     hasPassword: z.boolean(),
+    passwordVersion: z
+      .string()
+      .nullable()
+      .describe('Changes whenever a password is set, for use in `expected`.'),
     allowedEmails: z.array(z.string()),
     folderPath: z.string(),
     uploadFields: z.array(uploadField),

@@ -5,6 +5,7 @@ import type { Limits } from '../../contract/plans.ts';
 import { isoTime } from '../../platform/clock.ts';
 import { fromJson } from '../../platform/database/codec.ts';
 import type { IntakeRow } from '../../platform/database/tables/intakes.ts';
+import { sha256Hex } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
 import { extraExtensionsOf } from '../projects/index.ts';
 import { getWorkspace } from '../workspaces/index.ts';
@@ -30,6 +31,7 @@ export function toIntake(services: Services, row: IntakeRow): Intake {
     status: statusOf(row, services.clock.now()),
     accessMode: row.access_mode,
     hasPassword: row.password_hash !== null,
+    passwordVersion: row.password_hash && sha256Hex(row.password_hash).slice(0, 12),
     allowedEmails: fromJson(row.allowed_emails),
     folderPath: row.folder_path,
     uploadFields: fromJson(row.upload_fields),

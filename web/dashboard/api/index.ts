@@ -2,5 +2,5 @@ export { type Api, api, type QueryParams } from './client.ts';
 export * from './projects.ts';
 export * from './queries.ts';
 export { enterDashboard, type Me, meQuery, refreshMe, signOut, useMe } from './session.ts';
-export { changesTo, useEdits } from './use-edits.ts';
+export { changesTo, type Labels, useEdits } from './use-edits.ts';
 export { useWorkspace, type Workspace } from './workspace.ts';

@@ -6,6 +6,9 @@ import { type Merged, mergeEdits } from './merge-edits.ts';
 /** For each control that was touched: what it holds, and what was saved when the user last saw it. */
 type Touched = Record<string, { seen: unknown; mine: unknown }>;
 
+/** Names each setting for a message, such as "the name". A function words one whose value is no text for people. */
+export type Labels<Draft> = Record<keyof Draft, string | ((theirs: Draft) => string)>;
+
 export interface Edits<Saved, Draft> {
   /** What is saved, with the user's edits on top. */
   draft: Draft;
@@ -18,7 +21,7 @@ export interface Edits<Saved, Draft> {
 }
 
 /** The body of a change: the members that differ, and the server's order to refuse it if one has changed there. */
-export function changesTo(saved: object, wanted: object): object {
+export function changesTo(saved: object, wanted: object): { expected: Record<string, unknown> } {
   const before = new Map(Object.entries(saved));
   const changes = Object.entries(wanted).filter(
     ([name, value]) => value !== undefined && !isSameValue(value, before.get(name)),
@@ -34,12 +37,11 @@ function describeClash(label: string, [theirs]: unknown[]): string {
 /**
  * The state of a form that changes something which others can change too. Their changes show in it and are kept.
  * Where both changed one setting, the first save is refused with their value, and the second replaces it.
- * `labels` name the settings for that message, such as "the name".
  */
 export function useEdits<Saved, Draft extends object>(
   shown: Saved,
   toDraft: (saved: Saved) => Draft,
-  labels: Record<keyof Draft, string>,
+  labels: Labels<Draft>,
 ): Edits<Saved, Draft> {
   const [touched, setTouched] = useState<Touched>({});
   // A refusal brings news sooner than the page's own queries do.
@@ -66,9 +68,10 @@ export function useEdits<Saved, Draft extends object>(
       ...now,
       ...Object.fromEntries(clashing.map(([name, { value }]) => [name, { seen: theirs[name], mine: value }])),
     }));
-    const changes = clashing.map(([name, { clashes }]) =>
-      describeClash(labels[name as keyof Draft], clashes),
-    );
+    const changes = clashing.map(([name, { clashes }]) => {
+      const label: Labels<Draft>[keyof Draft] = labels[name as keyof Draft];
+      return typeof label === 'string' ? describeClash(label, clashes) : label(theirs as Draft);
+    });
     throw new RequestError(
       `While you were editing, somebody else changed ${new Intl.ListFormat('en').format(changes)}. Nothing was saved. Save again to replace their change with yours, or reload to keep it.`,
       409,

@@ -59,7 +59,9 @@ export function AccessCard({ draft, change, saved }: SectionProps): ReactNode {
                 : 'Note it down: it is not shown again.'
             }
             value={draft.password}
-            onChange={(password) => change({ password })}
+            onChange={(password) =>
+              change({ password, passwordVersion: password ? 'typed' : (saved?.passwordVersion ?? null) })
+            }
           />
         )}
         {draft.accessMode === 'email_verify' && (

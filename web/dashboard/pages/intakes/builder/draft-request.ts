@@ -60,7 +60,9 @@ export function changesOf(draft: Draft, saved: Intake, now: number): object {
   const edited = Object.entries(requestOf(draft, before, now)).filter(
     ([name, value]) => !isSameValue(value, old[name]),
   );
-  return changesTo(saved, Object.fromEntries(edited));
+  const changes = changesTo(saved, Object.fromEntries(edited));
+  if (draft.password) changes.expected.passwordVersion = saved.passwordVersion;
+  return changes;
 }
 
 /** Said at the field before saving, rather than after it by a refused activation. */

@@ -5,6 +5,9 @@ import {
   DEFAULT_UNSUBMITTED_BYTES,
   DEFAULT_UNSUBMITTED_DAYS,
 } from '../../../../../src/contract/intakes/rules.ts';
+import { formatDateTime } from '../../../../ui/index.ts';
+import type { Labels } from '../../../api/index.ts';
+import { GATES } from '../gates.ts';
 
 export const MEGABYTE = 1024 ** 2;
 
@@ -21,6 +24,8 @@ export interface Draft {
   questions: Questions;
   accessMode: AccessMode;
   password: string;
+  /** Stands for the saved password, which cannot be read. Typing one changes it, so that two new ones clash. */
+  passwordVersion: string | null;
   allowedEmails: string[];
   expiry: Expiry;
   expiryDate: string;
@@ -38,18 +43,19 @@ export interface Draft {
   notifyOwner: boolean;
 }
 
-export const LABELS: Record<keyof Draft, string> = {
+export const LABELS: Labels<Draft> = {
   name: 'the title',
-  projectId: 'the project',
+  projectId: () => 'the project',
   folderPath: 'the folder',
   fields: 'a field',
-  questions: 'a question',
-  accessMode: 'the gate',
+  questions: () => 'a question',
+  accessMode: ({ accessMode }) => `the gate to “${GATES[accessMode].label}”`,
   password: 'the password',
+  passwordVersion: () => 'the password',
   allowedEmails: 'the allowed addresses',
-  expiry: 'the expiry',
-  expiryDate: 'the closing time',
-  logo: 'the logo',
+  expiry: () => 'the expiry',
+  expiryDate: ({ expiryDate }) => `the closing time to ${expiryDate ? formatDateTime(expiryDate) : 'none'}`,
+  logo: () => 'the logo',
   color: 'the colour',
   welcomeText: 'the welcome text',
   thankYouText: 'the thank-you text',
@@ -58,7 +64,7 @@ export const LABELS: Record<keyof Draft, string> = {
   retentionDays: 'the days to keep submissions',
   unsubmittedDays: 'the days to keep unsubmitted files',
   unsubmittedMegabytes: 'the room for unsubmitted files (MB)',
-  webhookId: 'the linked webhook',
+  webhookId: () => 'the linked webhook',
   notifyOwner: 'the notices by mail',
 };
 
@@ -104,6 +110,7 @@ export function draftOf(saved: Intake | undefined, projectId: string): Draft {
     questions: saved?.questions ?? { name: 'off', reference: 'off', note: 'off' },
     accessMode: saved?.accessMode ?? 'public',
     password: '',
+    passwordVersion: saved?.passwordVersion ?? null,
     allowedEmails: saved?.allowedEmails ?? [],
     expiry: saved?.expiresAt ? 'date' : 'none',
     expiryDate: saved?.expiresAt ? toLocalTime(saved.expiresAt) : '',
