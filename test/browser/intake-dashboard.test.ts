@@ -155,14 +155,16 @@ describe.skipIf(!hasBrowser)('intakes in the dashboard', () => {
     expect((await owner.get(`/files/${fileId}/access`)).status).toBe(404);
   });
 
-  it('orders the inbox by sending, closes a submission with Back, and counts what is left', async () => {
+  it('orders the inbox by sending, closes a submission with Back, and counts what is left and what was deleted', async () => {
     const intake = await activeIntake(owner, { questions: { name: 'required' } });
     const [early, late] = [await intake.visitor(), await intake.visitor()];
     for (const visitor of [early, late]) await visitor.upload();
+    const { fileId } = await early.upload('deleted.txt');
     await late.finalize({ name: 'Sent first' });
     await intake.change({ accessMode: 'one_time' });
     await early.finalize({ name: 'Sent last' });
     await intake.change({ accessMode: 'public' });
+    await owner.delete(`/files/${fileId}`);
 
     const page = await open('/intakes', owner, { viewport: PHONE });
     await page.goto(owner.pageUrl(intake.path));
@@ -172,8 +174,10 @@ describe.skipIf(!hasBrowser)('intakes in the dashboard', () => {
       'Sent last',
       'Sent first',
     ]);
+    await row(page, 'Sent last').getByText('1 file, 5 B (1 deleted)').waitFor();
     await button(page, 'Sent last').click();
-    await page.getByRole('dialog').getByText('a.txt').waitFor();
+    await page.getByText('1 file that arrived has since been deleted').waitFor();
+    await expectAccessibleEverywhere(page, 'intake-deleted-file');
     await page.goBack();
     await page.getByRole('dialog').waitFor({ state: 'detached' });
     expect(page.url()).toBe(owner.pageUrl(intake.path));

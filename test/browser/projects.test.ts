@@ -68,6 +68,7 @@ describe.skipIf(!hasBrowser)('the projects pages', () => {
     const page = await open(`/projects/${owner.projectId}`);
     await page.getByRole('radio', { name: 'For a set time' }).check();
     await page.getByLabel('Days to keep').fill('30');
+    await page.getByLabel('Extra file types').fill('.TIF, eml');
     await page.getByText('Recently refused origins').waitFor();
     await expectAccessibleEverywhere(page, 'project');
 
@@ -77,7 +78,11 @@ describe.skipIf(!hasBrowser)('the projects pages', () => {
     await page.getByRole('button', { name: 'Save and delete older files' }).click();
     await page.getByText('Settings saved').waitFor();
     const { project } = (await owner.get(`/projects/${owner.projectId}`)).body;
-    expect(project).toMatchObject({ retentionDays: 30, uploadCorsOrigins: expect.arrayContaining([origin]) });
+    expect(project).toMatchObject({
+      retentionDays: 30,
+      extraExtensions: ['tif', 'eml'],
+      uploadCorsOrigins: expect.arrayContaining([origin]),
+    });
   });
 
   test('a viewer is offered nothing but copying', async () => {

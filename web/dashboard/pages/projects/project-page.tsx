@@ -85,6 +85,10 @@ function Sections({ project }: { project: ProjectSummary }): ReactNode {
           <DetailList
             items={[
               { label: 'Allowed origins', value: project.uploadCorsOrigins.join(', ') || 'None' },
+              {
+                label: 'Extra file types',
+                value: project.extraExtensions.join(', ').replace('*', 'Any file') || 'None',
+              },
               { label: 'Files kept', value: describeRetention(project.retentionDays) },
               { label: 'Cache time of public files', value: describeCacheTime(project.publicCacheSeconds) },
             ]}

@@ -12,12 +12,14 @@ import {
   useLeaveWarning,
 } from '../../../ui/index.ts';
 import { changesTo, useEdits, useWorkspaceMutation } from '../../api/index.ts';
+import { ExtensionsField } from './extensions-field.tsx';
 import { OriginsField } from './origins-field.tsx';
 import { PublicCacheField } from './public-cache-field.tsx';
 
 interface Draft {
   name: string;
   uploadCorsOrigins: string[];
+  extraExtensions: string[];
   publicCacheSeconds: number;
   /** As typed; null keeps files until they are deleted. */
   days: string | null;
@@ -26,12 +28,25 @@ interface Draft {
 const LABELS = {
   name: 'the name',
   uploadCorsOrigins: 'the allowed origins',
+  extraExtensions: 'the extra file types',
   publicCacheSeconds: 'the time that caches keep public files',
   days: 'the days to keep files',
 };
 
-function draftOf({ name, uploadCorsOrigins, publicCacheSeconds, retentionDays }: ProjectSummary): Draft {
-  return { name, uploadCorsOrigins, publicCacheSeconds, days: retentionDays?.toString() ?? null };
+function draftOf({
+  name,
+  uploadCorsOrigins,
+  extraExtensions,
+  publicCacheSeconds,
+  retentionDays,
+}: ProjectSummary): Draft {
+  return {
+    name,
+    uploadCorsOrigins,
+    extraExtensions,
+    publicCacheSeconds,
+    days: retentionDays?.toString() ?? null,
+  };
 }
 
 const RETENTION_CHOICES = [
@@ -94,6 +109,10 @@ export function ProjectSettings({ project }: { project: ProjectSummary }): React
         <OriginsField
           value={draft.uploadCorsOrigins}
           onChange={(uploadCorsOrigins) => edit({ uploadCorsOrigins })}
+        />
+        <ExtensionsField
+          value={draft.extraExtensions}
+          onChange={(extraExtensions) => edit({ extraExtensions })}
         />
         <RadioCards
           label="Keep files"

@@ -3,6 +3,7 @@ import type { IntakeMetadata } from '../../../../../src/contract/intakes/visitor
 import { IntakePreview, type PreviewScreen } from '../../../../intake/preview.tsx';
 import { hasGate } from '../../../../intake/visit/visit-state.ts';
 import { Select } from '../../../../ui/index.ts';
+import { useProjects } from '../../../api/index.ts';
 import { isColor } from './branding-card.tsx';
 import type { Draft } from './draft.ts';
 import { expiryOf, toBytes } from './draft-request.ts';
@@ -15,7 +16,12 @@ const SCREENS = [
   { value: 'closed', label: 'Closed link' },
 ] as const;
 
-function metadataOf(draft: Draft, screen: PreviewScreen, planFileSize: number): IntakeMetadata {
+function metadataOf(
+  draft: Draft,
+  screen: PreviewScreen,
+  planFileSize: number,
+  extraExtensions: string[],
+): IntakeMetadata {
   return {
     name: draft.name.trim() || 'Untitled intake',
     status: screen === 'closed' ? 'disabled' : 'active',
@@ -26,7 +32,7 @@ function metadataOf(draft: Draft, screen: PreviewScreen, planFileSize: number): 
       label: field.label.trim() || `Field ${at + 1}`,
     })),
     maxFileSize: Math.min(toBytes(draft.maxFileMegabytes) || planFileSize, planFileSize),
-    extraExtensions: [],
+    extraExtensions,
     branding: {
       logoUrl: draft.logo,
       color: isColor(draft.color) ? draft.color : null,
@@ -52,7 +58,8 @@ interface PreviewPaneProps {
 }
 
 export function PreviewPane({ draft, chosen, onChoose }: PreviewPaneProps): ReactNode {
-  const intake = metadataOf(draft, chosen, usePlanFileSize());
+  const project = useProjects().data?.find(({ id }) => id === draft.projectId);
+  const intake = metadataOf(draft, chosen, usePlanFileSize(), project?.extraExtensions ?? []);
   const screen = chosen === 'gate' && !hasGate(intake) ? 'form' : chosen;
   return (
     <div className="flex h-full flex-col overflow-hidden rounded-xl border bg-surface shadow-card">

@@ -4,11 +4,13 @@ import type { Submission } from '../../../../../src/contract/intakes/inbox.ts';
 import type { Intake } from '../../../../../src/contract/intakes/intake.ts';
 import { QUESTIONS } from '../../../../../src/contract/intakes/rules.ts';
 import {
+  Banner,
   Button,
   capitalize,
   DetailList,
   formatDate,
   formatDateTime,
+  plural,
   QueryBoundary,
   Sheet,
 } from '../../../../ui/index.ts';
@@ -73,6 +75,12 @@ export function SubmissionSheet({ intake, submissionId, onClose }: SubmissionShe
         {({ submission }) => (
           <div className="space-y-5">
             <DetailList items={detailsOf(submission)} />
+            {submission.deletedFileCount > 0 && (
+              <Banner tone="warning">
+                {plural(submission.deletedFileCount, 'file that arrived has', 'files that arrived have')}{' '}
+                since been deleted from the project.
+              </Banner>
+            )}
             <SubmissionFiles intake={intake} files={submission.files} />
             {erasing && (
               <EraseDialog submission={submission} onClose={() => setErasing(false)} onErased={onClose} />

@@ -38,7 +38,8 @@ interface SubmissionsCardProps {
 function describeFiles(submission: Submission): string {
   const files = receivedFiles(submission);
   const bytes = files.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
-  return files.length === 0 ? 'None' : `${plural(files.length, 'file')}, ${formatBytes(bytes)}`;
+  const kept = files.length === 0 ? 'None' : `${plural(files.length, 'file')}, ${formatBytes(bytes)}`;
+  return submission.deletedFileCount > 0 ? `${kept} (${submission.deletedFileCount} deleted)` : kept;
 }
 
 export function SubmissionsCard({
