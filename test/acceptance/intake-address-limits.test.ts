@@ -109,3 +109,10 @@ test("an address may declare a quarter of an intake's room and not send it, over
   await stowage.advanceClock(5 * MINUTE);
   expect((await second.createSession()).status).toBe(201);
 });
+
+test("files declared from many addresses at once reserve no more than the intake's room", async () => {
+  const intake = await activeIntake(owner, { unsubmittedBytes: 10 });
+  const visitors = await Promise.all([1, 2, 3, 4, 5].map((host) => visitorAt(intake, `203.0.113.${host}`)));
+  const replies = await Promise.all(visitors.map((visitor) => visitor.createSession()));
+  expect(replies.map(({ status }) => status).sort()).toEqual([201, 201, 429, 429, 429]);
+});

@@ -155,7 +155,7 @@ describe('under a race', () => {
       'QUOTA_EXCEEDED',
       /not yet submitted/,
     );
-    expect(statuses(await times(5, () => large.createSession('a.zip', { size: GIB })))).toEqual([
+    expect(statuses(await times(5, () => large.createSession('a.zip', { size: GIB / 4 })))).toEqual([
       201, 201, 429, 429, 429,
     ]);
 
