@@ -55,6 +55,40 @@ test('dashboard uploads count toward the plan, and a cancel frees the place', as
   expect((await declare(limited)).status).toBe(201);
 });
 
+test('a session that names a folder follows it, and its file goes with a folder that is deleted', async () => {
+  const library = await Library.create(owner);
+  const { projectId } = library;
+  const { folderIds } = (await owner.post('/folders/ensure', { projectId, paths: ['top/moving', 'doomed'] }))
+    .body;
+  const create = (folderId: string, filename = 'a.txt') =>
+    owner.post('/uploads/session', { projectId, folderId, filename, contentType: 'text/plain', size: 5 });
+  const sessions = [(await create(folderIds[0])).body, (await create(folderIds[1])).body];
+  await owner.patch(`/folders/${folderIds[0]}`, { name: 'moved', parentPath: '' });
+  await owner.delete(`/folders/${folderIds[1]}`);
+  for (const { uploadId, uploadUrl } of sessions) {
+    await library.client.put(uploadUrl);
+    await owner.post('/uploads/complete', { uploadId });
+    await library.client.settled(uploadId);
+  }
+  expect(await library.paths()).toEqual(['moved/a.txt']);
+  expect(await library.folder('doomed')).toBeUndefined();
+  expectError(await create(folderIds[1]), 400, 'VALIDATION_ERROR', /folder has been deleted/);
+  expectError(await create(folderIds[0], 'in/a.txt'), 400, 'VALIDATION_ERROR', /without any folders/);
+
+  const files = [
+    { path: 'moved/a.txt', size: 5 },
+    { path: 'moved/a.txt', size: 6 },
+    { path: 'a.txt', size: 5 },
+    { path: 'new/a.txt', size: 5 },
+  ];
+  expect((await owner.post('/files/find-copies', { projectId, files })).body.copies).toEqual([
+    { folderId: folderIds[0], isStored: true },
+    { folderId: folderIds[0], isStored: false },
+    { folderId: null, isStored: false },
+    { isStored: false },
+  ]);
+});
+
 test("a member cannot complete or cancel an application's session", async () => {
   const { uploadId } = await owner.client.session();
   expectError(await owner.post('/uploads/complete', { uploadId }), 404, 'NOT_FOUND');
