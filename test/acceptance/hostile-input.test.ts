@@ -44,14 +44,7 @@ beforeAll(async () => {
 });
 afterAll(() => agent.destroy());
 
-/** HEAD is left out where Fastify answers it with the handler of the GET. */
-function mounted(): Mounted[] {
-  const all = stowage.logs().filter((line) => line.route && line.query);
-  return all.filter(
-    ({ route }) =>
-      !route.startsWith('HEAD') || !all.some((other) => other.route === route.replace('HEAD', 'GET')),
-  );
-}
+const mounted = (): Mounted[] => stowage.logs().filter((line) => line.route && line.query);
 
 /** Not with `fetch`, which would tidy or refuse much of this. */
 async function exchange(port: number, route: string, draft: Draft) {
@@ -141,9 +134,10 @@ describe('spoilt requests get a success or a flat refusal', { timeout: 900_000 }
   });
 
   test('on every other route, none of which writes', async () => {
-    const rest = mounted()
-      .map(({ route }) => route)
-      .filter((route) => !tried.has(route));
+    const all = mounted().map(({ route }) => route);
+    // Fastify answers such a HEAD with the handler of the GET.
+    const hasGet = (route: string) => route.startsWith('HEAD') && all.includes(route.replace('HEAD', 'GET'));
+    const rest = all.filter((route) => !tried.has(route) && !hasGet(route));
     expect(
       rest.filter((route) => !/^(GET|OPTIONS)/.test(route)),
       'routes without a valid request',
