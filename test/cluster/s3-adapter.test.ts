@@ -36,6 +36,25 @@ describe('the S3 store', () => {
     expect(await unfinished()).toEqual([]);
   });
 
+  test('lets other writes go on while many wait for the store', async () => {
+    const proxy = await front(startS3Proxy);
+    const { store, key } = await open({ endpoint: proxy.endpoint });
+    const stalled = [];
+    proxy.faultFor = (operation, request) =>
+      operation === 'CreateMultipartUpload' && stalled.push(request) ? 'stall' : undefined;
+    const bytes = bytesOf(10 * MIB);
+    const waiting = Promise.allSettled(
+      Array.from({ length: 16 }, () => putBlob(store, newKey(), inChunks(bytes))),
+    );
+    await expect.poll(() => new Set(stalled.map(({ url }) => url)).size).toBe(16);
+
+    await putBlob(store, key, inChunks(bytesOf(2 * MIB)));
+    expect(await keysIn(store)).toEqual([key]);
+    proxy.faultFor = () => ({ status: 403, code: 'AccessDenied' });
+    for (const { socket } of stalled) socket.destroy();
+    await waiting;
+  });
+
   test('sweeps the multipart upload of a process that died, once it is old', async () => {
     const { store, bucket, key, unfinished } = await open();
     await withS3(services.s3, async (s3) => {

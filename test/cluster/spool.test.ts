@@ -56,7 +56,7 @@ test('copies for scanning keep the floor of free space, and a server under it is
   const { uploadId, resumableUrl } = await api.session({ size: content.length });
   await send(resumableUrl, { method: 'PATCH', headers: patchHeaders(0), body: content });
   await api.complete(uploadId);
-  await expect.poll(() => small.stderr).toContain('A copy of this file would leave the disk');
+  await expect.poll(() => small.stderr).toContain('a copy of this file would leave it');
   expect([await api.status(uploadId), filesUnder(`${disk.root}/data/tmp`)]).toEqual(['PROCESSING', []]);
   expect((await api.upload()).session.status).toBe('COMPLETED');
 

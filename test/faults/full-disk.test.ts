@@ -34,15 +34,20 @@ test('bytes that do not fit get 503, leave nothing, and can be sent again', asyn
   disk.fill(3 * MIB);
   expectFull(await api.put(whole.uploadUrl, content));
   expectFull(await api.direct([['a.txt', content]]));
-  // The last piece fits and the joined file does not, so that one waits.
-  expect((await resume(resumable.resumableUrl, content)).status).toBe(204);
-  expect([stored('tmp').length, stored('blobs').length]).toEqual([0, 2]);
-  expect((await api.complete(resumable.uploadId)).status).toBe(202);
-  await expect.poll(() => stowage.logs().some(({ job }) => job === 'process-large-upload')).toBe(true);
-  expect(await api.status(resumable.uploadId)).toBe('PROCESSING');
+  // The last piece fits, and the joined file does not.
+  expectFull(await resume(resumable.resumableUrl, content));
+  expect([stored('tmp').length, stored('blobs').length]).toEqual([0, 1]);
 
   disk.free();
   expect((await api.put(whole.uploadUrl, content)).status).toBe(200);
+  expect((await patch(resumable.resumableUrl, 5 * MIB, content.subarray(5 * MIB))).status).toBe(204);
+
+  // Room that goes before the pieces are joined only makes the upload wait.
+  disk.fill(3 * MIB);
+  expect((await api.complete(resumable.uploadId)).status).toBe(202);
+  await expect.poll(() => stowage.stderr).toContain('A job must wait');
+  expect([await api.status(resumable.uploadId), stored('tmp')]).toEqual(['PROCESSING', []]);
+  disk.free();
   for (const { uploadId } of [whole, resumable])
     expect((await completeAndDownload(api, uploadId)).equals(content)).toBe(true);
 });

@@ -79,7 +79,7 @@ export function keyAuthentication(
 
     const limit = caller.limits.readsPerMinute;
     if (limit === null || (request.method !== 'GET' && request.method !== 'HEAD')) return;
-    const standing = reads.take(
+    const rateStatus = reads.take(
       { policy: 'reads', limit, windowMs: MINUTE },
       {
         subject: caller.apiKeyId,
@@ -87,6 +87,6 @@ export function keyAuthentication(
         cause: `This API key may make ${limit} reads a minute.`,
       },
     );
-    reply.headers(rateLimitHeaders(standing));
+    reply.headers(rateLimitHeaders(rateStatus));
   };
 }

@@ -21,6 +21,8 @@ export interface BlobStore {
   list(): AsyncIterable<BlobInfo>;
   /** Rejects unless the store can be used now. */
   check(): Promise<void>;
+  /** Throws unless a blob of this size would fit, in a store that can tell. */
+  checkRoom?(size: number): void;
   /** Removes what writes cut off by a crash left behind, if older than the given time. */
   sweepUnfinished?(olderThan: number): Promise<void>;
   /** For `doctor`: a way in which the store is set up that works, but that the operator should know of. */
@@ -30,8 +32,10 @@ export interface BlobStore {
 
 /** A blob that is being written. Each call must have settled before the next. */
 export interface BlobWriter {
-  /** The caller may reuse the chunks' memory once this has settled. */
+  /** It borrows memory that all uploads share until it settles, so it must not wait on a network. */
   write(chunks: Buffer[]): Promise<void>;
+  /** Called between writes, for a store that must wait before it takes more. */
+  ready?(): Promise<void>;
   /** Resolves once the blob is durable. Until then it does not exist. */
   commit(): Promise<void>;
   /** Call it on every path. It frees what the writer holds, and leaves nothing unless the blob was committed. */
@@ -94,7 +98,7 @@ export function isBlobKey(key: string): boolean {
 
 /** A blob whose bytes have all been written. Commit it or not, and then close its writer. */
 export interface DraftBlob extends SizedBlob {
-  writer: Omit<BlobWriter, 'write'>;
+  writer: Pick<BlobWriter, 'commit' | 'close'>;
 }
 
 /** If the source throws, nothing is left and its error is rethrown. */
@@ -106,7 +110,7 @@ export async function draftBlob(
 ): Promise<DraftBlob> {
   const writer = await store.create(key);
   try {
-    return { key, writer, size: await writeInBatches(source, (chunks) => writer.write(chunks), digest) };
+    return { key, writer, size: await writeInBatches(source, writer, digest) };
   } catch (error) {
     await writer.close();
     throw error;

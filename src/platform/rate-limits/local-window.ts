@@ -1,4 +1,4 @@
-import { type RateLimit, type RateStanding, rateLimited } from './rate-limit.ts';
+import { type RateLimit, type RateLimitStatus, rateLimited } from './rate-limit.ts';
 
 const MAX_SUBJECTS = 50_000;
 
@@ -10,7 +10,7 @@ export class LocalWindows {
   take(
     rate: RateLimit,
     { subject, now, cause }: { subject: string; now: number; cause: string },
-  ): RateStanding {
+  ): RateLimitStatus {
     let window = this.#windows.get(subject);
     if (window === undefined || window.endsAt <= now) {
       if (this.#windows.size >= MAX_SUBJECTS) this.#windows.clear();
@@ -19,13 +19,13 @@ export class LocalWindows {
     }
     // The clock may have been set back.
     window.endsAt = Math.min(window.endsAt, now + rate.windowMs);
-    const standing = {
+    const rateStatus = {
       ...rate,
       remaining: Math.max(0, rate.limit - window.used - 1),
       resetMs: window.endsAt - now,
     };
-    if (window.used >= rate.limit) throw rateLimited(standing, cause);
+    if (window.used >= rate.limit) throw rateLimited(rateStatus, cause);
     window.used++;
-    return standing;
+    return rateStatus;
   }
 }

@@ -7,7 +7,7 @@ export interface RateLimit {
   windowMs: number;
 }
 
-export interface RateStanding extends RateLimit {
+export interface RateLimitStatus extends RateLimit {
   remaining: number;
   /** Until more can be used. */
   resetMs: number;
@@ -18,9 +18,9 @@ export function wholeSeconds(milliseconds: number): number {
 }
 
 /** The fields of the IETF draft "RateLimit header fields for HTTP". */
-export function rateLimitHeaders(standing: RateStanding | undefined): Record<string, string> {
-  if (standing === undefined) return {};
-  const { policy, limit, windowMs, remaining, resetMs } = standing;
+export function rateLimitHeaders(rateStatus: RateLimitStatus | undefined): Record<string, string> {
+  if (rateStatus === undefined) return {};
+  const { policy, limit, windowMs, remaining, resetMs } = rateStatus;
   return {
     'ratelimit-policy': `"${policy}";q=${limit};w=${wholeSeconds(windowMs)}`,
     ratelimit: `"${policy}";r=${remaining};t=${wholeSeconds(resetMs)}`,
@@ -28,12 +28,12 @@ export function rateLimitHeaders(standing: RateStanding | undefined): Record<str
 }
 
 /** `cause` is a sentence; the wait is added to it. */
-export function rateLimited(standing: RateStanding, cause: string): ApiError {
-  const retryAfterSeconds = wholeSeconds(standing.resetMs);
+export function rateLimited(rateStatus: RateLimitStatus, cause: string): ApiError {
+  const retryAfterSeconds = wholeSeconds(rateStatus.resetMs);
   const wait =
     retryAfterSeconds > 120 ? `${Math.ceil(retryAfterSeconds / 60)} minutes` : `${retryAfterSeconds} s`;
   return new ApiError('RATE_LIMITED', `${cause} Try again in ${wait}.`, {
     retryAfterSeconds,
-    headers: rateLimitHeaders(standing),
+    headers: rateLimitHeaders(rateStatus),
   });
 }

@@ -5,7 +5,7 @@ import type { Database, Executor, Transaction } from '../database/database.ts';
 import { prepared } from '../database/prepared.ts';
 import type { Tables } from '../database/tables/index.ts';
 import { newId } from '../ids.ts';
-import { type RateLimit, type RateStanding, rateLimited } from './rate-limit.ts';
+import { type RateLimit, type RateLimitStatus, rateLimited } from './rate-limit.ts';
 
 const selectHits = prepared((db, { bucket, now }: { bucket: string; now: number }) =>
   db.query
@@ -25,12 +25,12 @@ function bucketOf(rate: RateLimit, subject: string): string {
   return `${rate.policy}:${subject}`;
 }
 
-export async function rateStanding(
+export async function rateLimitStatus(
   db: Executor,
   rate: RateLimit,
   subject: string,
   now: number,
-): Promise<RateStanding> {
+): Promise<RateLimitStatus> {
   const [hits] = await selectHits(db, { bucket: bucketOf(rate, subject), now });
   const resetMs = (hits?.firstExpiry ?? now + rate.windowMs) - now;
   return { ...rate, remaining: Math.max(0, rate.limit - (hits?.used ?? 0)), resetMs };
@@ -41,13 +41,13 @@ export async function takeRate(
   tx: Transaction,
   rate: RateLimit,
   { subject, now, cause }: { subject: string; now: number; cause: string },
-): Promise<RateStanding> {
+): Promise<RateLimitStatus> {
   const bucket = bucketOf(rate, subject);
   await tx.lock(`rate:${bucket}`);
-  const standing = await rateStanding(tx, rate, subject, now);
-  if (standing.remaining === 0) throw rateLimited(standing, cause);
+  const rateStatus = await rateLimitStatus(tx, rate, subject, now);
+  if (rateStatus.remaining === 0) throw rateLimited(rateStatus, cause);
   await insertHit(tx, { id: newId(), bucket, taken_at: now, expires_at: now + rate.windowMs });
-  return { ...standing, remaining: standing.remaining - 1 };
+  return { ...rateStatus, remaining: rateStatus.remaining - 1 };
 }
 
 /** Forgets expired uses. Those that a clock set back has left in the future count as made now. */

@@ -43,14 +43,13 @@ export class Spool {
     try {
       const copy = await this.create();
       file = copy;
-      await writeInBatches(source, (chunks) => copy.append(chunks));
+      await writeInBatches(source, { write: (chunks) => copy.append(chunks) });
       return copy;
     } catch (error) {
       await file?.discard();
       throw error;
     } finally {
       this.#reservedBytes -= size;
-      this.#free.measuredAt = Number.NEGATIVE_INFINITY;
     }
   }
 
@@ -67,11 +66,12 @@ export class Spool {
 
   /** Refuses while there is still room for the database, so that everything else keeps working. */
   checkRoom(wantedBytes = 0): void {
+    if (wantedBytes > 0) this.#free.measuredAt = Number.NEGATIVE_INFINITY;
     if (this.freeBytes - wantedBytes >= this.#minFreeBytes) return;
     throw new UnavailableError(
       wantedBytes === 0
         ? 'Uploads are paused: the disk has less free space than STOWAGE_MIN_FREE_BYTES.'
-        : 'A copy of this file would leave the disk with less free space than STOWAGE_MIN_FREE_BYTES.',
+        : 'The disk is full: a copy of this file would leave it less free space than STOWAGE_MIN_FREE_BYTES.',
     );
   }
 

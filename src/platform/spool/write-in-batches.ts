@@ -18,7 +18,10 @@ const BATCH_BUDGET = 8 * 1024 * 1024;
 /** What a slow sender has sent is written after this long, however little it is. */
 const LONGEST_HOLD_MS = 5000;
 
-type Write = (chunks: Buffer[]) => Promise<void>;
+interface Sink {
+  write(chunks: Buffer[]): Promise<void>;
+  ready?(): Promise<void>;
+}
 
 let writers = 0;
 let slabMemory: ArrayBufferLike | undefined;
@@ -28,7 +31,7 @@ const waitingForSlab: ((slab: Buffer) => void)[] = [];
 /** Resolves to the number of bytes. One batch is being written and hashed while the next one fills. */
 export async function writeInBatches(
   source: AsyncIterable<Buffer>,
-  write: Write,
+  sink: Sink,
   digest?: Digest,
 ): Promise<number> {
   const batch = new Batch();
@@ -44,13 +47,13 @@ export async function writeInBatches(
         const chunks = batch.take(wholeBlocks(Math.min(batch.bytes, batchBytes())));
         writeBy = performance.now() + LONGEST_HOLD_MS;
         await writing;
-        writing = writeThroughSlab(chunks, write, digest);
+        writing = writeThroughSlab(chunks, sink, digest).then(() => sink.ready?.());
         // Its failure is raised by the next await of it.
         writing.catch(() => {});
       }
     }
     await writing;
-    if (batch.bytes > 0) await write(batch.chunks);
+    if (batch.bytes > 0) await sink.write(batch.chunks);
   } catch (error) {
     await Promise.allSettled([writing]);
     await Promise.allSettled([digest?.finish([])]);
@@ -75,8 +78,8 @@ function wholeBlocks(bytes: number): number {
   return bytes - (bytes % BLOCK_BYTES);
 }
 
-/** All uploads share a few slabs, so none is held while waiting on a client. */
-async function writeThroughSlab(chunks: Buffer[], write: Write, digest?: Digest): Promise<void> {
+/** All uploads share a few slabs, so none is held while waiting on a client or a remote store. */
+async function writeThroughSlab(chunks: Buffer[], sink: Sink, digest?: Digest): Promise<void> {
   slabMemory ??= allocateSlabs();
   const slab = freeSlabs.pop() ?? (await new Promise<Buffer>((resolve) => waitingForSlab.push(resolve)));
   let length = 0;
@@ -86,7 +89,7 @@ async function writeThroughSlab(chunks: Buffer[], write: Write, digest?: Digest)
     length += chunk.length;
   }
   const bytes = slab.subarray(0, length);
-  const readers = [write([bytes]), digest?.add(bytes)];
+  const readers = [sink.write([bytes]), digest?.add(bytes)];
   // Neither may still be reading the slab when it is lent again.
   await Promise.allSettled(readers);
   const next = waitingForSlab.shift();

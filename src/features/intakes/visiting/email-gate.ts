@@ -3,7 +3,7 @@ import { ApiError } from '../../../contract/errors.ts';
 import { CODE_MINUTES } from '../../../contract/intakes/rules.ts';
 import type { StartedSubmission } from '../../../contract/intakes/visitor.ts';
 import { MINUTE } from '../../../platform/clock.ts';
-import { rateStanding } from '../../../platform/rate-limits/shared-window.ts';
+import { rateLimitStatus } from '../../../platform/rate-limits/shared-window.ts';
 import type { Services } from '../../../platform/services.ts';
 import { isSameSecret } from '../../../platform/signing/signer.ts';
 import { admitsAddress } from '../intake-status.ts';
@@ -27,7 +27,7 @@ export function requestCode(services: Services, caller: Caller, email: string): 
     const now = services.clock.now();
     const intake = await lockGate(tx, caller, ['email_verify'], now);
     const mail = { intake_id: intake.id, kind: 'code', recipient: email } as const;
-    if ((await rateStanding(tx, CODES.rate, mailbox, now)).remaining === 0) {
+    if ((await rateLimitStatus(tx, CODES.rate, mailbox, now)).remaining === 0) {
       await logMail(services, tx, { ...mail, status: 'skipped', error: CODES.cause });
       return;
     }

@@ -20,10 +20,10 @@ export function gateRoutes(routes: Routes, services: Services): void {
 
   routes.addHook('onRequest', async ({ intakeCaller: { intake, network } }, reply) => {
     checkOpenToVisitors(intake, clock.now());
-    const standing = await db.transaction((tx) =>
+    const rateStatus = await db.transaction((tx) =>
       spend(tx, GATE_REQUESTS, `${intake.id}:${network}`, clock.now()),
     );
-    reply.headers(rateLimitHeaders(standing));
+    reply.headers(rateLimitHeaders(rateStatus));
   });
 
   routes.post(

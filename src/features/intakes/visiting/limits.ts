@@ -1,7 +1,11 @@
 import { DAY, HOUR, MINUTE } from '../../../platform/clock.ts';
 import type { Executor, Transaction } from '../../../platform/database/database.ts';
-import { type RateLimit, type RateStanding, rateLimited } from '../../../platform/rate-limits/rate-limit.ts';
-import { rateStanding, takeRate } from '../../../platform/rate-limits/shared-window.ts';
+import {
+  type RateLimit,
+  type RateLimitStatus,
+  rateLimited,
+} from '../../../platform/rate-limits/rate-limit.ts';
+import { rateLimitStatus, takeRate } from '../../../platform/rate-limits/shared-window.ts';
 
 export interface VisitorLimit {
   rate: RateLimit;
@@ -65,7 +69,7 @@ export function spend(
   { rate, cause }: VisitorLimit,
   subject: string,
   now: number,
-): Promise<RateStanding> {
+): Promise<RateLimitStatus> {
   return takeRate(tx, rate, { subject, now, cause });
 }
 
@@ -76,6 +80,6 @@ export async function checkUnspent(
   subject: string,
   now: number,
 ): Promise<void> {
-  const standing = await rateStanding(db, rate, subject, now);
-  if (standing.remaining === 0) throw rateLimited(standing, cause);
+  const rateStatus = await rateLimitStatus(db, rate, subject, now);
+  if (rateStatus.remaining === 0) throw rateLimited(rateStatus, cause);
 }

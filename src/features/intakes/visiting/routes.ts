@@ -30,12 +30,12 @@ export async function visitorRoutes(routes: Routes, services: Services): Promise
   routes.decorateRequest('intakeCaller');
   routes.addHook('onRequest', async (request, reply) => {
     const network = networkOf(request.ip);
-    const standing = requests.take(REQUESTS.rate, {
+    const rateStatus = requests.take(REQUESTS.rate, {
       subject: network,
       now: clock.now(),
       cause: REQUESTS.cause,
     });
-    reply.headers({ ...rateLimitHeaders(standing), 'x-robots-tag': 'noindex' });
+    reply.headers({ ...rateLimitHeaders(rateStatus), 'x-robots-tag': 'noindex' });
     const intake = await getPublishedIntake(db, wire.slugParams.parse(request.params).slug);
     request.intakeCaller = { intake, network, token: bearerToken(request) };
   });

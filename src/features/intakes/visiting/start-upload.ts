@@ -7,7 +7,7 @@ import type { CreatedSession } from '../../../contract/schemas/uploads.ts';
 import { fromJson } from '../../../platform/database/codec.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
-import type { RateStanding } from '../../../platform/rate-limits/rate-limit.ts';
+import type { RateLimitStatus } from '../../../platform/rate-limits/rate-limit.ts';
 import type { Services } from '../../../platform/services.ts';
 import { extraExtensionsOf } from '../../projects/index.ts';
 import { createSession } from '../../uploads/index.ts';
@@ -68,7 +68,7 @@ export async function startUpload(
   services: Services,
   visit: Visit,
   { fieldId, filename, contentType, correctType, size, fingerprint }: NewIntakeSession,
-): Promise<{ created: CreatedSession; standing?: RateStanding }> {
+): Promise<{ created: CreatedSession; rateStatus?: RateLimitStatus }> {
   const {
     id: intakeId,
     workspace_id: workspaceId,
@@ -93,7 +93,7 @@ export async function startUpload(
     file.fingerprint === fingerprint &&
     file.fieldId === fieldId &&
     file.name === name.name;
-  let standing: RateStanding | undefined;
+  let rateStatus: RateLimitStatus | undefined;
 
   const beforeAdmission = async (tx: Transaction): Promise<void> => {
     const locked = await lockVisit(services, tx, visit);
@@ -107,7 +107,7 @@ export async function startUpload(
     );
     await checkRoom(tx, locked.intake, { size, sender }, now);
     await spend(tx, SUBMISSION_UPLOADS, visit.submission.id, now);
-    standing = await spend(tx, UPLOADS, `${intakeId}:${visit.network}`, now);
+    rateStatus = await spend(tx, UPLOADS, `${intakeId}:${visit.network}`, now);
   };
 
   const { created } = await createSession(services, { workspaceId, via: 'intake', limits, sender }, request, {
@@ -131,8 +131,8 @@ export async function startUpload(
         .execute();
     },
   }).catch((error: unknown) => {
-    // With a standing, the intake's own checks have passed, so the refusal is the plan's.
-    throw standing ? inVisitorsWords(error) : error;
+    // Once the rate is counted, the intake's own checks have passed, so the refusal is the plan's.
+    throw rateStatus ? inVisitorsWords(error) : error;
   });
-  return { created, standing };
+  return { created, rateStatus };
 }

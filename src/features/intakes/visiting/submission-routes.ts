@@ -49,8 +49,8 @@ export function submissionRoutes(routes: Routes, services: Services): void {
       },
     },
     async ({ visit, body }, reply) => {
-      const { created, standing } = await startUpload(services, visit, body);
-      return reply.code(201).headers(rateLimitHeaders(standing)).send(created);
+      const { created, rateStatus } = await startUpload(services, visit, body);
+      return reply.code(201).headers(rateLimitHeaders(rateStatus)).send(created);
     },
   );
 

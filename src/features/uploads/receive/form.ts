@@ -14,7 +14,7 @@ import type { StoredBytes } from '../../../platform/database/tables/uploads.ts';
 import { isOutage } from '../../../platform/failures.ts';
 import { toApiError } from '../../../platform/http/error-replies.ts';
 import { isStorableText } from '../../../platform/http/json-body.ts';
-import type { RateStanding } from '../../../platform/rate-limits/rate-limit.ts';
+import type { RateLimitStatus } from '../../../platform/rate-limits/rate-limit.ts';
 import type { Services } from '../../../platform/services.ts';
 import { checkCapacity, enqueueProcessing } from '../process/jobs.ts';
 import {
@@ -48,7 +48,7 @@ interface Admitted {
   /** The blobs that new sessions refer to. */
   keys: string[];
   refusal?: ApiError;
-  rate?: RateStanding;
+  rate?: RateLimitStatus;
 }
 
 export async function receiveForm(
@@ -56,7 +56,7 @@ export async function receiveForm(
   uploader: Uploader & { apiKeyId: string },
   request: IncomingMessage,
   idempotencyKey: IdempotencyKey | undefined,
-): Promise<{ accepted: DirectReply; rate?: RateStanding }> {
+): Promise<{ accepted: DirectReply; rate?: RateLimitStatus }> {
   await checkCapacity(services, uploader.workspaceId);
   const receive = (): ReturnType<typeof receiveForm> =>
     withForm(services, uploader, request, async (form) => {

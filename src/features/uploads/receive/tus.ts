@@ -171,6 +171,8 @@ async function storeSegment(
       );
       return 'whole';
     }
+    // Joining the parts takes the file's size again. Now is the last moment at which the sender can be told.
+    if (left === 0) blobs.checkRoom?.(session.size_bytes);
     await part.writer.commit();
     return await commitBlobs(services, [part.key], async (tx) =>
       addPart(services, tx, await lockAsWriter(services, tx, session), part, hash?.saved ?? null),

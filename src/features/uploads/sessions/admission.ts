@@ -13,8 +13,8 @@ import { prepared } from '../../../platform/database/prepared.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import type { Scope } from '../../../platform/http/routes.ts';
 import { newId } from '../../../platform/ids.ts';
-import { type RateStanding, rateLimitHeaders } from '../../../platform/rate-limits/rate-limit.ts';
-import { rateStanding, takeRate } from '../../../platform/rate-limits/shared-window.ts';
+import { type RateLimitStatus, rateLimitHeaders } from '../../../platform/rate-limits/rate-limit.ts';
+import { rateLimitStatus, takeRate } from '../../../platform/rate-limits/shared-window.ts';
 import type { Services } from '../../../platform/services.ts';
 import { extraExtensionsOf } from '../../projects/index.ts';
 import { countAttempt, monthStart, type QuotaUse, quotaRefusal, usedQuota } from '../../usage/index.ts';
@@ -122,7 +122,7 @@ export async function admitUpload(
   uploader: Uploader,
   upload: DeclaredUpload,
   state: Partial<SessionRow> = {},
-): Promise<{ session: SessionRow; rate: RateStanding | undefined }> {
+): Promise<{ session: SessionRow; rate: RateLimitStatus | undefined }> {
   const now = clock.now();
   const { apiKeyId: subject, limits } = uploader;
   const limit = limits.sessionsPerMinute;
@@ -130,7 +130,7 @@ export async function admitUpload(
     limit !== null && { policy: 'sessions', limit, windowMs: MINUTE };
   const refusal = await overQuota(tx, uploader, upload, now);
   if (refusal && perMinute)
-    refusal.options.headers = rateLimitHeaders(await rateStanding(tx, perMinute, subject, now));
+    refusal.options.headers = rateLimitHeaders(await rateLimitStatus(tx, perMinute, subject, now));
   if (refusal) throw refusal;
   const cause = `This API key may start ${limit} upload sessions a minute.`;
   const rate = perMinute ? await takeRate(tx, perMinute, { subject, now, cause }) : undefined;

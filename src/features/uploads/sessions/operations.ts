@@ -3,7 +3,7 @@ import type { Completion, CreatedSession, SessionReply } from '../../../contract
 import type { Transaction } from '../../../platform/database/database.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import type { Scope } from '../../../platform/http/routes.ts';
-import type { RateStanding } from '../../../platform/rate-limits/rate-limit.ts';
+import type { RateLimitStatus } from '../../../platform/rate-limits/rate-limit.ts';
 import type { Services } from '../../../platform/services.ts';
 import { findFile, toFileObject } from '../../files/index.ts';
 import { checkCapacity } from '../process/jobs.ts';
@@ -27,7 +27,7 @@ export async function createSession(
   uploader: Uploader,
   request: UploadRequest,
   { idempotencyKey, beforeAdmission, afterAdmission }: SessionOptions = {},
-): Promise<{ created: CreatedSession; rate?: RateStanding }> {
+): Promise<{ created: CreatedSession; rate?: RateLimitStatus }> {
   const upload = declareUpload(
     uploader,
     request,

@@ -101,6 +101,10 @@ export class DiskBlobStore implements BlobStore {
     }
   }
 
+  checkRoom(size: number): void {
+    this.#spool.checkRoom(size);
+  }
+
   async check(): Promise<void> {
     await this.#checkRoot();
     if (areOnDifferentMounts(this.#spool.directory, this.#root))

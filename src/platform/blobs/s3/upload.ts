@@ -36,7 +36,8 @@ export class S3Writer implements BlobWriter {
   readonly #spool: Spool;
   readonly #object: { Bucket: string; Key: string };
   readonly #sent: Promise<CompletedPart>[] = [];
-  #filling: TemporaryFile | undefined;
+  /** The parts that are not being sent yet. All but the last are full. */
+  readonly #waiting: TemporaryFile[] = [];
   #size = 0;
   /** Set while a multipart upload is open. */
   #uploadId: string | undefined;
@@ -52,22 +53,26 @@ export class S3Writer implements BlobWriter {
     for (const chunk of chunks) batch.add(chunk);
     this.#size += batch.bytes;
     while (batch.bytes > 0) {
-      if (this.#filling?.size === PART_BYTES) await this.#startPart(this.#filling);
-      this.#filling ??= await this.#spool.create();
-      await this.#filling.append(batch.take(Math.min(batch.bytes, PART_BYTES - this.#filling.size)));
+      let part = this.#waiting.at(-1);
+      if (part === undefined || part.size === PART_BYTES) part = await this.#newPart();
+      await part.append(batch.take(Math.min(batch.bytes, PART_BYTES - part.size)));
     }
+  }
+
+  async ready(): Promise<void> {
+    while (this.#waiting.length > 1) await this.#startPart();
   }
 
   async commit(): Promise<void> {
     const { client } = this.#bucket;
-    this.#filling ??= await this.#spool.create();
+    await this.ready();
     if (this.#uploadId === undefined) {
-      await this.#send(this.#filling, (body, attempt) =>
+      await this.#send(this.#waiting[0] ?? (await this.#newPart()), (body, attempt) =>
         client.send(new PutObjectCommand({ ...this.#object, ...body }), attempt),
       );
       return;
     }
-    await this.#startPart(this.#filling);
+    await this.#startPart();
     const MultipartUpload = { Parts: await Promise.all(this.#sent) };
     const complete = new CompleteMultipartUploadCommand({
       ...this.#object,
@@ -86,20 +91,25 @@ export class S3Writer implements BlobWriter {
   }
 
   async close(): Promise<void> {
-    await this.#filling?.discard();
+    for (const part of this.#waiting) await part.discard();
     // A part that arrives after the abort can survive it. If the store is down, the sweep aborts it later.
     await Promise.allSettled(this.#sent);
     if (this.#uploadId) await abortUpload(this.#bucket, this.#object.Key, this.#uploadId).catch(() => {});
   }
 
-  /** Starts sending a part, and waits until there is room for the next. */
-  async #startPart(part: TemporaryFile): Promise<void> {
+  async #newPart(): Promise<TemporaryFile> {
+    const part = await this.#spool.create();
+    this.#waiting.push(part);
+    return part;
+  }
+
+  /** Starts sending the first part that waits, and waits until there is room for the next. */
+  async #startPart(): Promise<void> {
     const { client } = this.#bucket;
     const begin = new CreateMultipartUploadCommand(this.#object);
     this.#uploadId ??= (await this.#bucket.request((attempt) => client.send(begin, attempt))).UploadId;
     const slot = { ...this.#object, UploadId: this.#uploadId, PartNumber: this.#sent.length + 1 };
-    this.#filling = undefined;
-    const sent = this.#send(part, async (body, attempt) => {
+    const sent = this.#send(this.#waiting.shift() as TemporaryFile, async (body, attempt) => {
       const { ETag } = await client.send(new UploadPartCommand({ ...slot, ...body }), attempt);
       return { ETag, PartNumber: slot.PartNumber };
     });

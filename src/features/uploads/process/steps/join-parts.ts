@@ -11,6 +11,7 @@ import type { Step } from '../step.ts';
 export const joinParts: Step = async (services, upload) => {
   const { session } = upload;
   if (session.blob_key !== null) return undefined;
+  services.blobs.checkRoom?.(session.size_bytes);
   const bytes = await keep(await ingest(services, readParts(services, session), session.size_bytes), session);
   upload.session = await commitBlobs(services, [bytes.blob_key], async (tx) => {
     const current = await lockSession(tx, session.id);
