@@ -109,11 +109,16 @@ class RandomVisit {
   /** Removes every row of that name, as the visitor cannot tell two photos apart by it. */
   async remove(tab: IntakePage, label: string, name: string) {
     for (const file of this.picked[label]) if (file.name === name) this.picked[label].delete(file);
-    const buttons = tab.field(label).locator(`button[aria-label$=" ${name}"]:enabled`);
-    const removers = buttons.and(tab.page.getByRole('button', { name: /^(Cancel|Remove|Dismiss) / }));
-    await expect
-      .poll(() => removers.evaluateAll((all: HTMLElement[]) => all.map((button) => button.click()).length))
-      .toBe(0);
+    for (const each of [tab, ...this.tabs]) {
+      const rows = each.field(label).getByRole('listitem').filter({ hasNotText: 'Removing…' });
+      const buttons = rows.getByRole('button', {
+        name: new RegExp(`^(Cancel|Remove|Dismiss) ${name}$`),
+        disabled: false,
+      });
+      await expect
+        .poll(() => buttons.evaluateAll((all: HTMLElement[]) => all.map((button) => button.click()).length))
+        .toBe(0);
+    }
   }
 
   /** Every tab has a row for each file that was picked and not removed. */

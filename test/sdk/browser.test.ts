@@ -20,6 +20,7 @@ async function bundle(names: string) {
 
 test('the browser part is small, and a page pays only for what it imports', async () => {
   expect(gzipSync(await bundle('uploadFile, postJson')).length).toBeLessThan(5 * KIB);
+  expect(gzipSync(await bundle('UploadQueue, postJson')).length).toBeLessThan(9 * KIB);
   expect(await bundle('contentTypeOf')).not.toContain('XMLHttpRequest');
 });
 

@@ -36,6 +36,7 @@ export class ItemList<Item extends QueueItem<unknown, unknown>> {
   readonly #openTabs = new Set<string>();
   readonly #closing = new AbortController();
   #holdsLock = false;
+  #lastOrder = 0;
   #sorted: readonly Item[] | undefined;
 
   constructor(name: string | undefined, isStored: (item: Item) => boolean, onOutsideChange: () => void) {
@@ -67,6 +68,12 @@ export class ItemList<Item extends QueueItem<unknown, unknown>> {
 
   get(id: string): Item | undefined {
     return this.#items.get(id);
+  }
+
+  /** What a new item needs to stand at the end of the list. */
+  newPlace(): Pick<Item, 'order' | 'tab' | 'loaded'> {
+    this.#lastOrder = Math.max(Date.now() * 1000, this.#lastOrder + 1);
+    return { order: this.#lastOrder, tab: this.tab, loaded: 0 };
   }
 
   /** In this page only. */

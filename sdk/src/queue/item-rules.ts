@@ -1,8 +1,8 @@
 /** How items compare, and what a reply from the server makes of one. */
 import { failureOf } from '../retry.ts';
-import type { ItemError, ItemState, ListedUpload, QueueItem, UploadStatus } from './types.ts';
+import type { ItemError, ItemState, QueueItem, UploadStatus } from './types.ts';
 
-type AnyItem = QueueItem<unknown, unknown>;
+export type AnyItem = QueueItem<unknown, unknown>;
 type Named = Pick<AnyItem, 'name' | 'size' | 'target'>;
 
 export interface Change<Result = never> {
@@ -54,20 +54,4 @@ export function verdictOn<Result>(
   const isRefused = code === 'malware' || code === 'content_mismatch';
   const state = isRefused ? 'refused' : file ? 'failed' : 'interrupted';
   return { state, error: { code, message }, session: undefined, loaded: 0 };
-}
-
-/** What the server's list makes of an item that has an upload and is at rest. */
-export function afterListing<Item extends AnyItem>(
-  item: Item,
-  listed: ListedUpload<unknown> | undefined,
-): Item {
-  if (listed) {
-    const verdict = verdictOn(item, listed);
-    const isNews = verdict && verdict.state !== item.state && item.state !== 'done';
-    // A lapsed upload is no news to a paused item, which starts again when it is resumed.
-    return isNews && verdict.state !== 'failed' ? { ...item, ...verdict, isElsewhere: false } : item;
-  }
-  if (!isIn(item, 'checking', 'done')) return { ...item, ...NO_UPLOAD };
-  const error = { code: 'NOT_FOUND', message: 'The server does not have this file any more.' };
-  return { ...item, ...NO_UPLOAD, state: 'interrupted', error, file: undefined, isElsewhere: false };
 }

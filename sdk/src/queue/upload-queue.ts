@@ -1,16 +1,15 @@
-import { isTransient, pause, randomKey, withRetries } from '../retry.ts';
+import { randomKey, withRetries } from '../retry.ts';
 import type { CreatedSession } from '../types.ts';
 import { fingerprintOf } from './fingerprint.ts';
 import { ItemList } from './item-list.ts';
-import { afterListing, errorFrom, hasSameTarget, isIn, looksSame, refusal, verdictOn } from './item-rules.ts';
+import { errorFrom, hasSameTarget, isIn, looksSame, refusal } from './item-rules.ts';
+import { mergeListing } from './merge-listing.ts';
 import { discardUpload, sendItem } from './send-item.ts';
 import type { ListedUpload, PickedFile, QueueItem, QueueOptions, QueueSession } from './types.ts';
+import { VerdictPoller } from './verdict-poller.ts';
 
 /** Progress comes far more often than it is worth painting, above all with thousands of files. */
 const NOTIFY_EVERY_MS = 50;
-const POLLS_AT_ONCE = 12;
-const FIRST_POLL_MS = 300;
-const SLOWEST_POLL_MS = 5000;
 const UNREADABLE = { code: 'UNREADABLE_FILE', message: 'The file could not be read. Choose it again.' };
 
 type Ids = string | readonly string[];
@@ -26,14 +25,11 @@ export class UploadQueue<
   readonly #listeners = new Set<() => void>();
   readonly #unread = new Map<string, PickedFile<Target>>();
   readonly #uploads = new Map<string, { control: AbortController; ended: Promise<void> }>();
-  readonly #removals = new Map<string, Promise<void>>();
-  /** Interrupted uploads that the server has been asked about. */
-  readonly #asked = new Set<string | undefined>();
+  readonly #removals = new Set<string>();
+  readonly #verdicts: VerdictPoller<Target, Session, Result>;
   #isStarted: boolean;
   #isReading = false;
-  #isPolling = false;
   #isNoticeDue = false;
-  #lastOrder = 0;
 
   constructor(options: QueueOptions<Target, Session, Result>) {
     this.#options = options;
@@ -43,6 +39,7 @@ export class UploadQueue<
       ({ state }) => state !== 'duplicate' && (state !== 'done' || options.rememberDone !== false),
       () => this.#afterOutsideChange(),
     );
+    this.#verdicts = new VerdictPoller(options, this.#list, (id, verdict) => this.#settle(id, verdict));
     this.#notify();
   }
 
@@ -59,7 +56,15 @@ export class UploadQueue<
     const refused = this.#list.all.filter((item) => item.state === 'refused' && !item.fingerprint);
     for (const pick of picks) {
       const { file, target, name = file.name } = pick;
-      const item = this.#newItem({ id: randomKey(), name, size: file.size, target, file });
+      const item = {
+        ...this.#list.newPlace(),
+        id: randomKey(),
+        name,
+        size: file.size,
+        target,
+        file,
+        state: 'reading' as const,
+      };
       for (const old of refused) if (looksSame(old, item) && !old.uploadId) this.#list.delete(old.id);
       const reason = this.#options.check?.(item);
       this.#list.save(reason ? { ...item, ...refusal(reason) } : item);
@@ -91,7 +96,7 @@ export class UploadQueue<
   remove(ids: Ids): void {
     for (const { id, uploadId, isUnanswered } of this.#find(ids)) {
       if (!uploadId && !isUnanswered && !this.#uploads.has(id)) this.forget(id);
-      else if (!this.#removals.has(id)) this.#removals.set(id, this.#discard(id));
+      else if (!this.#removals.has(id)) void this.#discard(id);
     }
   }
 
@@ -136,47 +141,8 @@ export class UploadQueue<
   async sync(read: () => Promise<ListedUpload<Target, Result>[] | undefined>): Promise<void> {
     const before = new Set(this.#list.all);
     const uploads = await read();
-    if (!uploads) return;
-    // The list may be older than what has happened to an item since it was asked for.
-    const isAtRest = (item: QueueItem<Target, Session, Result>): boolean =>
-      before.has(item) &&
-      (isIn(item, 'checking', 'done') ||
-        (!item.isElsewhere && isIn(item, 'paused', 'failed', 'interrupted', 'refused')));
-    const listed = new Map(uploads.map((upload) => [upload.uploadId, upload]));
-    const known = new Set([...before, ...this.#list.all].map(({ uploadId }) => uploadId));
-    for (const item of this.#list.all) {
-      const next = item.uploadId && isAtRest(item) ? afterListing(item, listed.get(item.uploadId)) : item;
-      if (next !== item) this.#list.save(next);
-    }
-    for (const upload of uploads.filter(({ uploadId }) => !known.has(uploadId))) {
-      const { uploadId, fileId, name, size, target, fingerprint } = upload;
-      // The server lists a session before the page that asked for it learns its id, if it ever does.
-      const asker = [...this.#list.all, ...before].find(
-        (item) =>
-          fingerprint &&
-          item.fingerprint === fingerprint &&
-          hasSameTarget(item, upload) &&
-          !isIn(item, 'duplicate', 'done') &&
-          (!item.uploadId || !isAtRest(item)),
-      );
-      if (asker && (!isAtRest(asker) || this.#list.get(asker.id) !== asker)) continue;
-      const item =
-        asker ?? this.#newItem({ id: uploadId, name, size, target, fingerprint, state: 'interrupted' });
-      this.#list.save(afterListing({ ...item, uploadId, fileId, isUnanswered: false }, upload));
-    }
+    if (uploads) mergeListing(this.#list, before, uploads);
     this.#notify();
-  }
-
-  #newItem(
-    facts: Partial<QueueItem<Target, Session, Result>> & {
-      id: string;
-      name: string;
-      size: number;
-      target: Target;
-    },
-  ): QueueItem<Target, Session, Result> {
-    this.#lastOrder = Math.max(Date.now() * 1000, this.#lastOrder + 1);
-    return { state: 'reading', loaded: 0, order: this.#lastOrder, tab: this.#list.tab, ...facts };
   }
 
   #find(ids: Ids): QueueItem<Target, Session, Result>[] {
@@ -218,11 +184,13 @@ export class UploadQueue<
   #advance(): void {
     if (!this.#isStarted) return;
     const { concurrency = 3 } = this.#options;
+    const leaving = this.#list.all.filter((item) => item.state === 'removing' && !item.error);
+    this.remove(leaving.filter((item) => !item.isElsewhere).map(({ id }) => id));
     for (const item of this.#list.all) {
-      if (item.isElsewhere) continue;
-      if (item.state === 'removing' && !item.error) this.remove(item.id);
-      if (item.state !== 'waiting' || this.#uploads.size >= concurrency || this.#uploads.has(item.id))
-        continue;
+      if (this.#uploads.size >= concurrency) break;
+      if (item.state !== 'waiting' || item.isElsewhere || this.#uploads.has(item.id)) continue;
+      // It may need the room that a removal frees.
+      if (leaving.some((other) => hasSameTarget(other, item))) continue;
       const control = new AbortController();
       const ended = this.#upload(item, control.signal).finally(() => {
         this.#uploads.delete(item.id);
@@ -230,7 +198,7 @@ export class UploadQueue<
       });
       this.#uploads.set(item.id, { control, ended });
     }
-    void this.#pollAll();
+    void this.#verdicts.pollWhile(() => this.#isStarted);
   }
 
   /** One at a time and in order, so that each is compared with all that came before it. */
@@ -281,9 +249,8 @@ export class UploadQueue<
       return now?.tab === this.#list.tab ? now : undefined;
     };
     this.#save(id, { state: 'uploading' });
-    // It may need the room that one of them frees.
-    const leaving = this.#find([...this.#removals.keys()]).filter((other) => hasSameTarget(other, item));
-    await Promise.all(leaving.map((other) => this.#removals.get(other.id)));
+    // A callback may pause or remove the item, so none runs before this upload is on record.
+    await Promise.resolve();
     const outcome = await sendItem(this.#options, item, {
       signal,
       current,
@@ -298,6 +265,7 @@ export class UploadQueue<
   }
 
   async #discard(id: string): Promise<void> {
+    this.#removals.add(id);
     const upload = this.#uploads.get(id);
     upload?.control.abort();
     this.#save(id, { state: 'removing', tab: this.#list.tab, isElsewhere: false, error: undefined });
@@ -310,45 +278,5 @@ export class UploadQueue<
       this.#save(id, { error: errorFrom(error) });
     }
     this.#removals.delete(id);
-  }
-
-  /** Asks for verdicts. An interrupted upload is asked about once, as it may have arrived just before the cut. */
-  async #pollAll(): Promise<void> {
-    if (this.#isPolling || !this.#options.readStatus) return;
-    this.#isPolling = true;
-    const isDue = (item: QueueItem<Target, Session, Result>): boolean =>
-      item.state === 'checking'
-        ? // A verdict that is not stored would never reach the tab in charge.
-          !item.isElsewhere || this.#options.rememberDone !== false
-        : item.state === 'interrupted' && item.session !== undefined && !this.#asked.has(item.uploadId);
-    for (let delay = FIRST_POLL_MS, skipped = 0; this.#isStarted; ) {
-      const due = this.#list.all.filter(isDue);
-      if (due.length === 0) break;
-      // In turns, so that a few slow scans do not hide the verdicts behind them.
-      const batch = due.slice(skipped, skipped + POLLS_AT_ONCE);
-      const settled = (await Promise.all(batch.map((item) => this.#poll(item)))).filter(Boolean).length;
-      skipped = skipped + POLLS_AT_ONCE < due.length ? skipped + batch.length - settled : 0;
-      delay = settled > 0 ? FIRST_POLL_MS : Math.min(delay * 1.3, SLOWEST_POLL_MS);
-      if (settled < batch.length) await pause(delay);
-    }
-    this.#isPolling = false;
-  }
-
-  /** Gives whether the item needs no further poll. */
-  async #poll(item: QueueItem<Target, Session, Result>): Promise<boolean> {
-    const isChecking = item.state === 'checking';
-    if (!isChecking) this.#asked.add(item.uploadId);
-    let verdict: Partial<typeof item> | undefined;
-    try {
-      const status = await this.#options.readStatus?.(item);
-      verdict = status && verdictOn(item, status);
-    } catch (error) {
-      if (isChecking && !isTransient(error))
-        verdict = { state: item.file ? 'failed' : 'interrupted', error: errorFrom(error) };
-    }
-    if (this.#list.get(item.id) !== item) return true;
-    if (!verdict || verdict.state === item.state) return !isChecking;
-    this.#settle(item.id, verdict);
-    return true;
   }
 }

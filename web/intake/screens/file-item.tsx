@@ -132,7 +132,7 @@ export function FileItem({ row, actions, onReplace, onLeave }: FileItemProps): R
         <IconButton
           icon={X}
           label={`${isSending(row) ? 'Cancel' : isUnfit(row) || isDuplicate(row) ? 'Dismiss' : 'Remove'} ${name}`}
-          disabled={state === 'removing'}
+          disabled={state === 'removing' && !isElsewhere}
           onClick={remove}
           className={TOUCH_CLASS}
         />
