@@ -1,10 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { chownSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { readSettings } from '../../src/config/settings.ts';
+import { migrate } from '../../src/platform/database/migrate.ts';
+import { MIGRATIONS } from '../../src/platform/database/migrations/index.ts';
 import { openPostgres } from '../../src/platform/database/postgres/index.ts';
-import { log, services } from '../contract/adapters.ts';
+import { openSqlite } from '../../src/platform/database/sqlite/index.ts';
+import { log, newFolder, services } from '../contract/adapters.ts';
 import { makeCertificate } from '../support/certificates.ts';
 import { startPgBouncer } from '../support/services/pgbouncer.ts';
 import { createDatabase, queryPostgres, startPostgres, UNPRIVILEGED } from '../support/services/postgres.ts';
@@ -43,6 +47,17 @@ const asRole = async (url, role, statement) => {
 
 const UNPROTECTED = `select tablename from pg_tables where schemaname in ('public', 'pgboss') and not rowsecurity`;
 
+/** The tables that the first release made on PostgreSQL. */
+async function releasedTables() {
+  const database = openSqlite(join(newFolder(), 'released.db'));
+  onTestFinished(() => database.close());
+  await migrate(database, { now: 0, migrations: Object.fromEntries(Object.entries(MIGRATIONS).slice(0, 7)) });
+  const { rows } = await sql`select name from sqlite_master where type = 'table' and name <> 'jobs'`.execute(
+    database.query,
+  );
+  return rows.map(({ name }) => name);
+}
+
 describe('a database that grants every new table to other roles', () => {
   test('shows a web role nothing, new or upgraded, and still serves a role that signs in', async () => {
     const admin = await createDatabase(services.postgresAdminUrl);
@@ -77,7 +92,7 @@ describe('a database that grants every new table to other roles', () => {
     await queryPostgres(
       owner.url,
       `do $$ declare name text; begin
-         foreach name in array array['api_keys', 'users', 'instance_facts', 'pgboss.version'] loop
+         foreach name in array array['${(await releasedTables()).join("', '")}', 'pgboss.version'] loop
            execute format('alter table %1$s disable row level security; drop policy signed_in_roles on %1$s; grant all on %1$s to anon', name);
          end loop;
        end $$; delete from migrations where name = '0014-row-security'`,
