@@ -10,6 +10,7 @@ import { openPostgres } from '../../src/platform/database/postgres/index.ts';
 import { openSqlite } from '../../src/platform/database/sqlite/index.ts';
 import { log, newFolder, services } from '../contract/adapters.ts';
 import { makeCertificate } from '../support/certificates.ts';
+import { doctorSays } from '../support/doctor.ts';
 import { startPgBouncer } from '../support/services/pgbouncer.ts';
 import { createDatabase, queryPostgres, startPostgres, UNPRIVILEGED } from '../support/services/postgres.ts';
 import { hasPrograms } from '../support/services/programs.ts';
@@ -21,12 +22,6 @@ async function stowageOn(url) {
   const stowage = await new Stowage({ env: { ...SECRET, STOWAGE_DATABASE_URL: url } }).prepare();
   onTestFinished(() => stowage.dispose());
   return stowage;
-}
-
-async function databaseFinding(stowage, env = {}) {
-  const { checks } = JSON.parse((await stowage.run(['doctor', '--json'], { env })).stdout);
-  const { status, message } = checks.find(({ check }) => check === 'database');
-  return `${status}: ${message}`;
 }
 
 async function newRole(url, attributes = 'login') {
@@ -107,7 +102,7 @@ describe('a database that grants every new table to other roles', () => {
       admin,
       `grant ${web.name} to ${server.name}; alter role ${server.name} set role ${web.name}`,
     );
-    expect(await databaseFinding(stowage)).toMatch(/^failed: Row security hides/);
+    expect(await doctorSays(stowage, 'database')).toMatch(/^failed: Row security hides/);
   });
 });
 
@@ -121,7 +116,7 @@ describe('a database that cannot be set up gets one line, and is left as it was'
       code: 1,
       stderr: expect.stringMatching(/^stowage: .*permission denied.*allowed to create tables.*\n$/),
     });
-    const [, grants] = /^failed: .*run: (.*)$/.exec(await databaseFinding(stowage));
+    const [, grants] = /^failed: .*run: (.*)$/.exec(await doctorSays(stowage, 'database'));
     await queryPostgres(admin, grants);
     await stowage.json(['init']);
   });
@@ -182,7 +177,7 @@ describe.skipIf(!hasPrograms('pgbouncer'))('behind a pooler in transaction mode'
     const { url } = await pooled(3);
     const stowage = await (await stowageOn(url)).start();
     expect((await stowage.first.upload()).session.status).toBe('COMPLETED');
-    expect(await databaseFinding(stowage)).toMatch(/^ok: PostgreSQL answers through a pooler/);
+    expect(await doctorSays(stowage, 'database')).toMatch(/^ok: PostgreSQL answers through a pooler/);
     await stowage.stop();
     const leftovers = `select from pg_listening_channels() union all select where current_setting('statement_timeout') <> '0'`;
     for (let session = 0; session < 3; session++) expect(await queryPostgres(url, leftovers)).toEqual([]);
@@ -264,10 +259,10 @@ describe.skipIf(!hasPrograms('openssl'))('URLs that psql takes', () => {
 
   test('a certificate that has been verified once must always be', async () => {
     const stowage = await stowageOn(urlOf('localhost:PORT/postgres?sslmode=require'));
-    expect(await databaseFinding(stowage)).toMatch(/^warning: .*not verified/);
-    expect(await databaseFinding(stowage, { NODE_EXTRA_CA_CERTS: paths.OWN })).toMatch(/^ok: /);
+    expect(await doctorSays(stowage, 'database')).toMatch(/^warning: .*not verified/);
+    expect(await doctorSays(stowage, 'database', { NODE_EXTRA_CA_CERTS: paths.OWN })).toMatch(/^ok: /);
     const marker = readdirSync(stowage.dataDir).find((name) => name.startsWith('database-verified'));
-    expect(await databaseFinding(stowage)).toMatch(
+    expect(await doctorSays(stowage, 'database')).toMatch(
       new RegExp(`^failed: .*passed the check before.*${marker}`),
     );
   });

@@ -4,6 +4,7 @@ import { PutBucketLifecycleConfigurationCommand, PutBucketVersioningCommand } fr
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { services } from '../contract/adapters.ts';
 import { expectError, send } from '../support/client.ts';
+import { doctorSays } from '../support/doctor.ts';
 import { createBucket, withS3 } from '../support/services/minio.ts';
 import { queryPostgres } from '../support/services/postgres.ts';
 import { SLOW_DOWN, startS3Proxy } from '../support/services/s3-proxy.ts';
@@ -19,13 +20,7 @@ afterEach(() => {
 });
 afterAll(() => proxy.dispose());
 
-async function storageFinding(env = {}) {
-  const { checks } = JSON.parse(
-    (await stowage.run(['doctor', '--json'], { env: { STOWAGE_CLAMD: undefined, ...env } })).stdout,
-  );
-  const { status, message } = checks.find(({ check }) => check === 'storage');
-  return `${status}: ${message}`;
-}
+const storageFinding = (env = {}) => doctorSays(stowage, 'storage', { STOWAGE_CLAMD: undefined, ...env });
 
 test('uploads and a backup come through ten seconds of SlowDown, stalls and lost replies', async () => {
   const client = stowage.first;
@@ -48,14 +43,15 @@ test('uploads and a backup come through ten seconds of SlowDown, stalls and lost
     const at = faults.findIndex(([name]) => name === operation);
     return at === -1 ? undefined : faults.splice(at, 1)[0][1];
   };
-  const slowed = new Set();
+  // On a slow machine the spell lasts longer, until each of these has met it.
+  const toSlow = new Set(['GetObject', 'PutObject', 'CreateMultipartUpload']);
   let busyUntil: number | undefined;
   proxy.faultFor = (operation) => {
     if (operation === 'GetObject') busyUntil ??= Date.now() + 10_000;
     if (busyUntil === undefined) return undefined;
     const stall = take(stalls, operation);
-    if (stall || Date.now() >= busyUntil) return stall ?? take(losses, operation);
-    slowed.add(operation);
+    if (stall || (Date.now() >= busyUntil && toSlow.size === 0)) return stall ?? take(losses, operation);
+    toSlow.delete(operation);
     return SLOW_DOWN;
   };
 
@@ -75,7 +71,6 @@ test('uploads and a backup come through ten seconds of SlowDown, stalls and lost
   expect(uploads.map(({ session }) => session.status)).toEqual(['COMPLETED', 'COMPLETED', 'COMPLETED']);
   expect((await send(uploads[0].file.url)).bytes.equals(large)).toBe(true);
   expect([stalls, losses]).toEqual([[], []]);
-  expect([...slowed]).toEqual(expect.arrayContaining(['GetObject', 'PutObject', 'CreateMultipartUpload']));
 });
 
 test("the store's own words reach the operator, and no caller", async () => {

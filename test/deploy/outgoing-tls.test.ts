@@ -8,6 +8,7 @@ import { readSettings } from '../../src/config/settings.ts';
 import { createMailer } from '../../src/platform/mailer/index.ts';
 import { makeCertificate } from '../support/certificates.ts';
 import { newAddress, newOwner } from '../support/dashboard.ts';
+import { doctorSays } from '../support/doctor.ts';
 import { hasPrograms } from '../support/services/programs.ts';
 import { Smtp } from '../support/smtp.ts';
 import { scratchDirectory } from '../support/stack.ts';
@@ -53,12 +54,6 @@ describe.skipIf(!hasPrograms('openssl'))('with a private certificate', () => {
   const mailerFor = (url) => createMailer(readSettings({ STOWAGE_SMTP_URL: url }), pino({ level: 'silent' }));
   const mail = { to: 'a@example.com', subject: 'Hello', text: 'Hello', html: 'Hello' };
 
-  async function mailFinding(stowage) {
-    const { checks } = JSON.parse((await stowage.run(['doctor', '--json'])).stdout);
-    const { status, message } = checks.find(({ check }) => check === 'mail');
-    return `${status}: ${message}`;
-  }
-
   test.each([
     ['smtp', '?requireTLS=true', {}],
     ['smtps', '', { secure: true }],
@@ -67,7 +62,7 @@ describe.skipIf(!hasPrograms('openssl'))('with a private certificate', () => {
     const stowage = await startWith(url(scheme, query));
     expect(await invite(stowage, 'new@example.com')).toEqual({ status: 'sent', error: null });
     expect(smtp.mailsTo('new@example.com')).toHaveLength(1);
-    expect(await mailFinding(stowage)).toMatch(/^ok: /);
+    expect(await doctorSays(stowage, 'mail')).toMatch(/^ok: /);
     expect(signIns).toEqual(['TLS', 'TLS']);
     expect(stowage.stderr).not.toContain('in clear');
   });
@@ -79,7 +74,7 @@ describe.skipIf(!hasPrograms('openssl'))('with a private certificate', () => {
     );
     await expect(mailerFor(url('smtp', '?ignoreTLS=true')).check()).rejects.toThrow(/in clear/);
     const stowage = await startWith(url('smtp'));
-    expect(await mailFinding(stowage)).toMatch(/^failed: .*no STARTTLS.*in clear/);
+    expect(await doctorSays(stowage, 'mail')).toMatch(/^failed: .*no STARTTLS.*in clear/);
     expect(signIns).toEqual([]);
     expect(await invite(stowage)).toMatchObject({ status: 'sent' });
     expect(stowage.stderr).toMatch(/"warn".*in clear.*requireTLS=true/);
@@ -106,7 +101,7 @@ describe.skipIf(!hasPrograms('openssl'))('with a private certificate', () => {
       error: 'The mail server did not accept the user name and password (535).',
     });
     await expect.poll(() => stowage.stderr).toContain('123456789012');
-    expect(await mailFinding(stowage)).toMatch(/^failed: .*123456789012/);
+    expect(await doctorSays(stowage, 'mail')).toMatch(/^failed: .*123456789012/);
   });
 
   test('a webhook reaches an HTTPS receiver that is trusted, and no other', async () => {

@@ -25,6 +25,9 @@ const NO_TLS_OFFERED = /does not support SSL/;
 /** As PostgreSQL, PgBouncer and hosted services word it. */
 const TLS_DEMANDED = /no encryption|SSL off|SSL (connection is )?required|connection is insecure/i;
 
+const NOT_VERIFIED =
+  "The database's certificate is from an unknown authority or for another name, so the connection is encrypted but the server is not verified. Add sslrootcert=/path/to/ca.pem to STOWAGE_DATABASE_URL.";
+
 export interface SettledUrl {
   /** Leaves the driver no choice, so that every later connection is as safe as the first. */
   url: string;
@@ -78,26 +81,23 @@ function markerPath({ host, searchParams }: URL, dataDir: string): string {
 }
 
 export async function settleTls(given: string, dataDir: string | undefined): Promise<SettledUrl> {
-  const modes = modesToTry(new URL(given));
+  const [first = 'asGiven', ...weaker] = modesToTry(new URL(given));
+  if (weaker.length === 0) return { url: withMode(given, first), warning: undefined };
+
   const marker = dataDir && markerPath(new URL(given), dataDir);
-  for (const [at, mode] of modes.entries()) {
-    const url = withMode(given, mode);
-    const next = modes[at + 1];
+  async function firstThatConnects(mode: Mode, [next, ...rest]: Mode[]): Promise<Mode> {
     try {
-      if (modes.length > 1) await tryConnecting(url);
+      await tryConnecting(withMode(given, mode));
+      return mode;
     } catch (error) {
       if (next === undefined || !mayTryNext(mode, next, error)) throw error;
-      if (mode !== 'verified' || !marker || !existsSync(marker)) continue;
+      if (mode !== 'verified' || !marker || !existsSync(marker)) return firstThatConnects(next, rest);
       throw new Error(
         `its certificate passed the check before, and fails it now (${errorMessage(error)}). If you expect that, delete ${marker}`,
       );
     }
-    if (mode === 'verified' && next !== undefined && marker) writeFileSync(marker, '', { mode: 0o600 });
-    const warning =
-      mode === 'unverified'
-        ? "The database's certificate is from an unknown authority or for another name, so the connection is encrypted but the server is not verified. Add sslrootcert=/path/to/ca.pem to STOWAGE_DATABASE_URL."
-        : undefined;
-    return { url, warning };
   }
-  throw new Error('The last mode either connects or throws.');
+  const mode = await firstThatConnects(first, weaker);
+  if (mode === 'verified' && marker) writeFileSync(marker, '', { mode: 0o600 });
+  return { url: withMode(given, mode), warning: mode === 'unverified' ? NOT_VERIFIED : undefined };
 }
