@@ -17,6 +17,10 @@ const LOWEST_ROLE = {
 
 export type RolePermission = keyof typeof LOWEST_ROLE;
 
+export function rolesThatCan(permission: RolePermission): Role[] {
+  return ROLES.filter((role) => roleCan(role, permission));
+}
+
 export function roleCan(role: Role, permission: RolePermission): boolean {
   return ROLES.indexOf(role) >= ROLES.indexOf(LOWEST_ROLE[permission]);
 }

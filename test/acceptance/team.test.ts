@@ -133,7 +133,12 @@ describe('roles', () => {
   test('a change or a removal holds from the next request', async () => {
     const member = await owner.addMember('viewer');
     const path = `/members/${await member.userId()}`;
-    expectError(await member.get('/invitations'), 403, 'FORBIDDEN', /viewer.*member:manage/);
+    expectError(
+      await member.get('/invitations'),
+      403,
+      'FORBIDDEN',
+      /is viewer, and this needs the role admin or owner\./,
+    );
     expect((await admin.patch(path, { role: 'admin' })).body.member).toMatchObject({
       email: member.email,
       role: 'admin',

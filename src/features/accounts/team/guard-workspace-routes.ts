@@ -1,5 +1,5 @@
 import { ApiError, notFound } from '../../../contract/errors.ts';
-import { roleCan } from '../../../contract/roles.ts';
+import { roleCan, rolesThatCan } from '../../../contract/roles.ts';
 import type { Routes } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { signedInUser } from '../sessions/sessions.ts';
@@ -20,10 +20,12 @@ export function guardWorkspaceRoutes(routes: Routes, services: Services): void {
     const role = await roleIn(services.db, workspaceId, user.id);
     if (role === undefined) throw notFound('workspace');
     const { permission } = request.routeOptions.config;
-    if (permission === undefined || !roleCan(role, permission)) {
+    if (permission === undefined) throw new ApiError('FORBIDDEN', 'No role may do this.');
+    if (!roleCan(role, permission)) {
+      const allowed = rolesThatCan(permission).join(' or ');
       throw new ApiError(
         'FORBIDDEN',
-        `Your role here is ${role}, which lacks the permission ${permission}. Ask an owner for another role.`,
+        `Your role here is ${role}, and this needs the role ${allowed}. Ask an owner for another role.`,
       );
     }
     const { id: userId, email: label, isAdministrator } = user;
