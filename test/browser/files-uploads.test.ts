@@ -219,6 +219,7 @@ describe.skipIf(!hasBrowser)('uploads on the Files page', () => {
       page.getByLabel('Files to upload').setInputFiles(Object.keys(files).map(onDisk(files)));
     await pick();
     await page.getByText('2 files uploaded, 1 failed', { exact: true }).waitFor();
+    await page.getByText(`have "ics" added to the project's extra file types`).waitFor();
     await library.owner.patch(`/projects/${library.projectId}`, { extraExtensions: ['ics'] });
     await page.reload();
     await pick();

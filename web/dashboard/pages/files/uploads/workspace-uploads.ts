@@ -53,7 +53,8 @@ export function refusalOf(file: File, path: string, { projectId }: Target): stri
     });
     return file.size === 0 ? 'The file is empty.' : undefined;
   } catch (error) {
-    return errorMessage(error);
+    // The setting goes by its label on the project's page.
+    return errorMessage(error).replace("project's extraExtensions", "project's extra file types");
   }
 }
 
