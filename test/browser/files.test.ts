@@ -86,6 +86,37 @@ describe.skipIf(!hasBrowser)('the Files page', () => {
     await expectItems(page, ['b.txt', 'annual v1.2.txt']);
   });
 
+  test('moves into and creates in a folder that somebody renames meanwhile, and not one that they delete', async () => {
+    const { page, library } = await open(['a.txt', 'b.txt', 'loose/c.txt', 'draft/d.txt', 'doomed/e.txt']);
+    const path = `/folders/${(await library.folder('draft')).id}`;
+    const pick = (name: string) =>
+      page.getByRole('dialog').getByRole('button', { name, exact: true }).click();
+    for (const name of ['a.txt', 'loose']) await page.getByLabel(`Select ${name}`).check();
+    await button(page, 'Move').click();
+    await pick('draft');
+    await page.getByLabel('Destination').fill('draft/new');
+    await library.owner.patch(path, { name: 'final' });
+    await submit(page, 'Move');
+
+    await choose(page, 'Actions for b.txt', 'Move');
+    await pick('doomed');
+    await library.owner.delete(`/folders/${(await library.folder('doomed')).id}`);
+    await pick('Move');
+    await page.getByText('The folder that it was to go into has been deleted').waitFor();
+    await pick('Cancel');
+
+    await item(page, 'final').click();
+    await expectItems(page, ['new', 'd.txt']);
+    await button(page, 'New folder').click();
+    await page.getByRole('textbox', { name: 'Name' }).fill('inner');
+    await library.owner.patch(path, { name: 'sent' });
+    await submit(page, 'Create');
+    await expectItems(page, ['inner', 'new', 'd.txt']);
+    await library.settled();
+    expect(await library.paths()).toEqual(['b.txt', 'sent/d.txt', 'sent/new/a.txt', 'sent/new/loose/c.txt']);
+    expect(await library.list('/folders')).toMatchObject([{ name: 'sent' }]);
+  });
+
   test('searches, filters and sorts, and Back undoes a search', async () => {
     const { page } = await open({
       'reports/Report.txt': 'long enough',

@@ -9,6 +9,9 @@ import { MAX_SELECTION } from './limits.ts';
 const fileIds = z.array(id).min(1).max(200);
 const path = z.string().max(8192);
 const search = z.string().max(1024).optional();
+const belowId = id
+  .optional()
+  .describe('The folder that the path starts in, wherever it is by then. By default the top of the project.');
 
 export const projectQuery = z.object({ projectId: pathId });
 
@@ -30,6 +33,7 @@ export type FileListQuery = z.output<typeof fileListQuery>;
 export const fileChange = z.object({
   name: path.optional(),
   folderPath: path.nullish().describe('Made if need be. Empty or null for the top of the project.'),
+  belowId,
   isPublic: z.boolean().optional(),
   expected,
 });
@@ -80,12 +84,13 @@ export const folderListQuery = pageQuery.extend({
 });
 export type FolderListQuery = z.output<typeof folderListQuery>;
 
-export const newFolder = z.object({ projectId: id, path });
+export const newFolder = z.object({ projectId: id, path, belowId });
 export type NewFolder = z.output<typeof newFolder>;
 
 export const folderChange = z.object({
   name: path.optional(),
   parentPath: fileChange.shape.folderPath,
+  belowId,
   expected,
 });
 export type FolderChange = z.output<typeof folderChange>;

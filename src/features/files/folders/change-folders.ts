@@ -7,7 +7,7 @@ import type { Actor } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { recordAudit } from '../../audit/index.ts';
 import { getProject } from '../../projects/index.ts';
-import { parseName } from '../library/path-rules.ts';
+import { joinPath, parseName } from '../library/path-rules.ts';
 import { checkRoomInside } from './check-room.ts';
 import { ensureFolder, folderAt, insertFolder, lockFolders, placeOf } from './ensure-folder.ts';
 import { ancestorsOf, getFolder, type LocatedFolder, within } from './folder-queries.ts';
@@ -28,7 +28,7 @@ async function lockFolder(tx: Transaction, actor: Actor, id: string): Promise<Lo
 export function createFolder(
   services: Services,
   actor: Actor,
-  { projectId, path }: NewFolder,
+  { projectId, path, belowId }: NewFolder,
 ): Promise<LocatedFolder> {
   return services.db.transaction(async (tx) => {
     const project = await getProject(tx, actor, projectId);
@@ -37,8 +37,10 @@ export function createFolder(
     if (name === undefined) throw invalid('path', 'Give the folder a name.');
     const now = services.clock.now();
     await lockFolders(tx, projectId);
-    const parent = await ensureFolder(tx, projectId, segments, now);
+    const parent = await ensureFolder(tx, projectId, segments, now, belowId);
     const place = placeOf(projectId, parent, name);
+    // The limits hold for the whole path, of which the request may give only the end.
+    parsePath(joinPath(parent?.path, name), 'path');
     if (await folderAt(tx, place)) throw nameTaken(name);
     const folder = within(parent, await insertFolder(tx, place, now));
     const summary = `Created a folder in the project "${project.name}"`;
@@ -67,6 +69,7 @@ export function changeFolder(
             projectId,
             parsePath(change.parentPath ?? '', 'parentPath'),
             services.clock.now(),
+            change.belowId,
           );
     if (parent && [...ancestorsOf(parent), parent].some((above) => above.id === id)) {
       throw invalid('parentPath', 'A folder cannot be moved into itself. Choose a place outside it.');

@@ -1,9 +1,10 @@
+import { ApiError } from '../../../contract/errors.ts';
 import type { Executor, Transaction } from '../../../platform/database/database.ts';
 import { nameKeys } from '../../../platform/database/name-keys.ts';
 import { prepared } from '../../../platform/database/prepared.ts';
 import type { FolderRow } from '../../../platform/database/tables/files.ts';
 import { newId, sha256Hex } from '../../../platform/ids.ts';
-import { type LocatedFolder, within } from './folder-queries.ts';
+import { type LocatedFolder, locateFolder, within } from './folder-queries.ts';
 
 type Place = Pick<FolderRow, 'project_id' | 'parent_id' | 'name' | 'search_name' | 'sort_name' | 'name_hash'>;
 
@@ -43,15 +44,26 @@ export async function insertFolder(tx: Transaction, place: Place, now: number): 
   return row;
 }
 
+async function startOfPath(tx: Transaction, projectId: string, id: string): Promise<LocatedFolder> {
+  const folder = await locateFolder(tx, id);
+  if (folder?.project_id === projectId) return folder;
+  // Not a 404, which would say that the thing to be moved is gone.
+  throw new ApiError(
+    'INVALID_STATE',
+    'The folder that it was to go into has been deleted. Choose another place.',
+  );
+}
+
 /** The folder at this path, made with its parents if need be. It keeps the spelling that it was first given. */
 export async function ensureFolder(
   tx: Transaction,
   projectId: string,
   segments: string[],
   now: number,
+  belowId?: string,
 ): Promise<LocatedFolder | undefined> {
-  if (segments.length > 0) await lockFolders(tx, projectId);
-  let folder: LocatedFolder | undefined;
+  if (segments.length > 0 || belowId) await lockFolders(tx, projectId);
+  let folder = belowId ? await startOfPath(tx, projectId, belowId) : undefined;
   for (const name of segments) {
     const place = placeOf(projectId, folder, name);
     folder = within(folder, (await folderAt(tx, place)) ?? (await insertFolder(tx, place, now)));

@@ -31,7 +31,7 @@ function renamed(file: StoredFile, sent: string): StoredFile {
   return { ...file, name, ...nameKeys(name) };
 }
 
-function editorFor(tx: Transaction, { name, folderPath, isPublic }: FileChange, now: number): Edit {
+function editorFor(tx: Transaction, { name, folderPath, belowId, isPublic }: FileChange, now: number): Edit {
   const segments = folderPath === undefined ? undefined : parsePath(folderPath ?? '', 'folderPath');
   const places = new Map<string, Pick<StoredFile, 'folder_id' | 'folder_path'>>();
   return async (before) => {
@@ -39,7 +39,7 @@ function editorFor(tx: Transaction, { name, folderPath, isPublic }: FileChange, 
     if (isPublic !== undefined) file = { ...file, is_public: toFlag(isPublic) };
     if (segments !== undefined) {
       if (!places.has(file.project_id)) {
-        const folder = await ensureFolder(tx, file.project_id, segments, now);
+        const folder = await ensureFolder(tx, file.project_id, segments, now, belowId);
         places.set(file.project_id, { folder_id: folder?.id ?? null, folder_path: folder?.path ?? null });
       }
       file = { ...file, ...places.get(file.project_id) };

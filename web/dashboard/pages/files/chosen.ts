@@ -113,7 +113,7 @@ export function updateChosen(
   return applyToAll(
     chosen,
     (fileIds) => api.post('/files/bulk-update', { ...change, fileIds }),
-    (id) => api.patch(`/folders/${id}`, { parentPath: change.folderPath }),
+    (id) => api.patch(`/folders/${id}`, { parentPath: change.folderPath, belowId: change.belowId }),
     onProgress,
   );
 }

@@ -10,10 +10,10 @@ export function PageActions({ disabled }: { disabled: boolean }): ReactNode {
   const uploadTo = useUploadTo();
   const files = useRef<HTMLInputElement>(null);
   const folder = useRef<HTMLInputElement>(null);
-  const path = trail.at(-1)?.path ?? '';
+  const folderId = trail.at(-1)?.id;
 
   function onPicked({ target }: ChangeEvent<HTMLInputElement>): void {
-    uploadTo(trail.at(-1)?.id, fromInput(target.files));
+    uploadTo(folderId, fromInput(target.files));
     // So that picking the same file again is a change too.
     target.value = '';
   }
@@ -23,7 +23,7 @@ export function PageActions({ disabled }: { disabled: boolean }): ReactNode {
       <Button
         icon={FolderPlus}
         disabled={disabled}
-        onClick={() => start({ kind: 'new-folder', parentPath: path })}
+        onClick={() => start({ kind: 'new-folder', parentId: folderId })}
       >
         New folder
       </Button>

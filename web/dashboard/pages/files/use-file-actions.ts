@@ -18,7 +18,8 @@ interface FileActions {
   downloadZip: (request: ArchiveRequest) => void;
   copyLink: (file: FileRecord, life?: LinkLife) => void;
   setPublic: (chosen: Chosen, isPublic: boolean) => void;
-  move: (chosen: Chosen, folderPath: string) => void;
+  /** Without a `folderId`, to the top of the project. */
+  move: (chosen: Chosen, folderId: string | undefined) => void;
 }
 
 /** What needs no dialog. Each tells how it went in a toast. */
@@ -54,7 +55,7 @@ export function useFileActions(): FileActions {
           .filter(Boolean)
           .join('. '),
       ),
-    move: (chosen, folderPath) =>
-      update(chosen, { folderPath }, (outcome) => describeOutcome(outcome, 'Moved')),
+    move: (chosen, belowId) =>
+      update(chosen, { belowId, folderPath: '' }, (outcome) => describeOutcome(outcome, 'Moved')),
   };
 }

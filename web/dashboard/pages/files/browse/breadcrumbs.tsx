@@ -11,7 +11,6 @@ import { FolderMenu } from './item-menus.tsx';
 interface Step {
   name: string;
   id?: string;
-  path?: string;
 }
 
 export function Breadcrumbs(): ReactNode {
@@ -19,10 +18,7 @@ export function Breadcrumbs(): ReactNode {
   const [{ view, q }] = useAddress();
   const { downloadZip } = useFileActions();
   const special = view === 'failed' ? 'Failed uploads' : q ? 'Search results' : view === 'all' && 'All files';
-  const steps: Step[] = [
-    { name: project.name, path: '' },
-    ...(special ? [{ name: special, id: 'view' }] : trail),
-  ];
+  const steps: Step[] = [{ name: project.name }, ...(special ? [{ name: special, id: 'view' }] : trail)];
   const folder = trail.at(-1);
   return (
     <>
@@ -46,9 +42,7 @@ export function Breadcrumbs(): ReactNode {
 }
 
 function Crumb({ step, isLast }: { step: Step; isLast: boolean }): ReactNode {
-  const drop = useFolderDrop(
-    isLast || step.path === undefined ? undefined : { id: step.id, path: step.path },
-  );
+  const drop = useFolderDrop(isLast ? undefined : step);
   if (isLast) {
     return (
       <li aria-current="page" className="truncate px-1.5 py-1 font-semibold">

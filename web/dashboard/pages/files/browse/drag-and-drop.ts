@@ -14,7 +14,6 @@ export const DROP_TARGET_CLASS =
 /** A folder, or without an id, the top of the project. */
 export interface DropPlace {
   id?: string;
-  path: string;
 }
 
 type DropProps = HTMLAttributes<HTMLElement> & { 'data-over'?: true };
@@ -59,7 +58,7 @@ export function useFolderDrop(place: DropPlace | undefined): DropProps {
       if (!dragged) return uploadTo(place.id, fromDrop(event.dataTransfer));
       const chosen: Chosen = JSON.parse(dragged);
       chosen.folders = chosen.folders.filter((folder) => folder.id !== place.id);
-      if (sizeOf(chosen) > 0) move(chosen, place.path);
+      if (sizeOf(chosen) > 0) move(chosen, place.id);
     },
   };
 }

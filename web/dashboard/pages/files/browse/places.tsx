@@ -12,19 +12,17 @@ interface PlaceProps {
   icon: LucideIcon;
   label: string;
   change: Address;
-  /** Where what is dropped on it goes. */
-  path?: string;
   onClick?: () => void;
   children?: ReactNode;
 }
 
-function Place({ icon: Icon, label, change, path, onClick, children }: PlaceProps): ReactNode {
+function Place({ icon: Icon, label, change, onClick, children }: PlaceProps): ReactNode {
   const [{ folderId, view }] = useAddress();
   const isCurrent = folderId === change.folderId && view === change.view;
   return (
     <div
       className={cx('flex min-w-0 flex-1 rounded-lg', DROP_TARGET_CLASS)}
-      {...useFolderDrop(path === undefined ? undefined : { id: change.folderId, path })}
+      {...useFolderDrop(change.view ? undefined : { id: change.folderId })}
     >
       <AddressLink
         change={{ ...PROJECT_TOP, ...change }}
@@ -70,10 +68,10 @@ export function Places({
         </Place>
       </div>
       <div className="space-y-px border-t pt-3">
-        <Place icon={Box} label={project.name} change={{}} path="" onClick={onNavigate} />
+        <Place icon={Box} label={project.name} change={{}} onClick={onNavigate} />
         <FolderTree
-          row={({ id, name, path }) => (
-            <Place icon={Folder} label={name} change={{ folderId: id }} path={path} onClick={onNavigate} />
+          row={({ id, name }) => (
+            <Place icon={Folder} label={name} change={{ folderId: id }} onClick={onNavigate} />
           )}
         />
       </div>

@@ -3,7 +3,7 @@ import { RequestError } from '../../../../ui/index.ts';
 import type { Api } from '../../../api/index.ts';
 import { type Item, isFile } from '../chosen.ts';
 import { type Task, useLibrary } from '../library-context.ts';
-import { joinPath, tidyPath } from '../paths.ts';
+import { tidyPath } from '../paths.ts';
 import { DeleteDialog } from './delete-dialog.tsx';
 import { MoveDialog } from './move-dialog.tsx';
 import { NameDialog } from './name-dialog.tsx';
@@ -18,7 +18,7 @@ export function TaskDialog({ task, onClose }: { task: Task; onClose: () => void 
           submitLabel="Create"
           field="path"
           save={(api, name) =>
-            api.post('/folders', { projectId, path: joinPath(task.parentPath, tidyPath(name)) })
+            api.post('/folders', { projectId, belowId: task.parentId, path: tidyPath(name) })
           }
           onClose={onClose}
         />
