@@ -163,6 +163,13 @@ describe.skipIf(!hasBrowser)('the intake page loses nothing and says what is so'
     const { submission } = await visitor.expectDelivered(receiver, { documents: five.slice(0, 2) });
     expect(submission.submitterEmail).toBe(email);
 
+    await visitor.page.goto('about:blank');
+    await visitor.page.goBack();
+    await visitor.shows('Files were sent from this browser');
+    await visitor.page.reload();
+    await visitor.page.getByRole('heading', { level: 1 }).waitFor();
+    expect(await visitor.page.locator('main').innerText()).toContain('Confirm your email');
+
     for (const next of [await visitor.newTab(), await visitor.open()]) {
       await next.shows('Files were sent from this browser');
       expect(await next.page.locator('main').innerText()).not.toMatch(/1\.pdf|@/);

@@ -21,7 +21,9 @@ import { type FormActions, hasGate, type VisitState } from './visit-state.ts';
 /** A receipt outlives a reload of its own tab. Whoever opens the link afresh meets the gate. */
 function reloadedReceiptToken(): string | undefined {
   const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
-  return navigation?.type === 'reload' ? history.state?.receiptToken : undefined;
+  // Back and a reopened tab bring the token along, and a reload at the gate would then find it.
+  if (navigation?.type !== 'reload') history.replaceState(null, '');
+  return history.state?.receiptToken;
 }
 
 /** One visitor's time on the page. The server decides which screen shows: see `#read`. */
