@@ -152,6 +152,9 @@ describe.skipIf(!hasBrowser)('intakes in the dashboard', () => {
     await page.getByRole('tab', { name: 'Mail log' }).click();
     await row(page, silent).waitFor();
     expect(await row(page, done).count()).toBe(0);
+    await page.getByLabel('Kind of mail').selectOption({ label: 'Notices' });
+    await row(page, silent).waitFor({ state: 'detached' });
+    expect(await page.getByRole('main').innerText()).toContain('No mail of this kind');
     expect((await owner.get(`/files/${fileId}/access`)).status).toBe(404);
   });
 

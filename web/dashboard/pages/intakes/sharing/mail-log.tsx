@@ -69,8 +69,9 @@ export function MailLog({ intake }: { intake: Intake }): ReactNode {
       <QueryBoundary
         query={list}
         empty={
-          <EmptyState icon={Mail} title="No mail yet">
-            Every link, reminder, code and notice is listed here, with the cause if it was not sent.
+          <EmptyState icon={Mail} title={kind ? 'No mail of this kind' : 'No mail in the log'}>
+            Links, reminders, codes and notices are listed here, with the cause if one was not sent. Mail to
+            an erased visitor is taken out.
           </EmptyState>
         }
       >
