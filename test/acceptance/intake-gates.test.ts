@@ -195,6 +195,7 @@ test('no public reply tells a listed address from another, up to and past every 
     'accessMode',
     'branding',
     'expiresAt',
+    'extraExtensions',
     'maxFileSize',
     'name',
     'questions',
