@@ -1,7 +1,7 @@
 import { linkSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ensureFolder } from '../../src/features/files/folders/ensure-folder.ts';
-import { newBlobKey } from '../../src/platform/blobs/blob-keys.ts';
+import { newBlobKey } from '../../src/platform/blobs/blob-store.ts';
 import { toJson } from '../../src/platform/database/codec.ts';
 import type { Database } from '../../src/platform/database/database.ts';
 import { nameKeys } from '../../src/platform/database/name-keys.ts';

@@ -3,7 +3,7 @@ import { createReadStream, linkSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { newBlobKey } from '../../src/platform/blobs/blob-keys.ts';
+import { newBlobKey } from '../../src/platform/blobs/blob-store.ts';
 import { newId } from '../../src/platform/ids.ts';
 import { drive } from '../support/connection.ts';
 import { median, report, rounded } from '../support/figures.ts';
