@@ -9,11 +9,16 @@ import type { WebhookReceiver } from '../support/webhook-receiver.ts';
 
 export type Filled = Reply['body'];
 
+const shownTime = ({ completedAt, createdAt }: Filled) => Date.parse(completedAt ?? createdAt);
+
 /** A later version may add members to a reply, but not lose or change one. */
 export async function expectSameRecords(stowage: Stowage, { ids, accounts, replies }: Filled) {
   const owner = new Dashboard(stowage, new Client(stowage.url, ids), accounts.email, accounts.cookie);
-  for (const [path, body] of Object.entries<object>(replies))
+  for (const [path, body] of Object.entries<Filled>(replies)) {
+    // The first release listed submissions by their start, although it showed when they were sent.
+    if (path.endsWith('/submissions')) body.items.sort((one, other) => shownTime(other) - shownTime(one));
     expect((await owner.get(path)).body, `GET ${path}`).toMatchObject(body);
+  }
 }
 
 export async function expectAccounts({ url }: Stowage, { ids, accounts, files }: Filled) {
