@@ -34,7 +34,14 @@ describe.skipIf(!hasBrowser)("the dashboard's forms and dialogs", () => {
     await owner.patch(path, { role: 'admin' });
     await visit(page, 'Team');
     await page.getByText('Your role in Studio is now admin').waitFor();
-    await button(page, 'Invite').waitFor();
+    await button(page, 'Invite').click();
+    await page.getByLabel('Email').fill('late@example.com');
+    await owner.patch(path, { role: 'member' });
+    await button(page, 'Create link').click();
+    await page.getByText('this needs the role admin or owner').waitFor();
+    await page.locator('tr', { hasText: '(you)' }).getByText('Member', { exact: true }).waitFor();
+    await page.reload();
+    await page.getByRole('table').waitFor();
 
     await owner.delete(path);
     await visit(page, 'Projects');

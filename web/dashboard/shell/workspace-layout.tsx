@@ -2,6 +2,7 @@ import { Outlet, useLocation, useParams } from '@tanstack/react-router';
 import { MenuIcon } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useEffect, useMemo, useRef, useState } from 'react';
 import { IconButton, Logo, Sheet, toast, writePreference } from '../../ui/index.ts';
+import { refreshWorkspace } from '../api/queries.ts';
 import { queryClient } from '../api/query-client.ts';
 import { refreshMe, useMe } from '../api/session.ts';
 import { toWorkspace, useWorkspace, WorkspaceContext } from '../api/workspace.ts';
@@ -45,14 +46,16 @@ function Frame(): ReactNode {
   const main = useRef<HTMLElement>(null);
   const pathname = useLocation({ select: (location) => location.pathname });
   const shown = useRef(pathname);
-  const { role, name, can } = useWorkspace();
+  const { id, role, name, can } = useWorkspace();
   const knownRole = useRef(role);
   const allowed = can(permissionFor(pathname));
 
   useEffect(() => {
-    if (knownRole.current !== role) toast.info(`Your role in ${name} is now ${role}`);
+    if (knownRole.current === role) return;
     knownRole.current = role;
-  }, [role, name]);
+    toast.info(`Your role in ${name} is now ${role}`);
+    void refreshWorkspace(id, '/members');
+  }, [id, role, name]);
 
   // A new page starts at its content, for keyboards and screen readers.
   useEffect(() => {
