@@ -10,13 +10,16 @@ function traces({ dataDir }: Stowage, pattern: RegExp) {
   return new Set(files.flatMap((name) => readFileSync(join(dataDir, name), 'latin1').match(pattern) ?? []));
 }
 
+/** Digits would be spelt differently in a name's sort key. */
+const lettersOf = (hex: string) => hex.replace(/\d/g, (digit) => 'ghijklmnop'[digit]);
+
 test('deleted names and metadata leave the bytes of the database, while uploads go on', async () => {
   const stowage = await startStowage({ movableClock: true });
   const client = await stowage.workspace();
   const upload = async (mark: string) =>
     (await client.upload(`${mark}.txt`, 'hello', { metadata: { note: `${mark} `.repeat(100) } })).file;
   const marks = (kind: string, count: number) =>
-    Array.from({ length: count }, (_, index) => `${kind}-${sha256(`${index}`).slice(0, 12)}`);
+    Array.from({ length: count }, (_, index) => `${kind}-${lettersOf(sha256(`${index}`).slice(0, 12))}`);
   const [gone] = await Promise.all(
     [marks('gone', 60), marks('kept', 20)].map((all) => Promise.all(all.map(upload))),
   );

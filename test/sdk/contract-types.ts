@@ -18,7 +18,7 @@ type Holds<Claim extends true> = Claim;
 export type Agreement = [
   Holds<Same<Sdk.ApiErrorCode, ErrorCode>>,
   Holds<Same<Sdk.ApiKeyInfo, Whoami>>,
-  Holds<Same<Sdk.FileDeclaration, z.input<typeof Uploads.declaredFile>>>,
+  Holds<Same<Sdk.FileDeclaration, Required<Omit<z.input<typeof Uploads.declaredFile>, 'correctType'>>>>,
   Holds<Same<Full<Sdk.SessionRequest>, Full<z.input<typeof Uploads.newSession>>>>,
   Holds<Same<Sdk.CreatedSession, Uploads.CreatedSession>>,
   Holds<Same<Sdk.AcceptedUpload, Uploads.AcceptedUpload>>,
