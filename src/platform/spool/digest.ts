@@ -5,6 +5,9 @@ import { UnavailableError } from '../failures.ts';
 import { builtFile } from '../package-root.ts';
 import type { HashAnswer, HashRequest } from './hash-thread.ts';
 
+/** A thread takes about 10 MiB, so all but one end after this long without work. */
+const IDLE_MS = 2000;
+
 const threads = new Set<HashThread>();
 let lastId = 0;
 
@@ -16,9 +19,14 @@ class HashThread {
   });
   readonly #unanswered: { resolve(answer: HashAnswer): void; reject(error: Error): void }[] = [];
 
+  readonly #idle = setTimeout(() => this.#endIfSpare(), IDLE_MS).unref();
+
   constructor() {
     let cause: unknown;
-    this.#worker.on('message', (answer: HashAnswer) => this.#unanswered.shift()?.resolve(answer));
+    this.#worker.on('message', (answer: HashAnswer) => {
+      if (answer) this.#idle.refresh();
+      this.#unanswered.shift()?.resolve(answer);
+    });
     this.#worker.on('error', (error) => {
       cause = error;
     });
@@ -36,6 +44,12 @@ class HashThread {
       this.#unanswered.push({ resolve, reject });
       this.#worker.postMessage(request);
     });
+  }
+
+  #endIfSpare(): void {
+    if (this.files > 0 || this.#unanswered.length > 0 || threads.size === 1) return;
+    threads.delete(this);
+    void this.#worker.terminate();
   }
 }
 
