@@ -76,8 +76,8 @@ export class BlobMissingError extends Error {
 
 export class BlobDamagedError extends Error {
   override name = 'BlobDamagedError';
-  constructor(key: string) {
-    super(`The blob ${key} is not what was stored.`);
+  constructor(key: string, fault = 'is not what was stored') {
+    super(`The blob ${key} ${fault}.`);
   }
 }
 

@@ -16,7 +16,8 @@ export async function sendBlob(
   reply: FastifyReply,
   blob: BlobReply,
 ): Promise<void> {
-  let left = blob.range.end - blob.range.start + 1;
+  const length = blob.range.end - blob.range.start + 1;
+  let left = length;
   let isClientThere = true;
   try {
     await blobs.send(blob, blob.range, async (piece) => {
@@ -27,7 +28,8 @@ export async function sendBlob(
       return isClientThere;
     });
     // A reply that ended short of its Content-Length would leave the client waiting for the rest.
-    if (isClientThere && left !== 0) throw new BlobDamagedError(blob.key);
+    if (isClientThere && left !== 0)
+      throw new BlobDamagedError(blob.key, `gave ${length - left} bytes, not ${length}`);
   } catch (err) {
     if (reply.raw.headersSent) {
       reply.log.warn({ err }, 'A download was cut short');
