@@ -14,6 +14,11 @@ const BOTH_STACKS = [
   'test/{acceptance,contract,model}/**/*.test.ts',
   'test/compatibility/unfinished-uploads.test.ts',
 ];
+/** Too slow to run twice in CI. There they run on the embedded stack, and on the other in the soak. */
+const SLOW_ON_SCALED = [
+  'test/acceptance/{hostile-input,content-check,client-commands}.test.ts',
+  'test/model/**/*.test.ts',
+];
 const SCALED_ONLY = ['test/cluster/**/*.test.ts'];
 const SOAK = ['test/soak/**/*.test.ts'];
 /** `npm run test:platforms` runs these. */
@@ -24,7 +29,7 @@ const soakLimits = { testTimeout: 3_600_000 };
 const projects = isSoak
   ? [
       { ...limits, ...soakLimits, name: 'embedded', include: SOAK },
-      { ...withServices, ...soakLimits, name: 'scaled', include: SOAK },
+      { ...withServices, ...soakLimits, name: 'scaled', include: [...SOAK, ...SLOW_ON_SCALED] },
     ]
   : [
       { ...limits, name: 'unit', include: ['{src,sdk,web}/**/*.test.ts'] },
@@ -34,7 +39,12 @@ const projects = isSoak
         include: ['test/**/*.test.ts'],
         exclude: [...SOAK, ...SCALED_ONLY, ...PLATFORMS],
       },
-      { ...withServices, name: 'scaled', include: [...BOTH_STACKS, ...SCALED_ONLY] },
+      {
+        ...withServices,
+        name: 'scaled',
+        include: [...BOTH_STACKS, ...SCALED_ONLY],
+        exclude: process.env.STOWAGE_TEST_POOLER ? [] : SLOW_ON_SCALED,
+      },
     ];
 
 export default defineConfig({

@@ -59,7 +59,9 @@ describe('Idempotency-Key on direct upload', () => {
     const headers = { authorization: `Bearer ${api.apiKey}`, 'content-type': FORM_TYPE, ...keyed('slow') };
     const running = openRequest('POST', `${stowage.url}/api/v1/uploads/direct`, headers);
     await running.write(rawForm([['name="file"; filename="a.txt"', 'x'.repeat(500)]]).subarray(0, 300));
-    await expect.poll(() => stowage.temporaryFiles()).toHaveLength(1);
+    const claims = () =>
+      stowage.sql(`select 1 from idempotency_keys where key = 'slow' and running_until > 0`);
+    await expect.poll(claims).toHaveLength(1);
     for (const reply of [
       await api.direct(two, {}, keyed('slow')),
       await api.createSession({}, keyed('slow')),

@@ -22,7 +22,8 @@ const STORES = { minio: startMinio, garage: startGarage, seaweedfs: startSeaweed
 const startStore = STORES[(process.env.STOWAGE_TEST_STORE ?? 'minio') as keyof typeof STORES];
 
 async function startDatabase() {
-  const postgres = await startPostgres();
+  // No test cuts this server's power, and its syncs slow every one of them.
+  const postgres = await startPostgres(() => ['fsync=off']);
   if (process.env.STOWAGE_TEST_POOLER !== '1') return postgres;
   const pooler = await startPgBouncer(postgres.adminUrl);
   return { adminUrl: pooler.url, dispose: () => pooler.dispose().then(postgres.dispose) };

@@ -6,6 +6,7 @@ import {
   CreateBucketCommand,
   ListBucketsCommand,
   ListMultipartUploadsCommand,
+  ListPartsCommand,
   paginateListObjectsV2,
   S3Client,
 } from '@aws-sdk/client-s3';
@@ -78,6 +79,13 @@ export function listObjects(server: S3Server, bucket: string) {
 export function listUnfinishedUploads(server: S3Server, bucket: string) {
   return withS3(server, async (s3) => {
     const { Uploads = [] } = await s3.send(new ListMultipartUploadsCommand({ Bucket: bucket }));
-    return Uploads.map((upload) => String(upload.Key));
+    // MinIO lists those of every bucket, and only knows the parts of this one's.
+    const isHere = ({ Key, UploadId }) =>
+      s3.send(new ListPartsCommand({ Bucket: bucket, Key, UploadId })).then(
+        () => true,
+        (error) => (error.name === 'NoSuchUpload' ? false : Promise.reject(error)),
+      );
+    const here = await Promise.all(Uploads.map(isHere));
+    return Uploads.filter((_, at) => here[at]).map((upload) => String(upload.Key));
   });
 }
