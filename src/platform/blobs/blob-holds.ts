@@ -1,6 +1,7 @@
 import { type Clock, MINUTE } from '../clock.ts';
 import type { Database } from '../database/database.ts';
 import { newId } from '../ids.ts';
+import { timeUnchanged } from '../time-unchanged.ts';
 
 const RENEW_MS = MINUTE;
 /** Long, because a snapshot of SQLite blocks the renewals. The hold of a killed process ends this much later. */
@@ -40,16 +41,11 @@ export async function holdBlobRemoval(db: Database, clock: Clock): Promise<() =>
  * seen a hold stay unrenewed, so a clock set forward ends no live hold, and one set back prolongs no dead one.
  */
 export function watchHolds(db: Database, clock: Clock): () => Promise<void> {
-  let firstSeen = new Map<string, number>();
+  const timed = timeUnchanged((hold: { id: string; expires_at: number }) => `${hold.id} ${hold.expires_at}`);
   return async () => {
-    const before = firstSeen;
     const holds = await db.query.selectFrom('blob_holds').selectAll().execute();
-    firstSeen = new Map();
-    for (const { id, expires_at } of holds) {
-      const renewal = `${id} ${expires_at}`;
-      const since = before.get(renewal) ?? performance.now();
-      firstSeen.set(renewal, since);
-      if (performance.now() - since >= (expires_at <= clock.now() ? EXPIRED_HOLD_MS : HOLD_MS))
+    for (const { id, expires_at, unchangedMs } of timed(holds)) {
+      if (unchangedMs >= (expires_at <= clock.now() ? EXPIRED_HOLD_MS : HOLD_MS))
         await db.query
           .deleteFrom('blob_holds')
           .where('id', '=', id)

@@ -6,6 +6,7 @@ import { SECOND } from '../../../platform/clock.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import type { Services } from '../../../platform/services.ts';
+import { timeUnchanged } from '../../../platform/time-unchanged.ts';
 import { foundIn, lockSession, updateSession } from './queries.ts';
 import { endUpload, LEASE_MS } from './transitions.ts';
 
@@ -51,7 +52,9 @@ export async function withLease<Result>(
 
 /** Makes the sweep that frees sessions which only the leases of dead processes keep from lapsing. */
 export function deadLeaseSweep({ db, clock }: Services): () => Promise<void> {
-  let overdueSince = new Map<string, number>();
+  const timed = timeUnchanged(
+    (lease: Pick<SessionRow, 'id' | 'leased_until'>) => `${lease.id} ${lease.leased_until}`,
+  );
   return async () => {
     const now = clock.now();
     const overdue = await db.query
@@ -61,12 +64,8 @@ export function deadLeaseSweep({ db, clock }: Services): () => Promise<void> {
       .where('leases', '>', 0)
       .where('leased_until', '<=', now)
       .execute();
-    const before = overdueSince;
-    overdueSince = new Map();
-    for (const { id, leased_until } of overdue) {
-      const since = before.get(`${id} ${leased_until}`) ?? performance.now();
-      overdueSince.set(`${id} ${leased_until}`, since);
-      if (performance.now() - since < OVERDUE_GRACE_MS) continue;
+    for (const { id, leased_until, unchangedMs } of timed(overdue)) {
+      if (unchangedMs < OVERDUE_GRACE_MS) continue;
       await db.query
         .updateTable('upload_sessions')
         .set({ leases: 0 })
