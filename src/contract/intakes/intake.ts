@@ -18,7 +18,7 @@ import { LARGEST_FILE_SIZE } from '../plans.ts';
 import { id, label, pageQuery, pathId, timestamp } from '../schemas/common.ts';
 import { expected } from '../schemas/expected.ts';
 import { retentionDays } from '../schemas/projects.ts';
-import { branding, emailAddress, prose, questions, uploadField } from './parts.ts';
+import { branding, emailAddress, prose, questions, reminders, uploadField } from './parts.ts';
 import {
   ACCESS_MODES,
   FIELD_CATEGORIES,
@@ -91,6 +91,8 @@ const options = z.object({
   branding: brandingChange,
   questions: questions.partial(),
   webhookId: id.nullable().describe('An endpoint that gets `intake.completed` whatever its filters say.'),
+  replyTo: emailAddress.nullable().describe('Where replies to the mail that visitors get will go.'),
+  reminders: reminders.partial().nullable(),
   notifyOwner: z.boolean().describe('Mail the member who made the intake about each submission.'),
 });
 
@@ -137,6 +139,8 @@ export const intake = z
     branding,
     questions,
     webhookId: id.nullable(),
+    replyTo: z.string().nullable(),
+    reminders,
     notifyOwner: z.boolean(),
     submissionCount: z.int().describe('Finalized so far, erased ones included.'),
     erasedSubmissionCount: z.int().describe('How many of those have been erased.'),

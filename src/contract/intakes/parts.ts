@@ -1,7 +1,13 @@
 import * as z from 'zod';
 import { id } from '../schemas/common.ts';
 import { isAddress, normalizeAddress } from './addresses.ts';
-import { FIELD_CATEGORIES, MAX_ANSWER_LENGTH, QUESTION_MODES } from './rules.ts';
+import {
+  FIELD_CATEGORIES,
+  MAX_ANSWER_LENGTH,
+  MAX_REMINDER_DAYS,
+  MAX_REMINDERS,
+  QUESTION_MODES,
+} from './rules.ts';
 
 export const emailAddress = z
   .string()
@@ -54,5 +60,14 @@ export const answers = z
   })
   .partial();
 export type Answers = z.output<typeof answers>;
+
+const reminderDays = z
+  .array(z.int().min(0).max(MAX_REMINDER_DAYS))
+  .max(MAX_REMINDERS)
+  .overwrite((days) => [...new Set(days)]);
+export const reminders = z
+  .object({ daysBefore: reminderDays, daysAfter: reminderDays })
+  .describe("When those who still owe something are mailed, counted from their request's `dueAt`.");
+export type Reminders = z.output<typeof reminders>;
 
 export const SUBMISSION_STATUSES = ['not_submitted', 'submitted'] as const;

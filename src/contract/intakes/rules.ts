@@ -2,7 +2,7 @@
 import { type Extension, FILE_TYPES, fileTypeOf } from '../file-types.ts';
 import type { SessionStatus } from '../schemas/uploads.ts';
 
-export const ACCESS_MODES = ['public', 'password', 'email_verify', 'one_time'] as const;
+export const ACCESS_MODES = ['public', 'password', 'email_verify', 'one_time', 'personal'] as const;
 export type AccessMode = (typeof ACCESS_MODES)[number];
 
 export const INTAKE_STATUSES = ['draft', 'active', 'disabled', 'completed', 'expired'] as const;
@@ -20,6 +20,8 @@ export const MAX_FIELDS = 50;
 export const MAX_FILES_PER_FIELD = 10;
 export const MAX_ALLOWED_EMAILS = 50;
 export const MAX_SHARE_RECIPIENTS = 20;
+export const MAX_REMINDERS = 10;
+export const MAX_REMINDER_DAYS = 365;
 export const MAX_TEXT_LENGTH = 2000;
 export const MAX_KEY_LENGTH = 64;
 export const MAX_LOGO_BYTES = 512 * 1024;

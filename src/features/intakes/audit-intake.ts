@@ -27,6 +27,7 @@ const GATES: Record<IntakeRow['access_mode'], string> = {
   password: 'a password',
   email_verify: 'listed addresses',
   one_time: 'a one-time link',
+  personal: 'personal links only',
 };
 
 function shown<Column extends keyof IntakeRow>(
@@ -65,6 +66,8 @@ const AUDITED: AuditedSetting<IntakeRow>[] = [
   shown('retention of unsubmitted files', 'unsubmitted_days', days),
   shown('room for unsubmitted files', 'unsubmitted_bytes', formatBytes),
   shown('notices by mail', 'notify_owner', (isOn) => (isOn ? 'on' : 'off')),
+  shown('reply address', 'reply_to'),
+  ['reminders', (row) => row.reminders],
   ['linked webhook', (row) => row.webhook_id],
 ];
 

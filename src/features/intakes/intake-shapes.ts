@@ -1,5 +1,5 @@
 import type { Intake } from '../../contract/intakes/intake.ts';
-import type { Branding } from '../../contract/intakes/parts.ts';
+import type { Branding, Reminders } from '../../contract/intakes/parts.ts';
 import type { IntakeMetadata } from '../../contract/intakes/visitor.ts';
 import type { Limits } from '../../contract/plans.ts';
 import { isoTime } from '../../platform/clock.ts';
@@ -18,6 +18,10 @@ export function linkTo({ settings }: Services, intake: IntakeRow): string {
 function brandingOf(intake: IntakeRow, basePath: string): Branding {
   const logoUrl = intake.logo_digest && `/api/v1${basePath}/logo?v=${intake.logo_digest}`;
   return { logoUrl, ...fromJson(intake.branding) };
+}
+
+export function remindersOf({ reminders }: IntakeRow): Reminders {
+  return reminders === null ? { daysBefore: [], daysAfter: [] } : fromJson(reminders);
 }
 
 export function toIntake(services: Services, row: IntakeRow): Intake {
@@ -44,6 +48,8 @@ export function toIntake(services: Services, row: IntakeRow): Intake {
     branding: brandingOf(row, `/workspaces/${row.workspace_id}/intakes/${row.id}`),
     questions: fromJson(row.questions),
     webhookId: row.webhook_id,
+    replyTo: row.reply_to,
+    reminders: remindersOf(row),
     notifyOwner: row.notify_owner === 1,
     submissionCount: row.submission_count,
     erasedSubmissionCount: row.erased_count,

@@ -1,17 +1,24 @@
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { SendMailOptions } from 'nodemailer';
 import type { Settings } from '../../config/settings.ts';
 import { newId } from '../ids.ts';
 import type { Logger } from '../logger.ts';
 import type { Mail, Mailer } from './mailer.ts';
 import { checkSmtp, sendBySmtp } from './smtp.ts';
 
-/** The address goes as an object, so that a comma or a bracket in it cannot add a recipient. */
-function messageOf(
-  { to, ...content }: Mail,
-  from: string,
-): Omit<Mail, 'to'> & { from: string; to: { name: string; address: string } } {
-  return { ...content, from, to: { name: '', address: to } };
+/** An address goes as an object, so that a comma or a bracket in it cannot add a recipient. */
+function messageOf({ to, replyTo, unsubscribeUrl, ...content }: Mail, from: string): SendMailOptions {
+  return {
+    ...content,
+    from,
+    to: { name: '', address: to },
+    replyTo: replyTo && { name: '', address: replyTo },
+    ...(unsubscribeUrl && {
+      list: { unsubscribe: unsubscribeUrl },
+      headers: { 'List-Unsubscribe-Post': 'List-Unsubscribe=One-Click' },
+    }),
+  };
 }
 
 function outboxMailer(directory: string, from: string, log: Logger): Mailer {

@@ -4,6 +4,10 @@ export interface Mail {
   subject: string;
   text: string;
   html: string;
+  /** One bare address. */
+  replyTo?: string;
+  /** A POST to it stops mail of this kind (RFC 8058). */
+  unsubscribeUrl?: string;
 }
 
 export interface Mailer {

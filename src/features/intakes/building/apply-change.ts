@@ -4,6 +4,7 @@ import type { IntakeChange } from '../../../contract/intakes/intake.ts';
 import { MAX_ALLOWED_EMAILS } from '../../../contract/intakes/rules.ts';
 import { fromJson, toFlag, toJson } from '../../../platform/database/codec.ts';
 import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
+import { remindersOf } from '../intake-shapes.ts';
 import { mergeFields } from './merge-fields.ts';
 
 /** These leave room, within the limits on a path, for any field's key and any file's name. */
@@ -72,6 +73,12 @@ export function applyChange(before: IntakeRow, change: IntakeChange, now: number
   if (change.retentionDays !== undefined) row.retention_days = change.retentionDays;
   if (change.webhookId !== undefined) row.webhook_id = change.webhookId;
   if (change.notifyOwner !== undefined) row.notify_owner = toFlag(change.notifyOwner);
+  if (change.replyTo !== undefined) row.reply_to = change.replyTo;
+  if (change.reminders !== undefined) {
+    const { daysBefore, daysAfter } = { ...remindersOf(before), ...change.reminders };
+    const hasAny = change.reminders !== null && daysBefore.length + daysAfter.length > 0;
+    row.reminders = hasAny ? toJson({ daysBefore, daysAfter }) : null;
+  }
   if (change.branding !== undefined) {
     const { color, welcomeText, thankYouText } = { ...fromJson(before.branding), ...change.branding };
     row.branding = toJson({ color, welcomeText: welcomeText || null, thankYouText: thankYouText || null });

@@ -61,6 +61,8 @@ const DEFAULTS = {
   logo_digest: null,
   questions: toJson({ name: 'off', reference: 'off', note: 'off' } as const),
   webhook_id: null,
+  reply_to: null,
+  reminders: null,
   notify_owner: 0,
 } satisfies Partial<IntakeRow>;
 

@@ -65,7 +65,7 @@ export async function listMail(
     .selectFrom('intake_mails')
     .select(['id', 'kind', 'recipient', 'status', 'sender', 'error', 'created_at'])
     .where('intake_id', '=', intakeId)
-    .where('status', '!=', 'queued')
+    .where('status', 'not in', ['queued', 'sending'])
     .$narrowType<{ status: ShareLogEntry['status'] }>();
   if (kind !== undefined) mails = mails.where('kind', '=', kind);
   const { items, nextCursor } = await newestFirst(mails, 'id', page);

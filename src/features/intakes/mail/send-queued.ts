@@ -16,7 +16,11 @@ async function sendCode(
   if (intake.access_mode !== 'email_verify' || !admitsAddress(intake, recipient)) return NOT_LISTED;
   const latest = await findCode(services.db, intake.id, recipient, services.clock.now());
   if (latest?.mail_id !== id) return skipped('The code expired or was replaced before it could be sent.');
-  return tryMail(services, { to: recipient, ...codeMessage(intake, codeFor(services, id)) });
+  return tryMail(services, {
+    to: recipient,
+    replyTo: intake.reply_to,
+    ...codeMessage(intake, codeFor(services, id)),
+  });
 }
 
 async function sendNotice(services: Services, intake: IntakeRow, mail: IntakeMailRow): Promise<Outcome> {

@@ -40,7 +40,7 @@ async function mailLink(
   const attempt = async (email: string): Promise<Outcome> => {
     if (!admitsAddress(intake, email)) return NOT_LISTED;
     if (submitted.includes(email)) return skipped('This address has already submitted.');
-    return timeout ?? tryMail(services, { to: email, ...message });
+    return timeout ?? tryMail(services, { to: email, replyTo: intake.reply_to, ...message });
   };
   const waiting = [...outcomes.keys()].values();
   const work = async (): Promise<void> => {

@@ -11,9 +11,12 @@ export function skipped(reason: string): Outcome {
   return { status: 'skipped', error: reason };
 }
 
-export async function tryMail({ mailer }: Services, content: MailContent): Promise<Outcome> {
+export async function tryMail(
+  { mailer }: Services,
+  { replyTo, unsubscribeUrl, ...content }: MailContent & { replyTo?: string | null; unsubscribeUrl?: string },
+): Promise<Outcome> {
   try {
-    await mailer.send(composeMail(content));
+    await mailer.send({ ...composeMail(content), replyTo: replyTo ?? undefined, unsubscribeUrl });
     return { status: 'sent', error: null };
   } catch (failure) {
     return { status: 'failed', error: errorMessage(failure), timedOut: errorCode(failure) === 'ETIMEDOUT' };

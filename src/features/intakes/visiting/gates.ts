@@ -13,6 +13,7 @@ const OPEN_GATE = 'This upload page has no gate. Start with POST /submissions.';
 const WAY_IN: Record<AccessMode, string> = {
   public: OPEN_GATE,
   one_time: OPEN_GATE,
+  personal: 'This upload page admits only personal links. Start with POST /open-request.',
   password: 'This upload page needs a password. Start with POST /verify-password.',
   email_verify: 'This upload page needs a verified email address. Start with POST /request-email-otp.',
 };

@@ -42,6 +42,7 @@ async function begin(tx: Transaction, intakeId: string, email: string | null, no
     id: newId(),
     intake_id: intakeId,
     email,
+    request_id: null,
     answers: toJson({}),
     has_uploads: 0,
     created_at: now,
@@ -126,6 +127,8 @@ export async function outdateTokens(tx: Transaction, intakeId: string): Promise<
 /** Whether its holder came in before the intake had the gate that it has now. */
 export function predatesGate(intake: IntakeRow, held: HeldSubmission): boolean {
   if (intake.access_mode === 'password') return held.predates_password === 1;
+  if (held.request_id !== null) return false;
+  if (intake.access_mode === 'personal') return true;
   return intake.access_mode === 'email_verify' && held.email === null;
 }
 

@@ -13,6 +13,7 @@ import { up as library } from './0012-library.ts';
 import { up as inbox } from './0013-inbox.ts';
 import { up as rowSecurity } from './0014-row-security.ts';
 import { up as fileTypes } from './0015-file-types.ts';
+import { up as requests } from './0019-requests.ts';
 import type { SchemaEditor } from './schema-editor.ts';
 
 export type Migration = (schema: SchemaEditor) => Promise<void>;
@@ -34,4 +35,5 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0013-inbox': inbox,
   '0014-row-security': rowSecurity,
   '0015-file-types': fileTypes,
+  '0019-requests': requests,
 };

@@ -1,4 +1,10 @@
-import type { Answers, Branding, Questions, UploadField } from '../../../contract/intakes/parts.ts';
+import type {
+  Answers,
+  Branding,
+  Questions,
+  Reminders,
+  UploadField,
+} from '../../../contract/intakes/parts.ts';
 import type { AccessMode, IntakeStatus } from '../../../contract/intakes/rules.ts';
 import type { MailKind, ShareLogEntry } from '../../../contract/intakes/sharing.ts';
 import type { Flag, Json, Time } from '../codec.ts';
@@ -32,6 +38,9 @@ export interface IntakeRow {
   questions: Json<Questions>;
   webhook_id: string | null;
   notify_owner: Flag;
+  reply_to: string | null;
+  /** Null for none. */
+  reminders: Json<Reminders> | null;
   created_by: string;
   /** Erased ones included. */
   submission_count: number;
@@ -53,6 +62,8 @@ export interface SubmissionRow {
   id: string;
   intake_id: string;
   email: string | null;
+  /** The request whose personal link leads to it. */
+  request_id: string | null;
   answers: Json<Answers>;
   /** Until then, a visitor has only passed the gate. */
   has_uploads: Flag;
@@ -93,16 +104,48 @@ export interface IntakeCodeRow {
   expires_at: Time;
 }
 
+/** One person who is asked for files. It is kept until it, its submission or its intake is erased. */
+export interface IntakeRequestRow {
+  id: string;
+  intake_id: string;
+  email: string;
+  name: string | null;
+  reference: string | null;
+  language: string | null;
+  /** The address, name and reference, without case or accents. */
+  search_text: string;
+  /** The link is not stored: it derives from this and the instance's secret. */
+  link_salt: string;
+  /** The address of the member who asked. */
+  sender: string;
+  message: string | null;
+  due_at: Time | null;
+  /** The one in which mail gives the due date. */
+  time_zone: string;
+  /** The latest link or reminder. */
+  mail_id: string | null;
+  /** Every reminder that fell due up to this time has been dealt with. */
+  reminded_until: Time;
+  reminders_stopped_at: Time | null;
+  opened_at: Time | null;
+  revoked_at: Time | null;
+  created_at: Time;
+}
+
 export interface IntakeMailRow {
   id: string;
   intake_id: string;
   kind: MailKind;
   recipient: string;
-  status: ShareLogEntry['status'] | 'queued';
+  status: ShareLogEntry['status'] | 'queued' | 'sending';
   sender: string | null;
   error: string | null;
   /** What a notice is about. */
   submission_id: string | null;
+  /** Whose link or reminder it is. */
+  request_id: string | null;
+  /** When a queued one is tried again, or one that is still sending is given up. */
+  check_at: Time | null;
   created_at: Time;
   kept_until: Time;
 }
@@ -115,4 +158,5 @@ export interface IntakeTables {
   intake_uploads: IntakeUploadRow;
   intake_codes: IntakeCodeRow;
   intake_mails: IntakeMailRow;
+  intake_requests: IntakeRequestRow;
 }

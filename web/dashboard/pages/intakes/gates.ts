@@ -1,4 +1,4 @@
-import { Globe, KeyRound, type LucideIcon, MailCheck, Ticket } from 'lucide-react';
+import { Globe, KeyRound, type LucideIcon, MailCheck, Ticket, UserCheck } from 'lucide-react';
 import type { AccessMode } from '../../../../src/contract/intakes/rules.ts';
 
 export const GATES: Record<AccessMode, { label: string; description: string; icon: LucideIcon }> = {
@@ -10,4 +10,5 @@ export const GATES: Record<AccessMode, { label: string; description: string; ico
     icon: MailCheck,
   },
   one_time: { label: 'One-time link', description: 'Closes after one submission.', icon: Ticket },
+  personal: { label: 'Personal links only', description: 'Each person gets their own.', icon: UserCheck },
 };
