@@ -118,6 +118,9 @@ export interface QueueOptions<Target, Session, Result, Item = QueueItem<Target, 
   concurrency?: number;
   /** Default true. With false, nothing is sent before `start()`. */
   autoStart?: boolean;
-  /** Default true. With false, a done file is not stored, and picking it again sends it again. */
-  rememberDone?: boolean;
+  /**
+   * Default true. With false, a done file is not stored, and picking it again sends it again.
+   * With `page` it is not stored either, but is a duplicate while this page lists it.
+   */
+  rememberDone?: boolean | 'page';
 }

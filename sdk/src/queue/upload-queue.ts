@@ -36,7 +36,7 @@ export class UploadQueue<
     this.#isStarted = options.autoStart ?? true;
     this.#list = new ItemList(
       options.name,
-      ({ state }) => state !== 'duplicate' && (state !== 'done' || options.rememberDone !== false),
+      ({ state }) => state !== 'duplicate' && (state !== 'done' || (options.rememberDone ?? true) === true),
       () => this.#afterOutsideChange(),
     );
     this.#verdicts = new VerdictPoller(options, this.#list, (id, verdict) => this.#settle(id, verdict));

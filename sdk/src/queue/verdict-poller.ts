@@ -39,7 +39,7 @@ export class VerdictPoller<Target, Session, Result> {
   #isDue({ state, session, uploadId, isElsewhere }: QueueItem<Target, Session, Result>): boolean {
     if (state === 'interrupted') return session !== undefined && !this.#asked.has(uploadId);
     // A verdict that is not stored would never reach the tab in charge.
-    return state === 'checking' && (!isElsewhere || this.options.rememberDone !== false);
+    return state === 'checking' && (!isElsewhere || (this.options.rememberDone ?? true) === true);
   }
 
   /** Gives whether the item needs no further poll. */

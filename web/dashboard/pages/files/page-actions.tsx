@@ -1,8 +1,8 @@
 import { FolderPlus, FolderUp, Upload } from 'lucide-react';
 import { type ChangeEvent, type ReactNode, useRef } from 'react';
+import { fromInput } from '../../../../sdk/src/browser/picked-files.ts';
 import { Button } from '../../../ui/index.ts';
 import { useLibrary } from './library-context.ts';
-import { fromInput } from './uploads/picked-files.ts';
 import { useUploadTo } from './uploads/use-upload-to.ts';
 
 export function PageActions({ disabled }: { disabled: boolean }): ReactNode {

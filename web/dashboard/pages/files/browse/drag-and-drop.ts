@@ -1,7 +1,7 @@
 import { type DragEvent, type HTMLAttributes, useState } from 'react';
+import { fromDrop, holdsFiles } from '../../../../../sdk/src/browser/picked-files.ts';
 import { type Chosen, type Item, only, sizeOf } from '../chosen.ts';
 import { useLibrary } from '../library-context.ts';
-import { fromDrop, holdsFiles } from '../uploads/picked-files.ts';
 import { useUploadTo } from '../uploads/use-upload-to.ts';
 import { useFileActions } from '../use-file-actions.ts';
 import type { Selection } from './use-selection.ts';

@@ -1,7 +1,7 @@
 import { CloudUpload } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { fromDrop, holdsFiles } from '../../../../../sdk/src/browser/picked-files.ts';
 import { useLibrary } from '../library-context.ts';
-import { fromDrop, holdsFiles } from './picked-files.ts';
 import { useUploadTo } from './use-upload-to.ts';
 
 const EVENTS = ['dragover', 'dragleave', 'drop'] as const;

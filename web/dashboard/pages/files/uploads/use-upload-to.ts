@@ -1,4 +1,6 @@
 /** Takes a pick to the queue: asks about the files that are there already, and makes the folders of the rest. */
+
+import type { Picked } from '../../../../../sdk/src/browser/picked-files.ts';
 import { postJson } from '../../../../../sdk/src/browser.ts';
 import { withRetries } from '../../../../../sdk/src/retry.ts';
 import type { FoundCopy } from '../../../../../src/contract/dashboard/files.ts';
@@ -6,7 +8,6 @@ import { errorMessage, plural, toast } from '../../../../ui/index.ts';
 import { type Api, refreshWorkspace, useWorkspace } from '../../../api/index.ts';
 import { useLibrary } from '../library-context.ts';
 import { parentOf } from '../paths.ts';
-import type { Picked } from './picked-files.ts';
 import {
   type CopyChoice,
   extraExtensions,
