@@ -38,6 +38,7 @@ describe('creating', () => {
         key,
         label: uploadFields[at].label,
         required: true,
+        minFiles: 1,
         maxFiles: 1,
         allowedCategories: [],
       })),

@@ -18,7 +18,8 @@ import { LARGEST_FILE_SIZE } from '../plans.ts';
 import { id, label, pageQuery, pathId, timestamp } from '../schemas/common.ts';
 import { expected } from '../schemas/expected.ts';
 import { retentionDays } from '../schemas/projects.ts';
-import { branding, emailAddress, prose, questions, reminders, uploadField } from './parts.ts';
+import { customQuestion, questionDrafts } from './custom-questions.ts';
+import { branding, chosenKey, emailAddress, prose, questions, reminders, uploadField } from './parts.ts';
 import {
   ACCESS_MODES,
   FIELD_CATEGORIES,
@@ -26,7 +27,6 @@ import {
   MAX_ALLOWED_EMAILS,
   MAX_FIELDS,
   MAX_FILES_PER_FIELD,
-  MAX_KEY_LENGTH,
   MAX_TEXT_LENGTH,
 } from './rules.ts';
 
@@ -36,10 +36,7 @@ export const intakeQuery = pageQuery.extend({ projectId: id.optional() });
 
 export const fieldDraft = z.object({
   id: z.string().max(100).optional().describe('Of the field to change. A new field is given one.'),
-  key: z
-    .string()
-    .max(MAX_KEY_LENGTH)
-    .regex(/^[a-zA-Z\d][\w-]*$/, 'Use letters, digits, "-" and "_", starting with a letter or digit')
+  key: chosenKey
     .optional()
     .describe(
       'Made from the label if left out. It never changes, but that a made one follows the label in a duplicate without files.',
@@ -47,6 +44,12 @@ export const fieldDraft = z.object({
   label,
   description: prose(MAX_TEXT_LENGTH).nullish(),
   required: z.boolean().default(true),
+  minFiles: z
+    .int()
+    .min(1)
+    .max(MAX_FILES_PER_FIELD)
+    .optional()
+    .describe('By default 1, and at most `maxFiles`.'),
   maxFiles: z.int().min(1).max(MAX_FILES_PER_FIELD).default(1),
   allowedCategories: z.array(z.enum(FIELD_CATEGORIES)).max(20).default([]),
 });
@@ -90,6 +93,8 @@ const options = z.object({
   unsubmittedBytes: z.int().min(1).describe('The most that unsubmitted files may take. By default 2 GiB.'),
   branding: brandingChange,
   questions: questions.partial(),
+  customQuestions: questionDrafts,
+  review: z.boolean().describe('Each submission waits to be approved or sent back.'),
   webhookId: id.nullable().describe('An endpoint that gets `intake.completed` whatever its filters say.'),
   replyTo: emailAddress.nullable().describe('Where replies to the mail that visitors get will go.'),
   reminders: reminders.partial().nullable(),
@@ -138,6 +143,8 @@ export const intake = z
     unsubmittedBytes: z.int(),
     branding,
     questions,
+    customQuestions: z.array(customQuestion),
+    review: z.boolean(),
     webhookId: id.nullable(),
     replyTo: z.string().nullable(),
     reminders,

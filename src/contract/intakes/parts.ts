@@ -4,6 +4,7 @@ import { isAddress, normalizeAddress } from './addresses.ts';
 import {
   FIELD_CATEGORIES,
   MAX_ANSWER_LENGTH,
+  MAX_KEY_LENGTH,
   MAX_REMINDER_DAYS,
   MAX_REMINDERS,
   QUESTION_MODES,
@@ -23,6 +24,11 @@ export function prose(maxLength: number): z.ZodString {
     .refine((text) => !/[^\P{Cc}\t\r\n]/u.test(text), 'Control characters are not allowed');
 }
 
+export const chosenKey = z
+  .string()
+  .max(MAX_KEY_LENGTH)
+  .regex(/^[a-zA-Z\d][\w-]*$/, 'Use letters, digits, "-" and "_", starting with a letter or digit');
+
 export const uploadField = z
   .object({
     id,
@@ -30,6 +36,7 @@ export const uploadField = z
     label: z.string(),
     description: z.string().optional(),
     required: z.boolean(),
+    minFiles: z.int().describe('The fewest files that it takes. An optional field may also stay empty.'),
     maxFiles: z.int(),
     allowedCategories: z.array(z.enum(FIELD_CATEGORIES)).describe('Empty allows every supported type.'),
   })

@@ -16,6 +16,22 @@ export type Question = (typeof QUESTIONS)[number];
 export const QUESTION_MODES = ['off', 'optional', 'required'] as const;
 export const MAX_ANSWER_LENGTH: Record<Question, number> = { name: 200, reference: 200, note: 5000 };
 
+export const QUESTION_TYPES = ['text', 'long_text', 'number', 'date', 'choice', 'yes_no', 'consent'] as const;
+export type QuestionType = (typeof QUESTION_TYPES)[number];
+export const MAX_CUSTOM_QUESTIONS = 50;
+export const MAX_QUESTION_LENGTH = 1000;
+export const MAX_OPTIONS = 300;
+export const MAX_OPTION_LENGTH = 200;
+export const MAX_RESPONSE_LENGTH = { text: 500, long_text: 5000 };
+
+export const REVIEW_STATUSES = ['pending', 'changes_requested', 'approved'] as const;
+export type ReviewStatus = (typeof REVIEW_STATUSES)[number];
+export const DECISIONS = ['approved', 'rejected'] as const;
+export type Decision = (typeof DECISIONS)[number];
+/** The first three are a reviewer's, and the others the visitor's. */
+export const REVIEW_ACTIONS = [...DECISIONS, 'undone', 'taken_back', 'replaced', 'resubmitted'] as const;
+export type ReviewAction = (typeof REVIEW_ACTIONS)[number];
+
 export const MAX_FIELDS = 50;
 export const MAX_FILES_PER_FIELD = 10;
 export const MAX_ALLOWED_EMAILS = 50;
@@ -68,11 +84,11 @@ export function takesSlot(status: SessionStatus): boolean {
 }
 
 /** The key of a field that is given none, before a number is added to make it unique. */
-export function keyFromLabel(label: string): string {
+export function keyFromLabel(label: string, fallback = 'files'): string {
   const words = label
     .normalize('NFKD')
     .replace(/\p{M}/gu, '')
     .toLowerCase()
-    .match(/[a-z\d]+/g) ?? ['files'];
+    .match(/[a-z\d]+/g) ?? [fallback];
   return words.join('-').slice(0, 48).replace(/-$/, '');
 }

@@ -27,8 +27,9 @@
 import * as z from 'zod';
 import { id, pathId, timestamp } from '../schemas/common.ts';
 import { declaredFile, SESSION_STATUSES, uploadSession } from '../schemas/uploads.ts';
+import { customQuestion } from './custom-questions.ts';
 import { answers, branding, emailAddress, questions, SUBMISSION_STATUSES, uploadField } from './parts.ts';
-import { ACCESS_MODES, INTAKE_STATUSES } from './rules.ts';
+import { ACCESS_MODES, DECISIONS, INTAKE_STATUSES } from './rules.ts';
 
 export const slugParams = z.object({ slug: z.string() });
 export const visitorUploadParams = slugParams.extend({ uploadId: pathId });
@@ -44,6 +45,7 @@ export const intakeMetadata = z
     extraExtensions: z.array(z.string()).describe('Further extensions that it takes. `*` means any name.'),
     branding,
     questions,
+    customQuestions: z.array(customQuestion),
     expiresAt: timestamp.nullable(),
   })
   .meta({ id: 'IntakeMetadata' });
@@ -94,6 +96,11 @@ export const submissionFile = z
     status: z.enum(SESSION_STATUSES).exclude(['CANCELLED']),
     failureReason: z.string().nullable(),
     fingerprint: z.string().optional().describe('As given when its session was created.'),
+    decision: z.enum(DECISIONS).optional().describe("The reviewer's, once there is one."),
+    comment: z.string().optional().describe("The reviewer's words on it."),
+    replacedBy: id
+      .optional()
+      .describe("The new file that takes a rejected one's place at the next finalize."),
   })
   .meta({ id: 'SubmissionFile' });
 export type SubmissionFile = z.output<typeof submissionFile>;

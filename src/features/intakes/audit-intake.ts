@@ -46,6 +46,8 @@ const AUDITED: AuditedSetting<IntakeRow>[] = [
   shown('title', 'name', quoted),
   ['fields', (row) => fromJson(row.upload_fields)],
   ['questions', (row) => fromJson(row.questions)],
+  ['custom questions', (row) => fromJson(row.custom_questions)],
+  shown('review', 'review', (isOn) => (isOn ? 'on' : 'off')),
   shown('gate', 'access_mode', (mode) => GATES[mode]),
   ['password', (row) => row.password_hash],
   ['allowed addresses', (row) => row.allowed_emails],

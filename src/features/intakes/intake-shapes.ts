@@ -47,6 +47,8 @@ export function toIntake(services: Services, row: IntakeRow): Intake {
     unsubmittedBytes: row.unsubmitted_bytes,
     branding: brandingOf(row, `/workspaces/${row.workspace_id}/intakes/${row.id}`),
     questions: fromJson(row.questions),
+    customQuestions: fromJson(row.custom_questions),
+    review: row.review === 1,
     webhookId: row.webhook_id,
     replyTo: row.reply_to,
     reminders: remindersOf(row),
@@ -78,6 +80,7 @@ export async function toMetadata(services: Services, row: IntakeRow): Promise<In
       (await extraExtensionsOf(services.db, { workspaceId: row.workspace_id }, row.project_id)) ?? [],
     branding: brandingOf(row, `/intake/${row.slug}`),
     questions: fromJson(row.questions),
+    customQuestions: fromJson(row.custom_questions),
     expiresAt: isoTime(row.expires_at),
   };
 }

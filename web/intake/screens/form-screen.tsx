@@ -23,6 +23,7 @@ function removedFields({ uploadFields }: IntakeMetadata, { rows, fieldLabels }: 
     label: fieldLabels[id] ?? 'Other files',
     description: 'This is no longer asked for. What is ready here is still sent, unless you remove it.',
     required: false,
+    minFiles: 1,
     maxFiles: 0,
     allowedCategories: [],
   }));

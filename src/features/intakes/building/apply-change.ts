@@ -6,6 +6,7 @@ import { fromJson, toFlag, toJson } from '../../../platform/database/codec.ts';
 import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
 import { remindersOf } from '../intake-shapes.ts';
 import { mergeFields } from './merge-fields.ts';
+import { mergeQuestions } from './merge-questions.ts';
 
 /** These leave room, within the limits on a path, for any field's key and any file's name. */
 const MAX_FOLDER_LENGTH = 700;
@@ -79,6 +80,9 @@ export function applyChange(before: IntakeRow, change: IntakeChange, now: number
     const hasAny = change.reminders !== null && daysBefore.length + daysAfter.length > 0;
     row.reminders = hasAny ? toJson({ daysBefore, daysAfter }) : null;
   }
+  if (change.review !== undefined) row.review = toFlag(change.review);
+  if (change.customQuestions !== undefined)
+    Object.assign(row, mergeQuestions(change.customQuestions, before));
   if (change.branding !== undefined) {
     const { color, welcomeText, thankYouText } = { ...fromJson(before.branding), ...change.branding };
     row.branding = toJson({ color, welcomeText: welcomeText || null, thankYouText: thankYouText || null });

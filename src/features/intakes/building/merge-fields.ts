@@ -15,8 +15,8 @@ function folded(key: string | undefined): string | undefined {
   return key?.toLowerCase();
 }
 
-function takeFreeKey(label: string, taken: Set<string | undefined>): string {
-  const stem = keyFromLabel(label);
+export function takeFreeKey(label: string, taken: Set<string | undefined>, fallback?: string): string {
+  const stem = keyFromLabel(label, fallback);
   let key = stem;
   for (let number = 2; taken.has(key); number++) key = `${stem}-${number}`;
   taken.add(key);
@@ -49,6 +49,17 @@ function matchDrafts(drafts: FieldDraft[], known: KnownField[]): (KnownField | u
   return matches;
 }
 
+function fileCounts(
+  { minFiles = 1, maxFiles }: FieldDraft,
+  at: number,
+): Pick<UploadField, 'minFiles' | 'maxFiles'> {
+  if (minFiles <= maxFiles) return { minFiles, maxFiles };
+  throw invalid(
+    `uploadFields.${at}.minFiles`,
+    `The field needs ${minFiles} files, but takes at most ${maxFiles}. Lower the one or raise the other.`,
+  );
+}
+
 /** The fields that `drafts` describe. A field that was there before, even one since removed, keeps its id and key. */
 export function mergeFields(
   drafts: FieldDraft[],
@@ -76,7 +87,7 @@ export function mergeFields(
       label: draft.label,
       description: draft.description || undefined,
       required: draft.required,
-      maxFiles: draft.maxFiles,
+      ...fileCounts(draft, at),
       allowedCategories: [...new Set(draft.allowedCategories)],
     }),
   );

@@ -16,6 +16,7 @@ import { auditIntake, auditIntakeChange } from '../audit-intake.ts';
 import { getIntake, lockOwnIntake, saveIntake } from '../intake-queries.ts';
 import { toIntake } from '../intake-shapes.ts';
 import { findLogo, type Logo, logoDigest, readLogo, replaceLogo } from '../logos.ts';
+import { followReviewSetting } from '../review/review-state.ts';
 import { outdateTokens } from '../visiting/tokens.ts';
 import { applyChange } from './apply-change.ts';
 import { withNewKeys } from './merge-fields.ts';
@@ -34,6 +35,7 @@ function freshStart(
     slug: randomBytes(16).toString('hex'),
     state: 'draft',
     retired_fields: toJson([]),
+    retired_questions: toJson([]),
     created_by: member.userId,
     submission_count: 0,
     erased_count: 0,
@@ -60,6 +62,8 @@ const DEFAULTS = {
   branding: toJson({ color: null, welcomeText: null, thankYouText: null }),
   logo_digest: null,
   questions: toJson({ name: 'off', reference: 'off', note: 'off' } as const),
+  custom_questions: toJson([]),
+  review: 0,
   webhook_id: null,
   reply_to: null,
   reminders: null,
@@ -147,6 +151,7 @@ export async function updateIntake(
     }
     if (logo !== undefined) await replaceLogo(tx, id, logo);
     if (hasNewPassword) await outdateTokens(tx, id);
+    if (row.review !== before.review) await followReviewSetting(tx, row);
     await auditIntakeChange(services, tx, member, before, row);
     return saveIntake(tx, before, row);
   });

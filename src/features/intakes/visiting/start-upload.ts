@@ -122,7 +122,7 @@ export async function startUpload(
       };
       await tx.query
         .insertInto('intake_uploads')
-        .values({ ...ids, ...place, submitted: 0, fingerprint })
+        .values({ ...ids, ...place, submitted: 0, fingerprint, round: 0 })
         .execute();
       await tx.query
         .updateTable('intake_submissions')

@@ -14,6 +14,7 @@ import { up as inbox } from './0013-inbox.ts';
 import { up as rowSecurity } from './0014-row-security.ts';
 import { up as fileTypes } from './0015-file-types.ts';
 import { up as requests } from './0019-requests.ts';
+import { up as review } from './0020-review.ts';
 import type { SchemaEditor } from './schema-editor.ts';
 
 export type Migration = (schema: SchemaEditor) => Promise<void>;
@@ -36,4 +37,5 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0014-row-security': rowSecurity,
   '0015-file-types': fileTypes,
   '0019-requests': requests,
+  '0020-review': review,
 };

@@ -1,3 +1,4 @@
+import type { CustomQuestion, ResponseValue } from '../../../contract/intakes/custom-questions.ts';
 import type {
   Answers,
   Branding,
@@ -5,7 +6,13 @@ import type {
   Reminders,
   UploadField,
 } from '../../../contract/intakes/parts.ts';
-import type { AccessMode, IntakeStatus } from '../../../contract/intakes/rules.ts';
+import type {
+  AccessMode,
+  Decision,
+  IntakeStatus,
+  ReviewAction,
+  ReviewStatus,
+} from '../../../contract/intakes/rules.ts';
 import type { MailKind, ShareLogEntry } from '../../../contract/intakes/sharing.ts';
 import type { Flag, Json, Time } from '../codec.ts';
 
@@ -36,6 +43,10 @@ export interface IntakeRow {
   branding: Json<Omit<Branding, 'logoUrl'>>;
   logo_digest: string | null;
   questions: Json<Questions>;
+  custom_questions: Json<CustomQuestion[]>;
+  /** Removed questions, so that no other takes their key and the export keeps their columns. */
+  retired_questions: Json<Pick<CustomQuestion, 'key' | 'label'>[]>;
+  review: Flag;
   webhook_id: string | null;
   notify_owner: Flag;
   reply_to: string | null;
@@ -58,6 +69,9 @@ export interface IntakeLogoRow {
   base64: string;
 }
 
+/** With the question as it was worded then, which matters most for a consent. */
+export type StoredResponse = Pick<CustomQuestion, 'key' | 'label' | 'type'> & { value: ResponseValue };
+
 export interface SubmissionRow {
   id: string;
   intake_id: string;
@@ -65,11 +79,17 @@ export interface SubmissionRow {
   /** The request whose personal link leads to it. */
   request_id: string | null;
   answers: Json<Answers>;
+  responses: Json<StoredResponse[]> | null;
+  review_status: ReviewStatus | null;
+  times_sent: number;
+  /** Its visitor has taken back a submitted file, and has not sent it again since. */
+  has_removals: Flag;
   /** Until then, a visitor has only passed the gate. */
   has_uploads: Flag;
   created_at: Time;
-  /** When its visitor last passed the gate or started a file. */
+  /** When its visitor last passed the gate or started a file, or it was sent back. */
   active_at: Time;
+  /** Of its latest finalize. It stays when the submission is sent back. */
   completed_at: Time | null;
 }
 
@@ -93,6 +113,24 @@ export interface IntakeUploadRow {
   submitted: Flag;
   /** The visitor's own mark for the file's bytes. */
   fingerprint: string | null;
+  /** The submission's `times_sent` when this upload began. */
+  round: number;
+  /** The rejected file that the visitor meant it to replace. */
+  replaces: string | null;
+  decision: Decision | null;
+  comment: string | null;
+}
+
+/** One line of a submission's review history. It is kept as long as the submission. */
+export interface ReviewStepRow {
+  submission_id: string;
+  position: number;
+  action: ReviewAction;
+  file_id: string | null;
+  file_name: string | null;
+  comment: string | null;
+  reviewer: string | null;
+  created_at: Time;
 }
 
 /** The code itself is not stored: it derives from `mail_id` and the instance's secret. */
@@ -156,6 +194,7 @@ export interface IntakeTables {
   intake_submissions: SubmissionRow;
   intake_tokens: SubmissionTokenRow;
   intake_uploads: IntakeUploadRow;
+  intake_review_steps: ReviewStepRow;
   intake_codes: IntakeCodeRow;
   intake_mails: IntakeMailRow;
   intake_requests: IntakeRequestRow;

@@ -83,6 +83,7 @@ export function newField(): DraftField {
     label: '',
     description: '',
     required: true,
+    minFiles: 1,
     maxFiles: 1,
     allowedCategories: [],
   };

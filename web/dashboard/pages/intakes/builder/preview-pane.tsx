@@ -40,6 +40,7 @@ function metadataOf(
       thankYouText: draft.thankYouText.trim() || null,
     },
     questions: draft.questions,
+    customQuestions: [],
     expiresAt: expiryOf(draft, Date.now()),
   };
 }
