@@ -6,7 +6,9 @@ const limits = {
   hookTimeout: 120_000,
   expect: { poll: { timeout: 60_000, interval: 50 } },
 };
-const withServices = { ...limits, globalSetup: ['test/support/services/global-setup.ts'] };
+/** A worker runs one file after another, and loads the helpers once. So no helper registers a hook as it loads. */
+const outside = { ...limits, isolate: false, unstubGlobals: true };
+const withServices = { ...outside, globalSetup: ['test/support/services/global-setup.ts'] };
 const hasServices = hasPrograms('postgres', 'minio', 'clamd');
 
 /** What neither list names runs once, on the embedded stack. */
@@ -34,7 +36,7 @@ const projects = isSoak
   : [
       { ...limits, name: 'unit', include: ['{src,sdk,web}/**/*.test.ts'] },
       {
-        ...limits,
+        ...outside,
         name: 'embedded',
         include: ['test/**/*.test.ts'],
         exclude: [...SOAK, ...SCALED_ONLY, ...PLATFORMS],
@@ -51,7 +53,7 @@ export default defineConfig({
   test: {
     // Most of a test's time is spent waiting on the server, so more files run at once than there are cores.
     maxWorkers: isSoak ? 1 : 3,
-    globalSetup: ['test/support/announce-skips.ts'],
+    globalSetup: ['test/support/announce-skips.ts', 'test/support/temporary-folder.ts'],
     projects: projects.filter(({ name }) => name !== 'scaled' || hasServices).map((test) => ({ test })),
   },
 });

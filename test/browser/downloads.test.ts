@@ -53,7 +53,7 @@ describe.skipIf(!hasBrowser).each([
   ['a CDN origin of its own', (port: number) => ({ STOWAGE_CDN_URL: `http://127.0.0.1:${port}` })],
 ])('files in Chromium, on %s', (_, env) => {
   const stowage = useStowage({ env });
-  const openPage = useBrowser();
+  const openPage = useBrowser({ withPdfViewer: true });
   let owner: Dashboard;
   beforeAll(async () => {
     owner = await newOwner(stowage);

@@ -1,9 +1,7 @@
 // The suites in this folder run on the adapters of whichever stack is under test.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pino } from 'pino';
-import { afterAll, inject } from 'vitest';
+import { inject } from 'vitest';
 import { DiskBlobStore } from '../../src/platform/blobs/disk/index.ts';
 import { openS3BlobStore } from '../../src/platform/blobs/s3/index.ts';
 import { systemClock } from '../../src/platform/clock.ts';
@@ -15,20 +13,12 @@ import { openSqliteQueue } from '../../src/platform/queue/sqlite.ts';
 import { Spool } from '../../src/platform/spool/spool.ts';
 import { createBucket } from '../support/services/minio.ts';
 import { createDatabase } from '../support/services/postgres.ts';
+import { scratchDirectory } from '../support/stack.ts';
 
 export const log = pino({ level: 'silent' });
 export const services = inject('services');
 
-const folders: string[] = [];
-afterAll(() => {
-  for (const folder of folders) rmSync(folder, { recursive: true });
-});
-
-export function newFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'stowage-contract-'));
-  folders.push(folder);
-  return folder;
-}
+export const newFolder = scratchDirectory;
 
 /** A new database, and the way to open queues on it. */
 export async function newDatabase() {

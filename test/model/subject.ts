@@ -38,7 +38,7 @@ export class Subject {
     if (new Date(stowage.now() + DAY).getUTCDate() === 1) await stowage.advanceClock(DAY);
     const owner = await newOwner(stowage);
     this.#api = owner.client;
-    await stowage.json([
+    await stowage.arrange([
       ...['limits', 'set', '--workspace', owner.workspaceId],
       ...['--pending-sessions', `${LIMITS.pending}`, '--storage-bytes', `${LIMITS.files * FILE_SIZE}`],
       ...['--monthly-uploads', `${LIMITS.uploads}`, '--monthly-attempts', `${LIMITS.attempts}`],

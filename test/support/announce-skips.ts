@@ -2,7 +2,7 @@ import { findProgram } from './services/programs.ts';
 
 const NEEDS = [
   { programs: ['postgres', 'minio', 'clamd'], tests: 'the tests on PostgreSQL, S3 and ClamAV' },
-  { programs: ['chromium'], tests: 'the browser tests' },
+  { programs: ['chromium', 'chromium-headless-shell'], tests: 'the browser tests' },
   { programs: ['nginx'], tests: 'the proxy tests' },
   { programs: ['strace'], tests: 'the system-call traces' },
 ];

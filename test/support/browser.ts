@@ -1,6 +1,7 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import axe from 'axe-core';
+import type { AxeResults } from 'axe-core';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { hasPrograms, requireProgram } from './services/programs.ts';
@@ -9,13 +10,18 @@ export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 375, height: 740 };
 
 /** For `describe.skipIf(!hasBrowser)`. */
-export const hasBrowser = hasPrograms('chromium');
+export const hasBrowser = hasPrograms('chromium', 'chromium-headless-shell');
 
 const problemsByPage = new WeakMap<Page, string[]>();
 
-export function launchBrowser() {
+interface BrowserOptions {
+  /** The whole browser, which can show a PDF. The headless shell draws pages alike, and costs far less. */
+  withPdfViewer?: boolean;
+}
+
+export function launchBrowser({ withPdfViewer }: BrowserOptions = {}) {
   return chromium.launch({
-    executablePath: requireProgram('chromium'),
+    executablePath: requireProgram(withPdfViewer ? 'chromium' : 'chromium-headless-shell'),
     args: [
       '--disable-gpu',
       '--disable-quic',
@@ -70,10 +76,10 @@ export function pageProblems(page: Page) {
  * One browser for the enclosing `describe`. It returns a function that opens a page for the running test,
  * which fails if that page recorded a problem.
  */
-export function useBrowser() {
+export function useBrowser(browserOptions?: BrowserOptions) {
   let browser: Browser;
   beforeAll(async () => {
-    browser = await launchBrowser();
+    browser = await launchBrowser(browserOptions);
   });
   afterAll(() => browser?.close());
   return async (options?: PageOptions) => {
@@ -98,13 +104,22 @@ async function settle(page: Page) {
   });
 }
 
+const AXE_SOURCE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+// A finding has the impact of its rule, so the lesser rules need not run.
+const RUN_AXE = `axe.run({
+  rules: Object.fromEntries(
+    axe._audit.rules
+      .filter(({ impact }) => impact === 'minor' || impact === 'moderate')
+      .map(({ id }) => [id, { enabled: false }]),
+  ),
+  resultTypes: ['violations'], iframes: false, preload: false,
+}).then(({ violations }) => violations)`;
+
 /** No serious or critical axe finding, and no sideways scrolling. */
 export async function expectAccessible(page: Page, label = page.url()) {
   await settle(page);
-  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>(
-    `axe.run({ resultTypes: ['violations'], iframes: false, preload: false })`,
-  );
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(AXE_SOURCE);
+  const violations = await page.evaluate<AxeResults['violations']>(RUN_AXE);
   const findings = violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));

@@ -112,6 +112,6 @@ export async function newOwner(
   { email = newAddress(), plan = 'unlimited', name = 'My workspace' } = {},
 ) {
   const flags = ['--name', name, '--plan', plan, '--email', email, '--password-stdin'];
-  const client = new Client(stowage.url, await stowage.json(['init', ...flags], PASSWORD));
+  const client = new Client(stowage.url, await stowage.arrange(['init', ...flags], PASSWORD));
   return new Dashboard(stowage, client, email, await signIn(stowage.url, email));
 }

@@ -46,9 +46,17 @@ let loaded: ReturnType<typeof load> | undefined;
 
 async function documentOf(baseUrl: string) {
   loaded ??= load(baseUrl);
-  const document = await loaded;
-  if (!document) loaded = undefined;
+  const document = await loaded.catch((error) => {
+    forgetDocument();
+    throw error;
+  });
+  if (!document) forgetDocument();
   return document;
+}
+
+/** Around a server of another build, whose document must not judge the tests that follow. */
+export function forgetDocument() {
+  loaded = undefined;
 }
 
 const JSON_SCHEMA = ['content', 'application/json', 'schema'];

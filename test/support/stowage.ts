@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { Client } from './client.ts';
-import { environmentWith, runStowage } from './command.ts';
+import { environmentWith, runStowage, runWarm } from './command.ts';
+import { forgetDocument } from './openapi.ts';
 import { freePort } from './services/free-port.ts';
 import { type Env, filesUnder, querySql, scratchDirectory, stackSettings, storedBlobs } from './stack.ts';
 
@@ -35,10 +36,11 @@ export class Stowage {
   env: Env = {};
   stdout = '';
   stderr = '';
-  /** A client for the key that the first start printed, in local mode. It costs nothing, unlike `workspace`. */
+  /** A client for the key that the first start printed, in local mode. */
   first!: Client;
   #child: ChildProcess | undefined;
   #clockOffset = 0;
+  #ranOtherBuild = false;
 
   constructor(readonly options: StowageOptions = {}) {}
 
@@ -69,6 +71,10 @@ export class Stowage {
     if (this.port === 0) await this.prepare();
     Object.assign(this.env, changed);
     const { movableClock, args = [], wrapper = [], checkout = ROOT } = this.options;
+    if (checkout !== ROOT) {
+      this.#ranOtherBuild = true;
+      forgetDocument();
+    }
     const script = movableClock ? join(checkout, 'test/support/clocked-stowage.mjs') : this.#bin;
     const [program, ...rest] = [...wrapper, process.execPath, script, 'serve', ...args];
     const env = environmentWith({ ...this.env, TEST_CLOCK_OFFSET_MS: String(this.#clockOffset) });
@@ -109,6 +115,7 @@ export class Stowage {
 
   async dispose() {
     await this.kill();
+    if (this.#ranOtherBuild) forgetDocument();
     if (this.scratch) rmSync(this.scratch, { recursive: true, force: true, maxRetries: 3 });
   }
 
@@ -142,17 +149,25 @@ export class Stowage {
     return JSON.parse(stdout);
   }
 
+  /** As `json`, at a tenth of the cost, for a command that only prepares what a test is about. */
+  async arrange(args: string[], input = '') {
+    // Node reads its own variables once, as it starts.
+    const needsOwnProcess = Object.keys(this.env).some((name) => !/^(STOWAGE|AWS)_/.test(name));
+    if (needsOwnProcess || this.options.checkout) return this.json(args, input);
+    return JSON.parse(await runWarm([...args, '--json'], this.env, input));
+  }
+
   /** A new workspace. `limits` are flags of `limits set`, such as `{ 'monthly-uploads': 3 }`. */
   async workspace({ plan = 'unlimited', limits = {} as Record<string, string | number> } = {}) {
-    const made = await this.json(['init', '--plan', plan]);
+    const made = await this.arrange(['init', '--plan', plan]);
     const flags = Object.entries(limits).flatMap(([name, value]) => [`--${name}`, String(value)]);
-    if (flags.length > 0) await this.json(['limits', 'set', '--workspace', made.workspaceId, ...flags]);
+    if (flags.length > 0) await this.arrange(['limits', 'set', '--workspace', made.workspaceId, ...flags]);
     return new Client(this.url, made);
   }
 
   /** Another key in a client's workspace, made with the given flags of `keys create`. */
   async key({ workspaceId, projectId }: Client, ...flags: string[]) {
-    const { key } = await this.json(['keys', 'create', '--workspace', workspaceId, ...flags]);
+    const { key } = await this.arrange(['keys', 'create', '--workspace', workspaceId, ...flags]);
     return new Client(this.url, { workspaceId, projectId, apiKey: key });
   }
 

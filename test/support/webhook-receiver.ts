@@ -63,7 +63,7 @@ export class WebhookReceiver {
 
   /** Registers itself with `stowage webhooks create` and the given flags. Gives `{ webhook, secret }`. */
   register(stowage: Stowage, { workspaceId }: { workspaceId: string }, ...flags: string[]) {
-    return stowage.json(['webhooks', 'create', '--workspace', workspaceId, '--url', this.url, ...flags]);
+    return stowage.arrange(['webhooks', 'create', '--workspace', workspaceId, '--url', this.url, ...flags]);
   }
 
   /** The events of a type so far whose `data` has these members, each once however often it came. */

@@ -22,8 +22,9 @@ const STORES = { minio: startMinio, garage: startGarage, seaweedfs: startSeaweed
 const startStore = STORES[(process.env.STOWAGE_TEST_STORE ?? 'minio') as keyof typeof STORES];
 
 async function startDatabase() {
-  // No test cuts this server's power, and its syncs slow every one of them.
-  const postgres = await startPostgres(() => ['fsync=off']);
+  // No test cuts this server's power, and its syncs slow every one of them. Nor does it need to
+  // vacuum the hundreds of databases that finished tests leave.
+  const postgres = await startPostgres(() => ['fsync=off', 'full_page_writes=off', 'autovacuum=off']);
   if (process.env.STOWAGE_TEST_POOLER !== '1') return postgres;
   const pooler = await startPgBouncer(postgres.adminUrl);
   return { adminUrl: pooler.url, dispose: () => pooler.dispose().then(postgres.dispose) };

@@ -32,6 +32,7 @@ export async function startMinio() {
     MINIO_ROOT_PASSWORD: credentials.secretAccessKey,
     MINIO_UPDATE: 'off',
     MINIO_BROWSER: 'off',
+    MINIO_SCANNER_SPEED: 'slowest',
   };
   const daemon = await startDaemon({
     program,
