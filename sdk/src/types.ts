@@ -8,6 +8,38 @@ export type Variant = 'original' | 'thumb_64' | 'thumb_160' | 'thumb_320';
 /** Up to 20 pairs and 4 kB of your own, returned with the file and in its events. */
 export type Metadata = Record<string, string>;
 
+/** How to resize and encode a picture. The result is upright, in sRGB and without metadata. */
+export interface ImageParameters {
+  /** From 1 to 4,096 pixels. An image is never enlarged. */
+  width?: number;
+  height?: number;
+  /** `inside`, the default, keeps the whole picture, and `cover` crops it. */
+  fit?: 'inside' | 'cover';
+  /** The part that `cover` keeps. */
+  gravity?: 'center' | 'attention' | 'top' | 'bottom' | 'left' | 'right';
+  /** `auto`, the default, goes by what the browser accepts. In an upload's `transform` it keeps the format. */
+  format?: 'auto' | 'jpeg' | 'png' | 'webp' | 'avif';
+  /** From 1 to 100. */
+  quality?: number;
+  /** Of a PDF or TIFF, from 1. */
+  page?: number;
+  /** One of the project's `imagePresets`. Other parameters override it. */
+  preset?: string;
+}
+
+/** Those of these facts that apply to the file. */
+export interface FileInfo {
+  /** As displayed. */
+  width?: number;
+  height?: number;
+  /** A ThumbHash placeholder, in base64. */
+  thumbhash?: string;
+  /** Whether the original says where it was taken. */
+  hasLocation?: boolean;
+  pages?: number;
+  durationSeconds?: number;
+}
+
 export interface ApiKeyInfo {
   apiKeyId: string;
   workspaceId: string;
@@ -72,6 +104,8 @@ export interface ReadyFile {
   /** Present when the file has parts that no scanner looked into, such as an encrypted entry. */
   partlyScanned?: true;
   metadata?: Metadata;
+  /** Present once it has been worked out, as by `analyze`. */
+  info?: FileInfo;
 }
 
 export interface SessionState {
@@ -99,6 +133,8 @@ export interface FileRecord {
   /** Whether it has parts that no scanner looked into. Null if it was stored before this was recorded. */
   partlyScanned: boolean | null;
   metadata?: Metadata;
+  /** Present once it has been worked out, as by `analyze`. */
+  info?: FileInfo;
   createdAt: string;
   updatedAt: string;
 }

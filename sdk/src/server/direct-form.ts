@@ -1,26 +1,21 @@
 import { declaredTypeOf } from '../content-type.ts';
-import type { Metadata } from '../types.ts';
+import type { FileOptions } from './options.ts';
 import { blobOf, type FileInput, nameOf } from './source.ts';
 
 export type DirectFile = FileInput | { data: FileInput; filename: string };
 
-interface Fields {
-  projectId: string;
-  isPublic?: boolean;
-  metadata?: Metadata;
-  correctType?: boolean;
-}
-
 /** The multipart body of a direct upload, and the size of the files in it. */
 export async function directForm(
   files: DirectFile[],
-  fields: Fields,
+  fields: FileOptions & { projectId: string },
 ): Promise<{ form: FormData; size: number }> {
   const form = new FormData();
   let size = 0;
   form.set('projectId', fields.projectId);
   if (fields.isPublic) form.set('isPublic', 'true');
   if (fields.correctType) form.set('correctType', 'true');
+  if (fields.analyze) form.set('analyze', 'true');
+  if (fields.transform) form.set('transform', JSON.stringify(fields.transform));
   if (fields.metadata) form.set('metadata', JSON.stringify(fields.metadata));
   for (const file of files) {
     const { data, filename } =

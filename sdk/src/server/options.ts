@@ -1,5 +1,5 @@
 import type { TransferOptions } from '../transfer/send-bytes.ts';
-import type { Metadata, Variant } from '../types.ts';
+import type { ImageParameters, Metadata, Variant } from '../types.ts';
 import type { ConnectionOptions } from './connection.ts';
 
 export interface StowageOptions extends ConnectionOptions {
@@ -22,6 +22,10 @@ export interface FileOptions {
   metadata?: Metadata;
   /** Corrects a missing or wrong type or extension, where it is clear what the file is, instead of refusing it. */
   correctType?: boolean;
+  /** Works out `info` before the file is ready. */
+  analyze?: boolean;
+  /** Stores this transform of the image in its place. `{}` only removes its metadata. */
+  transform?: ImageParameters;
 }
 
 export interface SessionRequest extends FileOptions {
@@ -36,10 +40,12 @@ export interface SessionRequest extends FileOptions {
 
 export interface UploadOptions extends Partial<Omit<SessionRequest, 'size'>>, TransferOptions {}
 
-export interface AccessOptions extends CallOptions {
+export interface AccessOptions extends CallOptions, ImageParameters {
   /** Seconds, from 60 to 604800. Default 300. */
   expiresIn?: number;
   /** Makes a browser save the file instead of showing it. */
   download?: boolean;
   variant?: Variant;
+  /** Gives an expiring URL for a public file too. That of an original serves it as it was stored. */
+  signed?: boolean;
 }

@@ -8,6 +8,7 @@ import type {
   ApiKeyInfo,
   CreatedSession,
   FileAccess,
+  FileInfo,
   FileRecord,
   ReadyFile,
   SessionState,
@@ -79,12 +80,23 @@ export class Stowage {
   }
 
   async createSession(request: SessionRequest, options: CreateOptions = {}): Promise<CreatedSession> {
-    const { filename, size, isPublic, metadata, sha256, correctType } = request;
+    const { filename, size, isPublic, metadata, sha256, correctType, analyze, transform } = request;
     const contentType = request.contentType ?? declaredTypeOf(String(filename));
     const projectId = request.projectId ?? (await this.#defaultProject(options.signal));
     return this.#api.call('POST', '/uploads/session', {
       ...options,
-      json: { projectId, filename, contentType, size, isPublic, metadata, sha256, correctType },
+      json: {
+        projectId,
+        filename,
+        contentType,
+        size,
+        isPublic,
+        metadata,
+        sha256,
+        correctType,
+        analyze,
+        transform,
+      },
       idempotencyKey: options.idempotencyKey || randomKey(),
     });
   }
@@ -130,7 +142,13 @@ export class Stowage {
     return (await this.#api.call<{ file: FileRecord }>('GET', pathTo('/files', fileId), options)).file;
   }
 
-  /** A download URL that needs no key. */
+  /** Dimensions, a placeholder, pages or duration. The first call works them out. */
+  async getInfo(fileId: string, options?: CallOptions): Promise<FileInfo> {
+    const path = `${pathTo('/files', fileId)}/info`;
+    return (await this.#api.call<{ info: FileInfo }>('GET', path, options)).info;
+  }
+
+  /** A URL that needs no key: of the file or, given image parameters, of a picture of it. */
   async getAccess(fileId: string, { signal, ...wanted }: AccessOptions = {}): Promise<FileAccess> {
     const given = Object.entries(wanted).filter(([, value]) => value !== undefined);
     const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
@@ -143,7 +161,7 @@ export class Stowage {
     fileId: string,
     { offset, variant, signal }: CallOptions & Pick<AccessOptions, 'variant'> & { offset?: number } = {},
   ): Promise<Response> {
-    const { url } = await this.getAccess(fileId, { variant, signal });
+    const { url } = await this.getAccess(fileId, { variant, signed: true, signal });
     const headers: HeadersInit = offset ? { Range: `bytes=${offset}-` } : {};
     const attempt = async (): Promise<Response> => {
       const response = await this.#api.fetch(url, { headers, signal }).catch((cause: unknown) => {

@@ -22,6 +22,8 @@ const FIELDS: Record<keyof typeof directFields.shape, Schema> = {
     default: 'false',
     description: 'As on session create.',
   },
+  analyze: { type: 'string', enum: ['true', 'false'], description: 'As on session create.' },
+  transform: { type: 'string', description: 'JSON text, as on session create. Every file must be an image.' },
   metadata: {
     type: 'string',
     description: 'JSON text: up to 20 string pairs and 4 kB, stored with each file.',

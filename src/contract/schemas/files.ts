@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { fileInfo, imageQuery } from '../images.ts';
 import { id, pathId, timestamp } from './common.ts';
 
 export const UPLOAD_SOURCES = ['api', 'dashboard', 'intake'] as const;
@@ -37,6 +38,7 @@ export const fileObject = z
       .optional()
       .describe('Present when the file has parts that no scanner is known to have looked into.'),
     metadata: storedMetadata.optional().describe('Present when the upload had any.'),
+    info: fileInfo.optional().describe('Present once it has been worked out, as by `analyze`.'),
   })
   .meta({ id: 'FileObject' });
 export type FileObject = z.output<typeof fileObject>;
@@ -65,6 +67,7 @@ export const fileRecord = z
         'Whether it has parts that no scanner is known to have looked into, such as an encrypted entry. Null if it was stored before this was recorded.',
       ),
     metadata: storedMetadata.optional().describe('Present when the upload had any.'),
+    info: fileInfo.optional().describe('Present once it has been worked out, as by `analyze`.'),
     createdAt: timestamp,
     updatedAt: timestamp,
   })
@@ -83,6 +86,11 @@ export const accessQuery = z.object({
     .describe('Seconds that the URL works.'),
   download: z.enum(['true', 'false']).default('false').describe('Save the file rather than show it.'),
   variant: z.enum(VARIANTS).default('original'),
+  signed: z
+    .enum(['true', 'false'])
+    .default('false')
+    .describe('Give an expiring URL for a public file too. That of an original serves it as it was stored.'),
+  ...imageQuery.shape,
 });
 export type AccessQuery = z.output<typeof accessQuery>;
 

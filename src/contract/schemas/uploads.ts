@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { imageParameters } from '../images.ts';
 import { id, pathId, timestamp } from './common.ts';
 import { fileObject, metadata } from './files.ts';
 
@@ -36,11 +37,20 @@ export const declaredFile = z.object({
     .describe('The exact number of bytes.'),
 });
 
+/** The steps of processing that an upload may ask for. */
+export const mediaOptions = z.object({
+  analyze: z.boolean().optional().describe('Work out `info` before the file is COMPLETED.'),
+  transform: imageParameters
+    .optional()
+    .describe('Store this transform of the image in its place. `{}` only removes its metadata.'),
+});
+
 export const newSession = declaredFile
   .extend({
     projectId: id,
     isPublic: z.boolean().default(false),
     metadata: metadata.optional(),
+    ...mediaOptions.shape,
     sha256: z
       .string()
       .regex(/^[\da-fA-F]{64}$/, 'Expected 64 hexadecimal digits')
@@ -79,13 +89,15 @@ export type AcceptedUpload = z.output<typeof acceptedUpload>;
 export const directReply = z.union([acceptedUpload, z.object({ files: z.array(acceptedUpload) })]);
 export type DirectReply = z.output<typeof directReply>;
 
-/** The text parts of a direct upload, once `metadata` has been read as JSON. */
+/** The text parts of a direct upload, once `metadata` and `transform` have been read as JSON. */
 export const directFields = z.object({
   projectId: id,
   filename: z.string().optional(),
   isPublic: z.stringbool({ truthy: ['true'], falsy: ['false'] }).default(false),
   metadata: metadata.optional(),
   correctType: z.stringbool({ truthy: ['true'], falsy: ['false'] }).optional(),
+  analyze: z.stringbool({ truthy: ['true'], falsy: ['false'] }).optional(),
+  transform: imageParameters.optional(),
 });
 export type DirectFields = z.output<typeof directFields>;
 

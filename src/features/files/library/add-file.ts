@@ -17,7 +17,7 @@ const insertFile = prepared((db, row: FileRow) => db.query.insertInto('files').v
 export type ClearedUpload = SessionRow & StoredBytes;
 
 /** The columns that the steps of processing fill in. */
-export type FileFacts = Pick<FileRow, 'scanned_by' | 'partly_scanned'>;
+export type FileFacts = Pick<FileRow, 'scanned_by' | 'partly_scanned' | 'info'>;
 
 /** Makes the file of an upload that every scanner has cleared, with its folders, accounting and event. */
 export async function addFile(

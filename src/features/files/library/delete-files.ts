@@ -19,6 +19,7 @@ const ERASED = {
   sort_name: '',
   original_name: '',
   metadata: null,
+  info: null,
 };
 
 /**

@@ -35,6 +35,7 @@ export function toFileObject(services: Services, file: StoredFile): FileObject {
     isPublic: file.is_public === 1,
     partlyScanned: file.partly_scanned === 1 || undefined,
     metadata: file.metadata ? fromJson(file.metadata) : undefined,
+    info: file.info ? fromJson(file.info) : undefined,
   };
 }
 
@@ -57,6 +58,7 @@ export function toFileRecord(services: Services, file: StoredFile): FileRecord {
     scannedBy: fromJson(file.scanned_by),
     partlyScanned: file.partly_scanned === null ? null : file.partly_scanned === 1,
     metadata: file.metadata ? fromJson(file.metadata) : undefined,
+    info: file.info ? fromJson(file.info) : undefined,
     createdAt: isoTime(file.created_at),
     updatedAt: isoTime(file.updated_at),
   };

@@ -16,7 +16,7 @@ export class Upload {
   /** A step that replaces the bytes replaces this, and calls `releaseCopy`. */
   session: SessionRow;
   /** What the steps have learnt, for the file's row. */
-  readonly facts: FileFacts = { scanned_by: toJson<string[]>([]), partly_scanned: null };
+  readonly facts: FileFacts = { scanned_by: toJson<string[]>([]), partly_scanned: null, info: null };
   readonly #blobs: BlobStore;
   #copy: LocalCopy | undefined;
 

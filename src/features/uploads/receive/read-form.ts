@@ -107,6 +107,7 @@ async function readParts(
   const fields = validate(directFields, {
     ...texts,
     metadata: texts.metadata && parseJson(texts.metadata, 'metadata'),
+    transform: texts.transform && parseJson(texts.transform, 'transform'),
   });
   if (files === 0) throw invalid('file', 'The form has no file. Send it in a part named "file".');
   if (files > 1 && fields.filename !== undefined) {

@@ -4,6 +4,7 @@ import { exactBytes } from '../../../contract/byte-sizes.ts';
 import { ApiError, invalid } from '../../../contract/errors.ts';
 import { checkDeclaredType, type FileName, parseFileName } from '../../../contract/file-names.ts';
 import { fileTypeOf } from '../../../contract/file-types.ts';
+import type { ImageParameters } from '../../../contract/images.ts';
 import type { Limits } from '../../../contract/plans.ts';
 import type { Metadata, UploadSource } from '../../../contract/schemas/files.ts';
 import { MINUTE, SECOND } from '../../../platform/clock.ts';
@@ -36,6 +37,8 @@ export interface UploadRequest {
   filename: string;
   contentType?: string;
   correctType?: boolean;
+  analyze?: boolean;
+  transform?: ImageParameters;
   size: number;
   isPublic?: boolean;
   metadata?: Metadata;
@@ -150,6 +153,8 @@ export async function admitUpload(
     extension: upload.name.extension,
     is_public: toFlag(upload.isPublic ?? false),
     correct_type: toFlag(upload.correctType ?? false),
+    wants_info: toFlag(upload.analyze ?? false),
+    transform: upload.transform ? toJson(upload.transform) : null,
     expected_mime: upload.contentType ?? '',
     expected_sha256: upload.sha256 ?? null,
     size_bytes: upload.size,

@@ -13,6 +13,7 @@ import { up as library } from './0012-library.ts';
 import { up as inbox } from './0013-inbox.ts';
 import { up as rowSecurity } from './0014-row-security.ts';
 import { up as fileTypes } from './0015-file-types.ts';
+import { up as media } from './0016-media.ts';
 import { up as requests } from './0019-requests.ts';
 import { up as review } from './0020-review.ts';
 import type { SchemaEditor } from './schema-editor.ts';
@@ -36,6 +37,7 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0013-inbox': inbox,
   '0014-row-security': rowSecurity,
   '0015-file-types': fileTypes,
+  '0016-media': media,
   '0019-requests': requests,
   '0020-review': review,
 };

@@ -1,4 +1,5 @@
 import type { FileCategory } from '../../../contract/file-types.ts';
+import type { FileInfo } from '../../../contract/images.ts';
 import type { Metadata, UploadSource, Variant } from '../../../contract/schemas/files.ts';
 import type { Flag, Json, Time } from '../codec.ts';
 import type { NameKeys } from '../name-keys.ts';
@@ -28,6 +29,8 @@ export interface FileRow extends NameKeys {
   /** Whether it has parts that no scanner looked into. Null if it was stored before this was recorded. */
   partly_scanned: Flag | null;
   metadata: Json<Metadata> | null;
+  /** Null until it is first worked out. */
+  info: Json<FileInfo> | null;
   created_at: Time;
   updated_at: Time;
   deleted_at: Time | null;

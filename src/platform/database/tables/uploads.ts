@@ -1,3 +1,4 @@
+import type { ImagePreset } from '../../../contract/images.ts';
 import type { Metadata, UploadSource } from '../../../contract/schemas/files.ts';
 import type { FailureKind, SessionStatus } from '../../../contract/schemas/uploads.ts';
 import type { Flag, Json, Time } from '../codec.ts';
@@ -33,6 +34,9 @@ export interface SessionRow extends Omit<StoredBytes, 'blob_key' | 'sha256'> {
   folder_id: string | null;
   /** Whether the name, type and extension are corrected, where they would otherwise be refused. */
   correct_type: Flag;
+  wants_info: Flag;
+  /** With its preset filled in. */
+  transform: Json<ImagePreset> | null;
   is_public: Flag;
   expected_mime: string;
   expected_sha256: string | null;
