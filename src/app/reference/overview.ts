@@ -4,12 +4,15 @@ export const DESCRIPTION = `Stowage takes files, checks their content, scans the
 
 From a browser: your server creates an upload session, the browser sends the bytes to its \`uploadUrl\`, and your server completes it. From a server, one direct upload does all three.
 
-Either way the file is not ready at once. Wait for the \`file.uploaded\` webhook, or poll the session until it is \`COMPLETED\` or \`FAILED\`. Keep the \`fileId\`, because no route lists files.
+Either way the file is not ready at once. Wait for the \`file.uploaded\` webhook, or poll the session until it is \`COMPLETED\` or \`FAILED\`. Keep the \`fileId\`, because an API key cannot list files.
 
 Within \`/v1\`, replies and events may gain members and named values, so ignore those that you do not know.`;
 
 export const TAGS: OpenApiDocument['tags'] = [
-  { name: 'Keys', description: 'Check a key, and find the projects that it may use.' },
+  {
+    name: 'Keys',
+    description: 'Check a key and find the projects that it may use, or manage the keys of a workspace.',
+  },
   { name: 'Uploads', description: 'A session is one file on its way in. These routes are for your server.' },
   {
     name: 'File bytes',
@@ -26,6 +29,20 @@ export const TAGS: OpenApiDocument['tags'] = [
 
 \`v1\` in \`Service-Signature\` is the hex HMAC-SHA256 of \`<t>.<raw body>\`, keyed with the endpoint's secret. Compare it in constant time, and reject a \`t\` more than 300 seconds from now. \`verifyWebhook\` in the SDK does this.`,
   },
+  { name: 'Library', description: "List, search, rename, move, publish and delete a workspace's files." },
+  {
+    name: 'Folders',
+    description: 'Each project has a tree of folders. A `/` in the name of an upload makes them too.',
+  },
+  { name: 'Workspace uploads', description: 'Upload as a member, and see what has failed.' },
+  {
+    name: 'Projects',
+    description: 'A project holds files, and says which origins may upload them and how long they are kept.',
+  },
+  { name: 'Webhook endpoints', description: 'Where events are sent, and the log of their delivery.' },
+  { name: 'Team', description: 'The workspace, its members and its invitations.' },
+  { name: 'Usage', description: "What the workspace has used of its plan's limits." },
+  { name: 'Audit log', description: 'Who did what in the workspace.' },
   { name: 'Intakes', description: 'An intake is a hosted page where people without an account send files.' },
   {
     name: 'Intake visitors',

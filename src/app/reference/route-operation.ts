@@ -20,6 +20,7 @@ const SUCCESSES: Record<string, string> = {
   201: 'Created.',
   202: 'Accepted. The work goes on in the background.',
   204: 'Done. There is no body.',
+  302: 'The `Location` header has the URL.',
 };
 
 const RATE_HEADERS = {
@@ -67,7 +68,7 @@ function securityOf({ config }: RouteOptions, schema: DocumentedSchema): NonNull
 }
 
 function createsSessions(method: string, path: string): boolean {
-  return method === 'post' && /\/uploads\/(session|direct)$/.test(path);
+  return method === 'post' && /\/uploads\/(session|direct|url)$/.test(path);
 }
 
 function errorsOf(method: string, path: string, isOpen: boolean): ErrorCode[] {
@@ -76,10 +77,11 @@ function errorsOf(method: string, path: string, isOpen: boolean): ErrorCode[] {
     [isWrite || !isOpen, 'UNAUTHORIZED'],
     [isWrite || path.includes('{'), 'NOT_FOUND'],
     [isWrite, 'INVALID_STATE', 'PAYLOAD_TOO_LARGE'],
-    [path.startsWith('/api/v1/intake/') || (isWrite && path.startsWith('/api/v1/uploads/')), 'EXPIRED'],
+    [path.startsWith('/api/v1/intake/') || (isWrite && path.includes('/uploads/')), 'EXPIRED'],
     // A visitor's sessions close with the submission.
     [path.startsWith('/api/v1/intake/{slug}/uploads/'), 'INVALID_STATE'],
     [createsSessions(method, path), 'QUOTA_EXCEEDED', 'UPLOAD_ABUSE_DETECTED'],
+    [path.endsWith('/uploads/failed/{uploadId}/retry'), 'QUOTA_EXCEEDED'],
   ];
   return conditions.flatMap(([applies, ...codes]) => (applies ? codes : []));
 }
@@ -101,10 +103,17 @@ export function routeOperation(
       {
         description: SUCCESSES[status] ?? 'Success.',
         headers: createsSessions(method, path) ? RATE_HEADERS : undefined,
-        content:
-          status === '204' ? undefined : { 'application/json': { schema: schemas.convert(reply, 'output') } },
+        content: ['204', '302'].includes(status)
+          ? undefined
+          : { 'application/json': { schema: schemas.convert(reply, 'output') } },
       },
     ]);
+  if (schema.produces) {
+    const content = Object.fromEntries(
+      schema.produces.map((type) => [type, { schema: { type: 'string', contentMediaType: type } }]),
+    );
+    successes.push(['200', { description: 'The file.', content }]);
+  }
   const errors = errorReplies(
     errorsOf(method, path, security.length === 0),
     schemas.convert(errorBody, 'output'),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { pageQuery } from '../schemas/common.ts';
+import { id, pageQuery, timestamp } from '../schemas/common.ts';
 
 const time = z.iso
   .datetime({ offset: true, error: 'Give a time such as 2030-01-31T00:00:00Z' })
@@ -7,33 +7,35 @@ const time = z.iso
 
 export const auditFilter = z.object({
   action: z.string().max(100).optional(),
-  /** A mail address in any case, `command line`, `unknown` for a wrong password, or `Stowage` for what the server did by itself. */
   actor: z
     .string()
     .max(254)
     .overwrite((actor) => (actor === 'Stowage' ? actor : actor.toLowerCase()))
-    .optional(),
+    .optional()
+    .describe(
+      'A mail address in any case, `command line`, `unknown` for a wrong password, or `Stowage` for what the server did by itself.',
+    ),
   from: time.optional(),
-  /** Not included. */
-  to: time.optional(),
+  to: time.optional().describe('Not included.'),
 });
 export type AuditFilter = z.output<typeof auditFilter>;
 
 export const auditQuery = auditFilter.extend(pageQuery.shape);
 
-export interface AuditEntry {
-  id: string;
-  action: string;
-  summary: string;
-  actor: string;
-  actorId: string | null;
-  address: string | null;
-  targetId: string | null;
-  createdAt: string;
-}
+export const auditEntry = z
+  .object({
+    id,
+    action: z.string(),
+    summary: z.string(),
+    actor: z.string(),
+    actorId: z.string().nullable(),
+    address: z.string().nullable(),
+    targetId: z.string().nullable(),
+    createdAt: timestamp,
+  })
+  .meta({ id: 'AuditEntry' });
+export type AuditEntry = z.output<typeof auditEntry>;
 
 /** The values that occur in a workspace's log. */
-export interface AuditFilterValues {
-  actions: string[];
-  actors: string[];
-}
+export const auditFilterValues = z.object({ actions: z.array(z.string()), actors: z.array(z.string()) });
+export type AuditFilterValues = z.output<typeof auditFilterValues>;

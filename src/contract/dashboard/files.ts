@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { id, pageQuery, pathId } from '../schemas/common.ts';
+import { id, pageQuery, pathId, timestamp } from '../schemas/common.ts';
 import { expected } from '../schemas/expected.ts';
 import { fileRecord, UPLOAD_SOURCES, VARIANTS } from '../schemas/files.ts';
 import { newSession } from '../schemas/uploads.ts';
@@ -61,17 +61,32 @@ export const archiveRequest = z.union(
 );
 export type ArchiveRequest = z.output<typeof archiveRequest>;
 
-export interface Folder {
-  id: string;
-  projectId: string;
-  /** Null at the top of the project. */
-  parentId: string | null;
-  name: string;
-  path: string;
-  createdAt: string;
-}
+export const archive = z.object({
+  url: z.string().describe('It serves the ZIP, and needs no key.'),
+  expiresIn: z.int(),
+  fileCount: z.int(),
+});
+export type ArchiveGrant = z.output<typeof archive>;
 
-export type ListedFolder = Folder & { hasSubfolders: boolean };
+export const folder = z
+  .object({
+    id,
+    projectId: id,
+    parentId: id.nullable().describe('Null at the top of the project.'),
+    name: z.string(),
+    path: z.string(),
+    createdAt: timestamp,
+  })
+  .meta({ id: 'Folder' });
+export type Folder = z.output<typeof folder>;
+
+export const folderReply = z.object({ folder });
+
+export const listedFolder = folder.extend({ hasSubfolders: z.boolean() }).meta({ id: 'ListedFolder' });
+export type ListedFolder = z.output<typeof listedFolder>;
+
+export const openedFolder = folderReply.extend({ ancestors: z.array(folder) });
+export type OpenedFolder = z.output<typeof openedFolder>;
 
 export const folderParams = z.object({ folderId: pathId });
 
@@ -108,24 +123,29 @@ export const copySearch = uploadTarget.extend({
 });
 export type CopySearch = z.output<typeof copySearch>;
 
-export interface FoundCopy {
-  /** Of the folder that the path ends in: null at the top, and absent if there is no such folder. */
-  folderId?: string | null;
-  /** Whether a file of that name and size is there. */
-  isStored: boolean;
-}
+export const foundCopy = z.object({
+  folderId: id
+    .nullish()
+    .describe('Of the folder that the path ends in: null at the top, and absent if there is no such folder.'),
+  isStored: z.boolean().describe('Whether a file of that name and size is there.'),
+});
+export type FoundCopy = z.output<typeof foundCopy>;
 
 export const failedUploadQuery = pageQuery.extend(projectQuery.shape);
 export type FailedUploadQuery = z.output<typeof failedUploadQuery>;
 
-export interface FailedUpload {
-  uploadId: string;
-  projectId: string;
-  originalName: string;
-  sizeBytes: number;
-  uploadedVia: (typeof UPLOAD_SOURCES)[number];
-  failureReason: string;
-  failedAt: string;
-  /** Until when its bytes are kept for another scan; null if they are not. */
-  retryableUntil: string | null;
-}
+export const failedUpload = z
+  .object({
+    uploadId: id,
+    projectId: id,
+    originalName: z.string(),
+    sizeBytes: z.int(),
+    uploadedVia: z.enum(UPLOAD_SOURCES),
+    failureReason: z.string(),
+    failedAt: timestamp,
+    retryableUntil: timestamp
+      .nullable()
+      .describe('Until when its bytes are kept for another scan; null if they are not.'),
+  })
+  .meta({ id: 'FailedUpload' });
+export type FailedUpload = z.output<typeof failedUpload>;

@@ -1,13 +1,21 @@
 import * as z from 'zod';
-import { newProject, type Project } from '../schemas/projects.ts';
-import type { StoredTotals } from './usage.ts';
+import { timestamp } from '../schemas/common.ts';
+import { newProject, project } from '../schemas/projects.ts';
+import { storedTotals } from './usage.ts';
 
 export const oneOrigin = z.object({ origin: newProject.shape.uploadCorsOrigins.unwrap().element });
 
-export type ProjectSummary = Project & StoredTotals & { refusedOrigins: RefusedOrigin[] };
+const refusedOrigin = z.object({ origin: z.string(), lastSeenAt: timestamp });
+export type RefusedOrigin = z.output<typeof refusedOrigin>;
 
-/** An origin whose browser upload was refused in the last week, and which is still not allowed. */
-export interface RefusedOrigin {
-  origin: string;
-  lastSeenAt: string;
-}
+export const projectSummary = project
+  .extend({
+    ...storedTotals.shape,
+    refusedOrigins: z
+      .array(refusedOrigin)
+      .describe(
+        'Origins whose browser upload was refused in the last week, and which are still not allowed.',
+      ),
+  })
+  .meta({ id: 'ProjectSummary' });
+export type ProjectSummary = z.output<typeof projectSummary>;

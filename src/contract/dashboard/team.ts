@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { ROLES, type Role } from '../roles.ts';
-import { label } from '../schemas/common.ts';
+import { id, label, timestamp } from '../schemas/common.ts';
 import { expected } from '../schemas/expected.ts';
 import { accountEmail, newPassword } from './accounts.ts';
 
@@ -17,30 +17,35 @@ export type NewInvitation = z.output<typeof newInvitation>;
 /** Somebody who has an account sends neither, and is signed in instead. */
 export const invitationAnswer = z.object({ name: label.optional(), password: newPassword.optional() });
 
-export interface TeamMember {
-  /** The user's. */
-  id: string;
-  email: string;
-  name: string;
-  role: Role;
-  joinedAt: string;
-}
+export const teamMember = z
+  .object({
+    id: id.describe("The user's."),
+    email: z.string(),
+    name: z.string(),
+    role: z.enum(ROLES),
+    joinedAt: timestamp,
+  })
+  .meta({ id: 'TeamMember' });
+export type TeamMember = z.output<typeof teamMember>;
 
-export interface Invitation {
-  id: string;
-  email: string;
-  role: Role;
-  status: 'pending' | 'expired';
-  createdAt: string;
-  expiresAt: string;
-}
+export const invitation = z
+  .object({
+    id,
+    email: z.string(),
+    role: z.enum(ROLES),
+    status: z.enum(['pending', 'expired']),
+    createdAt: timestamp,
+    expiresAt: timestamp,
+  })
+  .meta({ id: 'Invitation' });
+export type Invitation = z.output<typeof invitation>;
 
-export interface IssuedInvitation {
-  invitation: Invitation;
-  /** Shown only now: just its digest is kept. */
-  link: string;
-  mail: { status: 'sent' | 'failed' | 'skipped'; error: string | null };
-}
+export const issuedInvitation = z.object({
+  invitation,
+  link: z.string().describe('Shown only in this reply: just its digest is kept.'),
+  mail: z.object({ status: z.enum(['sent', 'failed', 'skipped']), error: z.string().nullable() }),
+});
+export type IssuedInvitation = z.output<typeof issuedInvitation>;
 
 /** What the holder of the link is told. */
 export interface InvitationPreview {

@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { type LimitOverrides, type Limits, PLAN_NAMES, type PlanName } from '../plans.ts';
+import { PLAN_NAMES } from '../plans.ts';
+import { id, timestamp } from '../schemas/common.ts';
 import { expected } from '../schemas/expected.ts';
-import { limitOverrides } from '../schemas/limits.ts';
+import { limitOverrides, limits } from '../schemas/limits.ts';
 
 export const monthQuery = z.object({
   month: z
@@ -15,46 +16,48 @@ export const planChange = z
   .object({ plan: z.enum(PLAN_NAMES), overrides: limitOverrides.strict(), expected })
   .partial();
 
-export interface UploadTotals {
-  /** Sessions created, whatever became of them. */
-  attempts: number;
-  uploads: number;
-  uploadedBytes: number;
-}
+const uploadTotals = z.object({
+  attempts: z.int().describe('Sessions created, whatever became of them.'),
+  uploads: z.int(),
+  uploadedBytes: z.int(),
+});
+export type UploadTotals = z.output<typeof uploadTotals>;
 
-export interface StoredTotals {
-  storedFiles: number;
-  storedBytes: number;
-}
+export const storedTotals = z.object({ storedFiles: z.int(), storedBytes: z.int() });
+export type StoredTotals = z.output<typeof storedTotals>;
 
-/** Days (`2026-01-31`) and months (`2026-01`) are UTC. */
-export type DayUsage = UploadTotals & { day: string };
-export type MonthUsage = UploadTotals & { month: string };
+const dayUsage = uploadTotals.extend({ day: z.iso.date().describe('In UTC.') });
+export type DayUsage = z.output<typeof dayUsage>;
 
-/** Uploads are those of one month; what is stored is as of now. */
-export interface ProjectUsage extends UploadTotals, StoredTotals {
-  projectId: string;
-  name: string;
-  deleted: boolean;
-}
+const monthUsage = uploadTotals.extend({ month: z.string().describe('Such as `2026-01`, in UTC.') });
+export type MonthUsage = z.output<typeof monthUsage>;
 
-/** This month's use against the limits. */
-export interface Usage extends MonthUsage, StoredTotals {
-  plan: PlanName;
-  overrides: LimitOverrides;
-  limits: Limits;
-  resetsAt: string;
-  /** The last 30 days, oldest first, with no gaps. */
-  days: DayUsage[];
-  /** This month and every earlier one with any use, newest first. */
-  months: MonthUsage[];
-}
+export const projectUsage = z
+  .object({
+    projectId: id,
+    name: z.string(),
+    deleted: z.boolean(),
+    ...uploadTotals.shape,
+    ...storedTotals.shape,
+  })
+  .meta({ id: 'ProjectUsage', description: 'Uploads are those of one month; what is stored is as of now.' });
+export type ProjectUsage = z.output<typeof projectUsage>;
+
+export const usage = monthUsage
+  .extend({
+    ...storedTotals.shape,
+    plan: z.enum(PLAN_NAMES),
+    overrides: limitOverrides,
+    limits,
+    resetsAt: timestamp,
+    days: z.array(dayUsage).describe('The last 30 days, oldest first, with no gaps.'),
+    months: z.array(monthUsage).describe('This month and every earlier one with any use, newest first.'),
+  })
+  .meta({ id: 'Usage', description: "This month's use against the limits." });
+export type Usage = z.output<typeof usage>;
 
 /** A workspace as the instance's administrator sees it, with this month's uploads. */
-export interface WorkspacePlan extends StoredTotals {
+export interface WorkspacePlan extends StoredTotals, Pick<Usage, 'plan' | 'overrides' | 'uploads'> {
   id: string;
   name: string;
-  plan: PlanName;
-  overrides: LimitOverrides;
-  uploads: number;
 }

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { EVENT_TYPES, type EventType } from '../events.ts';
 import { parseUrl } from '../origins.ts';
-import { id, pageQuery, pathId } from '../schemas/common.ts';
+import { id, pageQuery, pathId, timestamp } from '../schemas/common.ts';
 import { expected } from '../schemas/expected.ts';
-import { UPLOAD_SOURCES, type UploadSource } from '../schemas/files.ts';
+import { UPLOAD_SOURCES } from '../schemas/files.ts';
 
 /** Types added later go only to endpoints that name them, so this list never grows. */
 export const DEFAULT_EVENTS: EventType[] = [
@@ -76,64 +76,82 @@ export const deliveryParams = webhookParams.extend({ deliveryId: pathId });
 export const deliveryQuery = pageQuery.extend({ status: z.enum(DELIVERY_STATUSES).optional() });
 export type DeliveryQuery = z.output<typeof deliveryQuery>;
 
-export interface Webhook {
-  id: string;
-  url: string;
-  description: string;
-  events: EventType[];
-  sources: UploadSource[];
-  /** Null for all projects. Empty once every project that it named has been deleted. */
-  projectIds: string[] | null;
-  enabled: boolean;
-  disabledReason: 'manual' | 'failing' | null;
-  /** When the failures began, if nothing has succeeded since. */
-  failingSince: string | null;
-  /** Until then, deliveries are signed with the previous secret as well. */
-  previousSecretExpiresAt: string | null;
-  createdAt: string;
-  updatedAt: string;
-}
+export const webhook = z
+  .object({
+    id,
+    url: z.string(),
+    description: z.string(),
+    events: z.array(z.enum(EVENT_TYPES)),
+    sources: z.array(z.enum(UPLOAD_SOURCES)),
+    projectIds: z
+      .array(id)
+      .nullable()
+      .describe('Null for all projects. Empty once every project that it named has been deleted.'),
+    enabled: z.boolean(),
+    disabledReason: z.enum(['manual', 'failing']).nullable(),
+    failingSince: timestamp.nullable().describe('When the failures began, if nothing has succeeded since.'),
+    previousSecretExpiresAt: timestamp
+      .nullable()
+      .describe('Until then, deliveries are signed with the previous secret as well.'),
+    createdAt: timestamp,
+    updatedAt: timestamp,
+  })
+  .meta({ id: 'Webhook' });
+export type Webhook = z.output<typeof webhook>;
 
-export interface WebhookWithSecret {
-  webhook: Webhook;
-  /** Shown only in this reply. */
-  secret: string;
-}
+export const webhookWithSecret = z.object({
+  webhook,
+  secret: z.string().describe('Shown only in this reply.'),
+});
+export type WebhookWithSecret = z.output<typeof webhookWithSecret>;
 
-/** One event for one endpoint. */
-export interface Delivery {
-  id: string;
-  eventId: string;
-  type: DeliveredType;
-  /** What the event is about, such as a file's name. Empty once that is erased. */
-  subject: string;
-  status: DeliveryStatus;
-  attemptCount: number;
-  lastResponseStatus: number | null;
-  /** Null when nothing is owed, and while an attempt is under way. */
-  nextAttemptAt: string | null;
-  /** Whether details of a deleted file or submission have been removed from it. */
-  erased: boolean;
-  canResend: boolean;
-  createdAt: string;
-}
+export const delivery = z
+  .object({
+    id,
+    eventId: z.string(),
+    type: z.enum([...EVENT_TYPES, TEST_EVENT]),
+    subject: z
+      .string()
+      .describe("What the event is about, such as a file's name. Empty once that is erased."),
+    status: z.enum(DELIVERY_STATUSES),
+    attemptCount: z.int(),
+    lastResponseStatus: z.int().nullable(),
+    nextAttemptAt: timestamp
+      .nullable()
+      .describe('Null when nothing is owed, and while an attempt is under way.'),
+    erased: z
+      .boolean()
+      .describe('Whether details of a deleted file or submission have been removed from it.'),
+    canResend: z.boolean(),
+    createdAt: timestamp,
+  })
+  .meta({ id: 'Delivery', description: 'One event for one endpoint.' });
+export type Delivery = z.output<typeof delivery>;
 
-export type HeaderValues = Record<string, string>;
+const headers = z.record(z.string(), z.string());
+export type HeaderValues = z.output<typeof headers>;
 
-export interface DeliveryAttempt {
-  number: number;
-  startedAt: string;
-  durationMs: number;
-  succeeded: boolean;
-  request: { url: string; headers: HeaderValues; body: string };
-  /** Null if none came. */
-  response: { status: number; headers: HeaderValues; body: string; truncated: boolean } | null;
-  /** Why it failed. */
-  error: string | null;
-}
+const deliveryAttempt = z
+  .object({
+    number: z.int(),
+    startedAt: timestamp,
+    durationMs: z.number(),
+    succeeded: z.boolean(),
+    request: z.object({ url: z.string(), headers, body: z.string() }),
+    response: z
+      .object({ status: z.int(), headers, body: z.string(), truncated: z.boolean() })
+      .nullable()
+      .describe('Null if none came.'),
+    error: z.string().nullable().describe('Why it failed.'),
+  })
+  .meta({ id: 'DeliveryAttempt' });
+export type DeliveryAttempt = z.output<typeof deliveryAttempt>;
 
-export interface DeliveryDetail {
-  delivery: Delivery;
-  /** Newest first. */
-  attempts: DeliveryAttempt[];
-}
+export const deliveryDetail = z.object({
+  delivery,
+  attempts: z.array(deliveryAttempt).describe('Newest first.'),
+});
+export type DeliveryDetail = z.output<typeof deliveryDetail>;
+
+export const webhookReply = z.object({ webhook });
+export const deliveryReply = z.object({ delivery });

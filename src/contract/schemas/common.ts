@@ -18,6 +18,8 @@ export const label = z
 
 export const success = z.object({ success: z.literal(true) }).meta({ id: 'Success' });
 
+export const counted = z.object({ count: z.int() });
+
 export const errorBody = z
   .looseObject({
     error: z.enum(Object.keys(ERROR_STATUS) as ErrorCode[]),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { id, label } from './common.ts';
+import { id, label, timestamp } from './common.ts';
 
 export const KEY_PERMISSIONS = ['files.read', 'files.write', 'files.delete'] as const;
 export type KeyPermission = (typeof KEY_PERMISSIONS)[number];
@@ -30,15 +30,23 @@ export const newApiKey = z.object({
 });
 export type NewApiKey = z.output<typeof newApiKey>;
 
-export interface ApiKey {
-  id: string;
-  name: string;
-  /** The first characters of the secret, to tell keys apart. */
-  prefix: string;
-  permissions: KeyPermission[];
-  allProjects: boolean;
-  projectIds: string[] | null;
-  createdAt: string;
-  lastUsedAt: string | null;
-  revokedAt: string | null;
-}
+export const apiKey = z
+  .object({
+    id,
+    name: z.string(),
+    prefix: z.string().describe('The first characters of the secret, to tell keys apart.'),
+    permissions: z.array(z.enum(KEY_PERMISSIONS)),
+    allProjects: z.boolean(),
+    projectIds: z.array(id).nullable(),
+    createdAt: timestamp,
+    lastUsedAt: timestamp.nullable(),
+    revokedAt: timestamp.nullable(),
+  })
+  .meta({ id: 'ApiKey' });
+export type ApiKey = z.output<typeof apiKey>;
+
+export const createdApiKey = z.object({
+  apiKey,
+  key: z.string().describe('The secret. Only its hash is kept, so no later reply has it.'),
+});
+export type CreatedApiKey = z.output<typeof createdApiKey>;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { LARGEST_FILE_SIZE } from '../plans.ts';
+import { LARGEST_FILE_SIZE, type Limits } from '../plans.ts';
 
 const count = z.int().min(0).max(1e15).nullable();
 
@@ -14,3 +14,7 @@ export const limitOverrides = z
     readsPerMinute: count,
   })
   .partial();
+
+export const limits = limitOverrides
+  .required()
+  .meta({ id: 'Limits', description: 'Null means no limit.' }) satisfies z.ZodType<Limits>;

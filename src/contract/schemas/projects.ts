@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { normalizeExtension } from '../file-names.ts';
 import { normalizeOrigin } from '../origins.ts';
-import { label } from './common.ts';
+import { id, label, timestamp } from './common.ts';
 import { expected } from './expected.ts';
 
 const origin = z
@@ -48,16 +48,19 @@ export type NewProject = z.output<typeof newProject>;
 export const projectChange = newProject.partial().extend({ expected });
 export type ProjectChange = z.output<typeof projectChange>;
 
-export interface Project {
-  id: string;
-  workspaceId: string;
-  name: string;
-  /** Further extensions that it takes. `*` means any name. */
-  extraExtensions: string[];
-  uploadCorsOrigins: string[];
-  retentionDays: number | null;
-  /** How long browsers and shared caches may keep its public files. */
-  publicCacheSeconds: number;
-  createdAt: string;
-  updatedAt: string;
-}
+export const project = z
+  .object({
+    id,
+    workspaceId: id,
+    name: z.string(),
+    extraExtensions: z.array(z.string()).describe('Further extensions that it takes. `*` means any name.'),
+    uploadCorsOrigins: z.array(z.string()),
+    retentionDays: z.int().nullable(),
+    publicCacheSeconds: z.int().describe('How long browsers and shared caches may keep its public files.'),
+    createdAt: timestamp,
+    updatedAt: timestamp,
+  })
+  .meta({ id: 'Project' });
+export type Project = z.output<typeof project>;
+
+export const projectReply = z.object({ project });

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import type { CreatedApiKey, KeyStatus } from '../../contract/dashboard/api-keys.ts';
+import type { KeyStatus } from '../../contract/dashboard/api-keys.ts';
 import { notFound } from '../../contract/errors.ts';
 import type { Page, PageQuery } from '../../contract/schemas/common.ts';
+import type { CreatedApiKey } from '../../contract/schemas/keys.ts';
 import { type ApiKey, KEY_PERMISSIONS, type NewApiKey } from '../../contract/schemas/keys.ts';
 import { isoTime } from '../../platform/clock.ts';
 import { fromJson, toJson } from '../../platform/database/codec.ts';

@@ -1,15 +1,18 @@
 import {
   type AuditFilter,
-  type AuditFilterValues,
+  auditEntry,
   auditFilter,
+  auditFilterValues,
   auditQuery,
 } from '../../contract/dashboard/audit.ts';
+import { pageOf } from '../../contract/schemas/common.ts';
 import { sendCsv } from '../../platform/http/csv.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { listAudit, valuesInLog } from './read-audit.ts';
 import { recordAudit } from './record-audit.ts';
 
+const tags = ['Audit log'];
 const config = { permission: 'audit:view' } as const;
 
 async function* csvRows(
@@ -31,14 +34,33 @@ async function* csvRows(
 export function auditRoutes(routes: Routes, services: Services): void {
   const { db } = services;
 
-  routes.get('/audit-log', { config, schema: { querystring: auditQuery } }, ({ member, query }) =>
-    listAudit(db, member.workspaceId, query),
+  routes.get(
+    '/audit-log',
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'listAuditEntries',
+        summary: 'List entries, newest first',
+        querystring: auditQuery,
+        response: { 200: pageOf(auditEntry) },
+      },
+    },
+    ({ member, query }) => listAudit(db, member.workspaceId, query),
   );
 
   routes.get(
     '/audit-log/filters',
-    { config },
-    async ({ member }): Promise<AuditFilterValues> => ({
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'listAuditFilters',
+        summary: 'List the actions and actors in the log',
+        response: { 200: auditFilterValues },
+      },
+    },
+    async ({ member }) => ({
       actions: await valuesInLog(db, member.workspaceId, 'action'),
       actors: await valuesInLog(db, member.workspaceId, 'actor_label'),
     }),
@@ -46,7 +68,16 @@ export function auditRoutes(routes: Routes, services: Services): void {
 
   routes.get(
     '/audit-log/export',
-    { config, schema: { querystring: auditFilter } },
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'exportAuditLog',
+        summary: 'Export the log as CSV',
+        querystring: auditFilter,
+        produces: ['text/csv'],
+      },
+    },
     async ({ member, query }, reply) => {
       await recordAudit(services, db, member, {
         action: 'audit_log.exported',

@@ -1,16 +1,21 @@
+import * as z from 'zod';
 import * as wire from '../../contract/dashboard/files.ts';
-import { accessQuery, fileParams as params } from '../../contract/schemas/files.ts';
+import { counted, id, pageOf, success } from '../../contract/schemas/common.ts';
+import { access, accessQuery, fileRecord, fileParams as params } from '../../contract/schemas/files.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { grantArchive } from './downloads/archives.ts';
 import { folderRoutes } from './folders/folder-routes.ts';
 import { changeFiles } from './library/change-files.ts';
 import { deleteFiles } from './library/delete-files.ts';
-import { getFile } from './library/file-queries.ts';
+import { getFile, type StoredFile } from './library/file-queries.ts';
 import { toFileRecord } from './library/file-shapes.ts';
 import { countFiles, listFileIds, listFiles } from './library/list-files.ts';
 import { grantAccess, THUMBNAIL_URL_SECONDS, thumbnailUrl } from './library/member-access.ts';
 
+const tags = ['Library'];
+const fileReply = z.object({ file: fileRecord });
+const bulkReply = success.extend(counted.shape);
 export function workspaceRoutes(routes: Routes, services: Services): void {
   readRoutes(routes, services);
   changeRoutes(routes, services);
@@ -20,27 +25,86 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
 function readRoutes(routes: Routes, services: Services): void {
   const config = { permission: 'workspace:view' } as const;
 
-  routes.get('/files', { config, schema: { querystring: wire.fileListQuery } }, ({ member, query }) =>
-    listFiles(services, member, query),
+  routes.get(
+    '/files',
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'listFiles',
+        summary: 'List or search files',
+        querystring: wire.fileListQuery,
+        response: { 200: pageOf(fileRecord) },
+      },
+    },
+    ({ member, query }) => listFiles(services, member, query),
   );
 
-  const ofView = { config, schema: { querystring: wire.fileView } };
+  routes.get(
+    '/files/count',
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'countFiles',
+        summary: 'Count the files of a list',
+        querystring: wire.fileView,
+        response: { 200: counted },
+      },
+    },
+    async ({ member, query }) => ({
+      count: await countFiles(services.db, member, query),
+    }),
+  );
 
-  routes.get('/files/count', ofView, async ({ member, query }) => ({
-    count: await countFiles(services.db, member, query),
-  }));
+  routes.get(
+    '/files/ids',
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'listFileIds',
+        summary: 'List the ids of up to 20,000 files',
+        querystring: wire.fileView,
+        response: { 200: z.object({ fileIds: z.array(id) }) },
+      },
+    },
+    async ({ member, query }) => ({
+      fileIds: await listFileIds(services.db, member, query),
+    }),
+  );
 
-  routes.get('/files/ids', ofView, async ({ member, query }) => ({
-    fileIds: await listFileIds(services.db, member, query),
-  }));
-
-  routes.get('/files/:fileId', { config, schema: { params } }, async ({ member, params }) => ({
-    file: toFileRecord(services, await getFile(services.db, member, params.fileId)),
-  }));
+  routes.get(
+    '/files/:fileId',
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'getWorkspaceFile',
+        summary: 'Read a file',
+        params,
+        response: { 200: fileReply },
+      },
+    },
+    async ({ member, params }) => ({
+      file: toFileRecord(services, await getFile(services.db, member, params.fileId)),
+    }),
+  );
 
   routes.get(
     '/files/:fileId/access',
-    { config, schema: { params, querystring: accessQuery } },
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'getWorkspaceFileAccess',
+        summary: 'Get a download URL',
+        description: 'As with an API key. The audit log records who was given the original.',
+        params,
+        querystring: accessQuery,
+        response: { 200: z.object({ access }) },
+      },
+    },
     async ({ member, params, query }) => ({
       access: await grantAccess(services, member, params.fileId, query),
     }),
@@ -49,7 +113,19 @@ function readRoutes(routes: Routes, services: Services): void {
   // An address that never changes, so that a page can put it in an image and the browser can keep it.
   routes.get(
     '/files/:fileId/thumbnail',
-    { config, schema: { params, querystring: wire.thumbnailQuery } },
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'getThumbnail',
+        summary: 'Get a thumbnail',
+        description: 'It redirects to a signed URL, which serves the image.',
+        params,
+        querystring: wire.thumbnailQuery,
+        response: { 302: z.unknown() },
+        produces: ['image/*'],
+      },
+    },
     async ({ member, params, query }, reply) => {
       const url = await thumbnailUrl(services, member, params.fileId, query.variant);
       return reply
@@ -61,7 +137,16 @@ function readRoutes(routes: Routes, services: Services): void {
 
   routes.post(
     '/files/archive',
-    { config, schema: { body: wire.archiveRequest } },
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'createArchive',
+        summary: 'Get a URL for a ZIP of files',
+        body: wire.archiveRequest,
+        response: { 200: z.object({ archive: wire.archive }) },
+      },
+    },
     async ({ member, body }) => ({
       archive: await grantArchive(services, member, body),
     }),
@@ -73,32 +158,73 @@ function changeRoutes(routes: Routes, services: Services): void {
 
   routes.patch(
     '/files/:fileId',
-    { config, schema: { params, body: wire.fileChange } },
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'updateFile',
+        summary: 'Rename, move or publish a file',
+        params,
+        body: wire.fileChange,
+        response: { 200: fileReply },
+      },
+    },
     async ({ member, params, body }) => {
       const [file] = await changeFiles(services, member, [params.fileId], body);
-      return { file: file && toFileRecord(services, file) };
+      return { file: toFileRecord(services, file as StoredFile) };
     },
   );
 
-  routes.delete('/files/:fileId', { config, schema: { params } }, async ({ member, params }) => {
-    await deleteFiles(services, member, [params.fileId]);
-    return { success: true };
-  });
+  routes.delete(
+    '/files/:fileId',
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'deleteWorkspaceFile',
+        summary: 'Delete a file',
+        params,
+        response: { 200: success },
+      },
+    },
+    async ({ member, params }) => {
+      await deleteFiles(services, member, [params.fileId]);
+      return { success: true as const };
+    },
+  );
 
   routes.post(
     '/files/bulk-update',
-    { config, schema: { body: wire.bulkChange } },
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'updateFiles',
+        summary: 'Move or publish up to 200 files',
+        body: wire.bulkChange,
+        response: { 200: bulkReply },
+      },
+    },
     async ({ member, body }) => {
       const files = await changeFiles(services, member, body.fileIds, body);
-      return { success: true, count: files.length };
+      return { success: true as const, count: files.length };
     },
   );
 
   routes.post(
     '/files/bulk-delete',
-    { config, schema: { body: wire.fileSelection } },
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'deleteFiles',
+        summary: 'Delete up to 200 files',
+        body: wire.fileSelection,
+        response: { 200: bulkReply },
+      },
+    },
     async ({ member, body }) => ({
-      success: true,
+      success: true as const,
       count: await deleteFiles(services, member, body.fileIds),
     }),
   );

@@ -1,6 +1,18 @@
-import { failedUploadQuery, memberSession, projectQuery } from '../../contract/dashboard/files.ts';
+import {
+  failedUpload,
+  failedUploadQuery,
+  memberSession,
+  projectQuery,
+} from '../../contract/dashboard/files.ts';
 import { notFound } from '../../contract/errors.ts';
-import { uploadParams as params, uploadReference } from '../../contract/schemas/uploads.ts';
+import { pageOf, success } from '../../contract/schemas/common.ts';
+import {
+  completion,
+  createdSession,
+  uploadParams as params,
+  sessionReply,
+  uploadReference,
+} from '../../contract/schemas/uploads.ts';
 import type { Routes, Scope } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { recordAudit } from '../audit/index.ts';
@@ -16,6 +28,7 @@ import {
 import { cancelSession, completeUpload, createSession, readSession } from './sessions/operations.ts';
 import { findSession, foundIn } from './sessions/queries.ts';
 
+const tags = ['Workspace uploads'];
 const config = { permission: 'file:manage' } as const;
 
 export function workspaceRoutes(routes: Routes, services: Services): void {
@@ -29,7 +42,17 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
 
   routes.post(
     '/uploads/session',
-    { config, schema: { body: memberSession } },
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'createWorkspaceUploadSession',
+        summary: 'Create an upload session',
+        description: 'As with an API key. The file counts as uploaded from the dashboard.',
+        body: memberSession,
+        response: { 201: createdSession },
+      },
+    },
     async ({ member, body }, reply) => {
       const summary = `Started an upload to the project "${(await getProject(db, member, body.projectId)).name}"`;
       const request = { ...body, filename: await pathInFolder(db, body) };
@@ -43,46 +66,120 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
 
   routes.post(
     '/uploads/complete',
-    { config, schema: { body: uploadReference } },
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'completeWorkspaceUpload',
+        summary: 'Complete an upload',
+        body: uploadReference,
+        response: { 202: completion },
+      },
+    },
     async ({ member, body }, reply) => {
       await checkIsDashboardSession(member, body.uploadId);
       return reply.code(202).send(await completeUpload(services, member, body.uploadId));
     },
   );
 
-  routes.get('/uploads/session/:uploadId', { config, schema: { params } }, ({ member, params }) =>
-    readSession(services, member, params.uploadId),
+  routes.get(
+    '/uploads/session/:uploadId',
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'getWorkspaceUploadSession',
+        summary: 'Read an upload session',
+        params,
+        response: { 200: sessionReply },
+      },
+    },
+    ({ member, params }) => readSession(services, member, params.uploadId),
   );
 
-  routes.delete('/uploads/session/:uploadId', { config, schema: { params } }, async ({ member, params }) => {
-    await checkIsDashboardSession(member, params.uploadId);
-    await cancelSession(services, member, params.uploadId);
-    return { success: true };
-  });
+  routes.delete(
+    '/uploads/session/:uploadId',
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'cancelWorkspaceUploadSession',
+        summary: 'Cancel an upload session',
+        params,
+        response: { 200: success },
+      },
+    },
+    async ({ member, params }) => {
+      await checkIsDashboardSession(member, params.uploadId);
+      await cancelSession(services, member, params.uploadId);
+      return { success: true as const };
+    },
+  );
 
   routes.get(
     '/uploads/failed',
-    { config: { permission: 'workspace:view' }, schema: { querystring: failedUploadQuery } },
+    {
+      config: { permission: 'workspace:view' },
+      schema: {
+        tags,
+        operationId: 'listFailedUploads',
+        summary: "List a project's failed uploads",
+        querystring: failedUploadQuery,
+        response: { 200: pageOf(failedUpload) },
+      },
+    },
     ({ member, query }) => listFailedUploads(services, member, query),
   );
 
   routes.delete(
     '/uploads/failed',
-    { config, schema: { querystring: projectQuery } },
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'dismissFailedUploads',
+        summary: "Dismiss all of a project's failed uploads",
+        querystring: projectQuery,
+        response: { 200: success },
+      },
+    },
     async ({ member, query }) => {
       await dismissFailedUploads(services, member, query.projectId);
-      return { success: true };
+      return { success: true as const };
     },
   );
 
-  routes.delete('/uploads/failed/:uploadId', { config, schema: { params } }, async ({ member, params }) => {
-    await dismissFailedUpload(services, member, params.uploadId);
-    return { success: true };
-  });
+  routes.delete(
+    '/uploads/failed/:uploadId',
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'dismissFailedUpload',
+        summary: 'Dismiss a failed upload',
+        params,
+        response: { 200: success },
+      },
+    },
+    async ({ member, params }) => {
+      await dismissFailedUpload(services, member, params.uploadId);
+      return { success: true as const };
+    },
+  );
 
   routes.post(
     '/uploads/failed/:uploadId/retry',
-    { config, schema: { params } },
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'retryFailedUpload',
+        summary: 'Scan a failed upload again',
+        description: 'Only until its `retryableUntil`.',
+        params,
+        response: { 202: success },
+      },
+    },
     async ({ member, params }, reply) => {
       await retryFailedUpload(services, member, params.uploadId);
       return reply.code(202).send({ success: true });

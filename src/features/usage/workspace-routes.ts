@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import { monthQuery } from '../../contract/dashboard/usage.ts';
-import { pageQuery, pathId } from '../../contract/schemas/common.ts';
+import { projectSummary } from '../../contract/dashboard/projects.ts';
+import { monthQuery, projectUsage, usage } from '../../contract/dashboard/usage.ts';
+import { pageOf, pageQuery, pathId } from '../../contract/schemas/common.ts';
 import { sendCsv } from '../../platform/http/csv.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
@@ -9,32 +10,83 @@ import { getProjectSummary, listProjectSummaries } from './project-summaries.ts'
 import { listProjectUsage } from './project-usage.ts';
 import { readUsage } from './read-usage.ts';
 
+const tags = ['Usage'];
 const config = { permission: 'workspace:view' } as const;
 
 export function workspaceRoutes(routes: Routes, services: Services): void {
-  routes.get('/projects', { config, schema: { querystring: pageQuery } }, ({ member, query }) =>
-    listProjectSummaries(services, member, query),
+  routes.get(
+    '/projects',
+    {
+      config,
+      schema: {
+        tags: ['Projects'],
+        operationId: 'listProjects',
+        summary: 'List projects',
+        querystring: pageQuery,
+        response: { 200: pageOf(projectSummary) },
+      },
+    },
+    ({ member, query }) => listProjectSummaries(services, member, query),
   );
 
   routes.get(
     '/projects/:projectId',
-    { config, schema: { params: z.object({ workspaceId: pathId, projectId: pathId }) } },
+    {
+      config,
+      schema: {
+        tags: ['Projects'],
+        operationId: 'getProject',
+        summary: 'Read a project',
+        params: z.object({ workspaceId: pathId, projectId: pathId }),
+        response: { 200: z.object({ project: projectSummary }) },
+      },
+    },
     async ({ member, params }) => ({ project: await getProjectSummary(services, member, params.projectId) }),
   );
 
-  routes.get('/usage', { config }, async ({ member }) => ({
-    usage: await readUsage(services, member.workspaceId),
-  }));
+  routes.get(
+    '/usage',
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'getUsage',
+        summary: 'Read usage and limits',
+        response: { 200: z.object({ usage }) },
+      },
+    },
+    async ({ member }) => ({
+      usage: await readUsage(services, member.workspaceId),
+    }),
+  );
 
   routes.get(
     '/usage/projects',
-    { config, schema: { querystring: pageQuery.extend(monthQuery.shape) } },
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'listProjectUsage',
+        summary: "List each project's usage in a month",
+        querystring: pageQuery.extend(monthQuery.shape),
+        response: { 200: pageOf(projectUsage) },
+      },
+    },
     ({ member, query }) => listProjectUsage(services, member.workspaceId, query),
   );
 
   routes.get(
     '/usage/export',
-    { config, schema: { querystring: monthQuery } },
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'exportUsage',
+        summary: 'Export usage as CSV',
+        querystring: monthQuery,
+        produces: ['text/csv'],
+      },
+    },
     async ({ member, query: { month } }, reply) =>
       sendCsv(
         reply,

@@ -1,6 +1,7 @@
 import type { SelectQueryBuilder } from 'kysely';
+import type { Workspace } from '../../contract/dashboard/workspace.ts';
 import { notFound } from '../../contract/errors.ts';
-import { type LimitOverrides, type Limits, limitsOf, type PlanName } from '../../contract/plans.ts';
+import { type LimitOverrides, limitsOf, type PlanName } from '../../contract/plans.ts';
 import { isoTime } from '../../platform/clock.ts';
 import { fromJson, toJson } from '../../platform/database/codec.ts';
 import type { Executor, Transaction } from '../../platform/database/database.ts';
@@ -9,15 +10,7 @@ import type { WorkspaceRow } from '../../platform/database/tables/workspaces.ts'
 import { newId } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
 
-export interface Workspace {
-  id: string;
-  name: string;
-  plan: PlanName;
-  overrides: LimitOverrides;
-  /** The plan's, with the overrides applied. */
-  limits: Limits;
-  createdAt: string;
-}
+export type { Workspace };
 
 function toWorkspace({ id, name, plan, limit_overrides, created_at }: WorkspaceRow): Workspace {
   const overrides = fromJson(limit_overrides);

@@ -1,7 +1,7 @@
 /** A ZIP is asked for in the dashboard, which checks and records it, and is fetched from the CDN by a signed URL. */
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { FastifyReply } from 'fastify';
-import type { ArchiveRequest } from '../../../contract/dashboard/files.ts';
+import type { ArchiveGrant, ArchiveRequest } from '../../../contract/dashboard/files.ts';
 import { invalid } from '../../../contract/errors.ts';
 import type { Executor } from '../../../platform/database/database.ts';
 import type { Actor, Scope } from '../../../platform/http/routes.ts';
@@ -67,7 +67,7 @@ export async function grantArchive(
   services: Services,
   actor: Actor,
   request: ArchiveRequest,
-): Promise<{ url: string; expiresIn: number; fileCount: number }> {
+): Promise<ArchiveGrant> {
   const { db, clock, signer, settings } = services;
   const fileCount = await (await openArchive(db, actor, request)).countFiles();
   if (fileCount > MAX_ARCHIVE_FILES) {

@@ -110,7 +110,17 @@ export function buildingRoutes(routes: Routes, services: Services): void {
     async ({ member, intake }) => wrap(await disableIntake(services, member, intake.id)),
   );
 
-  routes.get('/intakes/:intakeId/logo', { config: view }, ({ intake }, reply) =>
-    sendLogo(services.db, reply, intake.id),
+  routes.get(
+    '/intakes/:intakeId/logo',
+    {
+      config: view,
+      schema: {
+        ...oneIntake,
+        operationId: 'getIntakeLogo',
+        summary: 'Download the logo',
+        produces: ['image/*'],
+      },
+    },
+    ({ intake }, reply) => sendLogo(services.db, reply, intake.id),
   );
 }

@@ -91,7 +91,16 @@ export function inboxRoutes(routes: Routes, services: Services): void {
 
   routes.get(
     '/intakes/:intakeId/submissions/:submissionId/archive',
-    { config: view, schema: { params: wire.submissionParams } },
+    {
+      config: view,
+      schema: {
+        ...oneSubmission,
+        operationId: 'downloadSubmission',
+        summary: "Download a submission's files as a ZIP",
+        description: 'It has a folder for each field.',
+        produces: ['application/zip'],
+      },
+    },
     async ({ member, intake, params }, reply) => {
       const submission = await getSubmission(services, intake, params.submissionId);
       await auditIntake(services, db, member, intake, 'submission.downloaded', 'Downloaded a submission to');
@@ -104,14 +113,39 @@ export function inboxRoutes(routes: Routes, services: Services): void {
     },
   );
 
-  routes.get('/intakes/:intakeId/archive', { config: view }, async ({ member, intake }, reply) => {
-    await checkFitsInArchive(services, intake);
-    await auditIntake(services, db, member, intake, 'intake.downloaded', 'Downloaded every submission to');
-    await sendZip(services, reply, `${asSegment(intake.name)}.zip`, intakeEntries(services, intake));
-  });
+  routes.get(
+    '/intakes/:intakeId/archive',
+    {
+      config: view,
+      schema: {
+        ...oneIntake,
+        operationId: 'downloadSubmissions',
+        summary: 'Download every submitted file as a ZIP',
+        description: 'It has a folder for each submission.',
+        produces: ['application/zip'],
+      },
+    },
+    async ({ member, intake }, reply) => {
+      await checkFitsInArchive(services, intake);
+      await auditIntake(services, db, member, intake, 'intake.downloaded', 'Downloaded every submission to');
+      await sendZip(services, reply, `${asSegment(intake.name)}.zip`, intakeEntries(services, intake));
+    },
+  );
 
-  routes.get('/intakes/:intakeId/export', { config: view }, async ({ member, intake }, reply) => {
-    await auditIntake(services, db, member, intake, 'intake.exported', 'Exported the submissions to');
-    return sendCsv(reply, `${asSegment(intake.name)}.csv`, exportRows(services, intake));
-  });
+  routes.get(
+    '/intakes/:intakeId/export',
+    {
+      config: view,
+      schema: {
+        ...oneIntake,
+        operationId: 'exportSubmissions',
+        summary: 'Export the submissions as CSV',
+        produces: ['text/csv'],
+      },
+    },
+    async ({ member, intake }, reply) => {
+      await auditIntake(services, db, member, intake, 'intake.exported', 'Exported the submissions to');
+      return sendCsv(reply, `${asSegment(intake.name)}.csv`, exportRows(services, intake));
+    },
+  );
 }

@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { CreatedApiKey } from '../../../../src/contract/dashboard/api-keys.ts';
-import type { KeyPermission } from '../../../../src/contract/schemas/keys.ts';
+import type { CreatedApiKey, KeyPermission } from '../../../../src/contract/schemas/keys.ts';
 import {
   CheckboxGroup,
   FormDialog,

@@ -1,6 +1,6 @@
 import { FolderTree, FolderX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Folder } from '../../../../src/contract/dashboard/files.ts';
+import type { OpenedFolder } from '../../../../src/contract/dashboard/files.ts';
 import {
   buttonClass,
   Card,
@@ -35,7 +35,7 @@ export function LibraryView({ project, projects }: LibraryViewProps): ReactNode 
   const [{ folderId, view }] = useAddress();
   const [task, start] = useState<Task>();
   const [placesOpen, setPlacesOpen] = useState(false);
-  const opened = useWorkspaceQuery<{ folder: Folder; ancestors: Folder[] }>(
+  const opened = useWorkspaceQuery<OpenedFolder>(
     `/folders/${encodeURIComponent(folderId ?? '')}`,
     undefined,
     {

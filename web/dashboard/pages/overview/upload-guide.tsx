@@ -1,7 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import { KeyRound, Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { CreatedApiKey } from '../../../../src/contract/dashboard/api-keys.ts';
+import type { CreatedApiKey } from '../../../../src/contract/schemas/keys.ts';
 import { Button, Card, CodeBlock, IconButton, QueryBoundary, Select, Tabs } from '../../../ui/index.ts';
 import { useMe, useProjects, useWorkspace, useWorkspaceMutation } from '../../api/index.ts';
 import { NewProjectDialog } from '../projects/new-project-dialog.tsx';
