@@ -1,4 +1,4 @@
-import type { ReadyFile } from './types.ts';
+import type { Metadata, ReadyFile } from './types.ts';
 
 export interface DeletedFile {
   fileId: string;
@@ -13,6 +13,7 @@ export interface FailedUpload {
   projectId: string;
   originalName: string;
   failureReason: string;
+  metadata?: Metadata;
 }
 
 export interface CompletedIntake {

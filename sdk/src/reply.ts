@@ -8,7 +8,7 @@ export interface Reply {
 }
 
 // For replies without our error body: those to HEAD, and those from a proxy.
-const CODE_OF_STATUS: Record<number, ErrorCode> = {
+export const CODE_OF_STATUS: Record<number, ErrorCode> = {
   400: 'VALIDATION_ERROR',
   401: 'UNAUTHORIZED',
   402: 'QUOTA_EXCEEDED',

@@ -15,6 +15,7 @@ export const EVENT_DATA = {
     projectId: id,
     originalName: z.string(),
     failureReason: z.string(),
+    metadata: fileObject.shape.metadata,
   }),
   'intake.completed': z.object({
     intakeId: id,

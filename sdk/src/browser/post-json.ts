@@ -12,7 +12,12 @@ export interface CallContext {
 export async function postJson<T = CreatedSession>(
   url: string,
   body: unknown,
-  { signal, idempotencyKey, headers }: CallContext & { headers?: Record<string, string> } = {},
+  {
+    signal,
+    idempotencyKey,
+    headers,
+    credentials,
+  }: CallContext & { headers?: Record<string, string>; credentials?: RequestCredentials } = {},
 ): Promise<T> {
   const reply = await fetch(url, {
     method: 'POST',
@@ -23,6 +28,7 @@ export async function postJson<T = CreatedSession>(
     },
     body: JSON.stringify(body),
     signal,
+    credentials,
   })
     .then(readReply)
     .catch((cause: unknown) => {

@@ -44,7 +44,7 @@ export function refusal(message: string): Change {
 /** What the upload's status makes of an item. Nothing while the server still waits for bytes. */
 export function verdictOn<Result>(
   { size, file }: Pick<AnyItem, 'size' | 'file'>,
-  { status, failureReason, result }: UploadStatus<Result>,
+  { status, failureReason, failureResult, result }: UploadStatus<Result>,
 ): Change<Result> | undefined {
   if (status === 'PENDING' || status === 'UPLOADING') return undefined;
   if (status === 'PROCESSING') return { state: 'checking', loaded: size, error: undefined };
@@ -53,5 +53,5 @@ export function verdictOn<Result>(
   const [, code = 'UPLOAD_FAILED', message = reason] = /^(\w+): (.*)$/s.exec(reason) ?? [];
   const isRefused = code === 'malware' || code === 'content_mismatch';
   const state = isRefused ? 'refused' : file ? 'failed' : 'interrupted';
-  return { state, error: { code, message }, session: undefined, loaded: 0 };
+  return { state, error: { code, message, result: failureResult }, session: undefined, loaded: 0 };
 }

@@ -31,6 +31,8 @@ export interface ItemError {
   status?: number;
   retryAfter?: number;
   details?: { field: string; message: string }[];
+  /** The `failureResult` of a verdict. */
+  result?: unknown;
 }
 
 export type QueueSession = UploadTarget & { fileId?: string };
@@ -82,6 +84,7 @@ export interface PickedFile<Target> {
 export interface UploadStatus<Result = unknown> {
   status: SessionStatus;
   failureReason?: string | null;
+  failureResult?: unknown;
   result?: Result;
 }
 

@@ -4,6 +4,7 @@ import type { FailureKind } from '../../../contract/schemas/uploads.ts';
 import { removeBlobsLater } from '../../../platform/blobs/blob-removal.ts';
 import type { SizedBlob } from '../../../platform/blobs/blob-store.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../../platform/clock.ts';
+import { fromJson } from '../../../platform/database/codec.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import type { SessionRow, StoredBytes } from '../../../platform/database/tables/uploads.ts';
 import type { Services } from '../../../platform/services.ts';
@@ -189,9 +190,10 @@ export async function fail(
     bytes_kept_until: kind === 'scan_failed' ? services.clock.now() + UNSCANNED_BYTES_KEPT_MS : null,
   });
   const { id: uploadId, file_id: fileId, project_id: projectId, original_name: originalName } = session;
+  const metadata = session.metadata === null ? undefined : fromJson(session.metadata);
   await services.outbox.append(tx, {
     type: 'upload.failed',
-    data: { uploadId, fileId, projectId, originalName, failureReason },
+    data: { uploadId, fileId, projectId, originalName, failureReason, metadata },
     workspaceId: session.workspace_id,
     projectId,
     source: session.uploaded_via,
