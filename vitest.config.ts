@@ -4,7 +4,7 @@ import { hasPrograms } from './test/support/services/programs.ts';
 const limits = {
   testTimeout: 120_000,
   hookTimeout: 120_000,
-  expect: { poll: { timeout: 60_000, interval: 50 } },
+  expect: { poll: { timeout: 60_000, interval: 100 } },
 };
 /** A worker runs one file after another, and loads the helpers once. So no helper registers a hook as it loads. */
 const outside = { ...limits, isolate: false, unstubGlobals: true };
@@ -52,7 +52,7 @@ const projects = isSoak
 export default defineConfig({
   test: {
     // Most of a test's time is spent waiting on the server, so more files run at once than there are cores.
-    maxWorkers: isSoak ? 1 : 3,
+    maxWorkers: isSoak ? 1 : 4,
     globalSetup: ['test/support/announce-skips.ts', 'test/support/temporary-folder.ts'],
     projects: projects.filter(({ name }) => name !== 'scaled' || hasServices).map((test) => ({ test })),
   },

@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { inject } from 'vitest';
+import { expect, inject } from 'vitest';
 import type {} from './services/global-setup.ts';
 
 export type Env = Record<string, string | undefined>;
@@ -11,8 +11,12 @@ export type Env = Record<string, string | undefined>;
 /** Whether this run is the one on PostgreSQL, S3 and ClamAV. */
 export const isScaled = inject('services') !== undefined;
 
+/** The tests of what is stored and what survives get a real disk. The others may get memory. */
+const NEEDS_DISK = /test\/(contract|faults|acceptance\/crashes)\b/;
+
 export function scratchDirectory() {
-  return mkdtempSync(join(tmpdir(), 'stowage-test-'));
+  const disk = NEEDS_DISK.test(expect.getState().testPath ?? '') ? process.env.TEST_DISK_FOLDER : undefined;
+  return mkdtempSync(join(disk ?? tmpdir(), 'stowage-test-'));
 }
 
 function s3Of(env: Env) {

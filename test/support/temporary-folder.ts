@@ -13,14 +13,19 @@ function isMemoryUsable() {
   return bavail * bsize >= ROOM_NEEDED && !new RegExp(` ${MEMORY} .*noexec`).test(mounts);
 }
 
-/** Gives the run one temporary folder, removed at its end. It is in memory if that fits, unless TMPDIR is set. */
-export default function useTemporaryFolder() {
-  const { TMPDIR, npm_lifecycle_event: script } = process.env;
-  const inMemory = !TMPDIR && script !== 'soak' && isMemoryUsable();
-  const folder = mkdtempSync(join(inMemory ? MEMORY : tmpdir(), 'stowage-'));
+function folderForRun(parent: string) {
+  const folder = mkdtempSync(join(parent, 'stowage-'));
   // Some programs run as another user.
   chmodSync(folder, 0o1777);
-  process.env.TMPDIR = folder;
   // After the shared services have stopped.
   process.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+/** Gives the run temporary folders of its own. TMPDIR is in memory if that fits, unless it was set. */
+export default function useTemporaryFolders() {
+  const { TMPDIR, npm_lifecycle_event: script } = process.env;
+  const inMemory = !TMPDIR && script !== 'soak' && isMemoryUsable();
+  process.env.TEST_DISK_FOLDER = folderForRun(tmpdir());
+  process.env.TMPDIR = inMemory ? folderForRun(MEMORY) : process.env.TEST_DISK_FOLDER;
 }
