@@ -17,12 +17,17 @@ export function exactBytes(bytes: number): string {
 const BYTE_UNITS = ['B', 'KB', 'MB', 'GB', 'TB', 'PB'];
 
 /** Units are powers of 1,024, so that the default file size limit reads "50 MB". */
-export function formatBytes(bytes: number): string {
+export function scaleBytes(bytes: number): { value: number; power: number; maximumFractionDigits: number } {
   let value = bytes;
-  let unit = 0;
-  while (value >= 1023.5 && unit < BYTE_UNITS.length - 1) {
+  let power = 0;
+  while (value >= 1023.5 && power < BYTE_UNITS.length - 1) {
     value /= 1024;
-    unit += 1;
+    power += 1;
   }
-  return `${value.toLocaleString('en', { maximumFractionDigits: value < 100 ? 1 : 0 })} ${BYTE_UNITS[unit]}`;
+  return { value, power, maximumFractionDigits: value < 100 ? 1 : 0 };
+}
+
+export function formatBytes(bytes: number): string {
+  const { value, power, maximumFractionDigits } = scaleBytes(bytes);
+  return `${value.toLocaleString('en', { maximumFractionDigits })} ${BYTE_UNITS[power]}`;
 }

@@ -196,6 +196,7 @@ test('no public reply tells a listed address from another, up to and past every 
     'branding',
     'expiresAt',
     'extraExtensions',
+    'language',
     'maxFileSize',
     'name',
     'questions',

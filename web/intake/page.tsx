@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useRef, useSyncExternalStore } from 'react';
 import { Spinner } from '../ui/spinner.tsx';
+import { t, words } from './language.ts';
 import { Announcer } from './screens/announcer.tsx';
 import { ClosedScreen, UnknownScreen, UnreachableScreen } from './screens/closed-screen.tsx';
 import { FormScreen } from './screens/form-screen.tsx';
@@ -20,7 +21,7 @@ function Screen({ visit, state }: { visit: Visit; state: VisitState }): ReactNod
     return (
       <p aria-busy="true" className="m-auto flex items-center gap-2 text-muted">
         <Spinner />
-        Loading…
+        {t('page.loading')}
       </p>
     );
   }
@@ -62,12 +63,14 @@ function useAwakeScreen(isNeeded: boolean): void {
 export function Page({ visit }: { visit: Visit }): ReactNode {
   const state = useSyncExternalStore(visit.state.subscribe, visit.state.get);
   const { screen, intake } = state;
+  const { language, direction } = words;
   const previous = useRef(screen);
   useAwakeScreen(screen === 'form' && state.rows.some(isSending));
 
   useEffect(() => {
-    if (intake) document.title = intake.name;
-  }, [intake]);
+    document.title = intake?.name ?? t('page.title');
+    Object.assign(document.documentElement, { lang: language, dir: direction });
+  }, [intake, language, direction]);
 
   // A new screen is like a new page: it starts at the top, and a screen reader says where it is.
   useEffect(() => {

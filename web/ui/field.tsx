@@ -7,7 +7,8 @@ export interface FieldProps {
   name?: string;
   hint?: ReactNode;
   error?: string;
-  optional?: boolean;
+  /** A text stands in place of the word "Optional". */
+  optional?: boolean | string;
   hideLabel?: boolean;
   className?: string;
 }
@@ -46,7 +47,7 @@ export function Field(props: FieldProps & { children: (control: ControlProps) =>
         <label htmlFor={id} className="font-medium">
           {label}
         </label>
-        {optional && <span className="text-xs text-muted">Optional</span>}
+        {optional && <span className="text-xs text-muted">{optional === true ? 'Optional' : optional}</span>}
       </div>
       {children({
         id,

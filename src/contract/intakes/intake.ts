@@ -19,7 +19,16 @@ import { id, label, pageQuery, pathId, timestamp } from '../schemas/common.ts';
 import { expected } from '../schemas/expected.ts';
 import { retentionDays } from '../schemas/projects.ts';
 import { customQuestion, questionDrafts } from './custom-questions.ts';
-import { branding, chosenKey, emailAddress, prose, questions, reminders, uploadField } from './parts.ts';
+import {
+  branding,
+  chosenKey,
+  emailAddress,
+  language,
+  prose,
+  questions,
+  reminders,
+  uploadField,
+} from './parts.ts';
 import {
   ACCESS_MODES,
   FIELD_CATEGORIES,
@@ -92,6 +101,9 @@ const options = z.object({
   unsubmittedDays: retentionDays.unwrap().describe('Days that unsubmitted files are kept. By default 30.'),
   unsubmittedBytes: z.int().min(1).describe('The most that unsubmitted files may take. By default 2 GiB.'),
   branding: brandingChange,
+  language: language
+    .nullable()
+    .describe("Of the page and visitors' mail. By default the browser's, and `en` for mail."),
   questions: questions.partial(),
   customQuestions: questionDrafts,
   review: z.boolean().describe('Each submission waits to be approved or sent back.'),
@@ -142,6 +154,7 @@ export const intake = z
     unsubmittedDays: z.int(),
     unsubmittedBytes: z.int(),
     branding,
+    language: language.nullable(),
     questions,
     customQuestions: z.array(customQuestion),
     review: z.boolean(),

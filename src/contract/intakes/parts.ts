@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { id } from '../schemas/common.ts';
 import { isAddress, normalizeAddress } from './addresses.ts';
+import { LANGUAGES } from './languages/index.ts';
 import {
   FIELD_CATEGORIES,
   MAX_ANSWER_LENGTH,
@@ -14,6 +15,8 @@ export const emailAddress = z
   .string()
   .overwrite(normalizeAddress)
   .refine(isAddress, 'Give one email address, such as name@example.com');
+
+export const language = z.enum(LANGUAGES);
 
 /** Text of several lines. */
 export function prose(maxLength: number): z.ZodString {

@@ -28,7 +28,15 @@ import * as z from 'zod';
 import { id, pathId, timestamp } from '../schemas/common.ts';
 import { declaredFile, SESSION_STATUSES, uploadSession } from '../schemas/uploads.ts';
 import { customQuestion } from './custom-questions.ts';
-import { answers, branding, emailAddress, questions, SUBMISSION_STATUSES, uploadField } from './parts.ts';
+import {
+  answers,
+  branding,
+  emailAddress,
+  language,
+  questions,
+  SUBMISSION_STATUSES,
+  uploadField,
+} from './parts.ts';
 import { ACCESS_MODES, DECISIONS, INTAKE_STATUSES } from './rules.ts';
 
 export const slugParams = z.object({ slug: z.string() });
@@ -44,6 +52,7 @@ export const intakeMetadata = z
     maxFileSize: z.int().describe('In bytes, for each file.'),
     extraExtensions: z.array(z.string()).describe('Further extensions that it takes. `*` means any name.'),
     branding,
+    language: language.nullable().describe("Null for the browser's."),
     questions,
     customQuestions: z.array(customQuestion),
     expiresAt: timestamp.nullable(),

@@ -56,6 +56,7 @@ const AUDITED: AuditedSetting<IntakeRow>[] = [
     'expires_at',
     (time) => `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`,
   ),
+  ['language', (row) => row.language, (row) => row.language ?? "the browser's"],
   ['logo', (row) => row.logo_digest],
   ['colour', (row) => fromJson(row.branding).color],
   ['welcome text', (row) => fromJson(row.branding).welcomeText],

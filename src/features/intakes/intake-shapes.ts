@@ -46,6 +46,7 @@ export function toIntake(services: Services, row: IntakeRow): Intake {
     unsubmittedDays: row.unsubmitted_days,
     unsubmittedBytes: row.unsubmitted_bytes,
     branding: brandingOf(row, `/workspaces/${row.workspace_id}/intakes/${row.id}`),
+    language: row.language,
     questions: fromJson(row.questions),
     customQuestions: fromJson(row.custom_questions),
     review: row.review === 1,
@@ -79,6 +80,7 @@ export async function toMetadata(services: Services, row: IntakeRow): Promise<In
     extraExtensions:
       (await extraExtensionsOf(services.db, { workspaceId: row.workspace_id }, row.project_id)) ?? [],
     branding: brandingOf(row, `/intake/${row.slug}`),
+    language: row.language,
     questions: fromJson(row.questions),
     customQuestions: fromJson(row.custom_questions),
     expiresAt: isoTime(row.expires_at),

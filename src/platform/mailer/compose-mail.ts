@@ -11,6 +11,8 @@ export interface MailContent {
   code?: string;
   button?: { label: string; url: string };
   footnote?: string;
+  /** By default English, from left to right. */
+  writtenIn?: { language: string; direction: 'ltr' | 'rtl' };
 }
 
 function block(tag: string, style: string, text: string | undefined): string {
@@ -18,7 +20,9 @@ function block(tag: string, style: string, text: string | undefined): string {
 }
 
 /** The same words as text and as HTML. */
-export function composeMail({ to, subject, heading, paragraphs, code, button, footnote }: MailContent): Mail {
+export function composeMail(content: MailContent): Mail {
+  const { to, subject, heading, paragraphs, code, button, footnote } = content;
+  const { language = 'en', direction = 'ltr' } = content.writtenIn ?? {};
   const text = [heading, ...paragraphs, code, button && `${button.label}: ${button.url}`, footnote];
   const buttonStyle =
     'display:inline-block;padding:12px 22px;border-radius:8px;background:#0f5c63;color:#fff;font-weight:600;text-decoration:none';
@@ -29,13 +33,18 @@ export function composeMail({ to, subject, heading, paragraphs, code, button, fo
     button
       ? `<p style="margin:24px 0"><a href="${escapeHtml(button.url)}" style="${buttonStyle}">${escapeHtml(button.label)}</a></p>`
       : '',
-    block('p', 'margin:0 0 16px;font-size:13px;color:#5b6470;word-break:break-all', button?.url),
+    block(
+      'p',
+      'margin:0 0 16px;font-size:13px;color:#5b6470;word-break:break-all;direction:ltr',
+      button?.url,
+    ),
     block('p', 'margin:0;font-size:13px;color:#5b6470', footnote),
   ];
+  // Web mail drops the attributes of `html`, so the direction is on the card.
   const html = `<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width"></head>
+<html lang="${language}"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width"></head>
 <body style="margin:0;padding:24px 12px;background:#f4f5f6;color:#1b2026;font:16px/1.5 system-ui,sans-serif">
-<div style="max-width:480px;margin:0 auto;padding:28px;border-radius:12px;background:#fff">
+<div dir="${direction}" style="max-width:480px;margin:0 auto;padding:28px;border-radius:12px;background:#fff">
 ${body.filter(Boolean).join('\n')}
 </div></body></html>
 `;

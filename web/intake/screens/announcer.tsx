@@ -1,14 +1,15 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { t, words } from '../language.ts';
 import { explainRow } from '../visit/explanations.ts';
 import type { FileRow } from '../visit/file-rows.ts';
 
 function newsOf(row: FileRow): string | undefined {
   const { name, state } = row;
   const message = explainRow(row);
-  if (message) return `${name}: ${message}`;
-  if (state === 'uploading') return `Uploading ${name}.`;
-  if (state === 'removing') return `Removing ${name}.`;
-  return state === 'done' ? `${name} is ready.` : undefined;
+  if (message) return `${words.isolate(name)}: ${message}`;
+  if (state === 'uploading') return t('spoken.uploading', { name });
+  if (state === 'removing') return t('spoken.removing', { name });
+  return state === 'done' ? t('spoken.ready', { name }) : undefined;
 }
 
 /** Tells a screen reader what happens to each file, leaving out the percentages. */

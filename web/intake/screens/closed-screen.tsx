@@ -1,8 +1,8 @@
 import { CalendarX, CircleCheck, CirclePause, Unlink, WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { IntakeMetadata } from '../../../src/contract/intakes/visitor.ts';
-import { ASK_SENDER } from '../visit/explanations.ts';
-import { BrandButton, formatMoment, Layout, MessageCard } from './layout.tsx';
+import { t, words } from '../language.ts';
+import { BrandButton, Layout, MessageCard } from './layout.tsx';
 
 export function ClosedScreen({
   intake,
@@ -12,28 +12,26 @@ export function ClosedScreen({
   hasUnsentFiles?: boolean;
 }): ReactNode {
   const { status, accessMode, expiresAt } = intake;
-  const advice = hasUnsentFiles
-    ? `The files that you added were not sent, so contact ${ASK_SENDER}.`
-    : `If you still have files to send, contact ${ASK_SENDER}.`;
+  const advice = t(hasUnsentFiles ? 'closed.unsent' : 'closed.contact');
   return (
     <Layout intake={intake}>
       {status === 'expired' ? (
         <MessageCard
           icon={CalendarX}
-          title="This link has expired"
-          lead={expiresAt ? `It closed on ${formatMoment(expiresAt)}. ${advice}` : advice}
+          title={t('closed.expired')}
+          lead={expiresAt ? `${t('closed.expiredOn', { date: words.moment(expiresAt) })} ${advice}` : advice}
         />
       ) : status === 'completed' ? (
         <MessageCard
           icon={CircleCheck}
-          title={accessMode === 'one_time' ? 'This link has been used' : 'This request is complete'}
-          lead={`It takes no more files. ${advice}`}
+          title={t(accessMode === 'one_time' ? 'closed.used' : 'closed.complete')}
+          lead={`${t('closed.forGood')} ${advice}`}
         />
       ) : (
         <MessageCard
           icon={CirclePause}
-          title="This request is closed"
-          lead={`It is not taking files at the moment. ${advice}`}
+          title={t('closed.disabled')}
+          lead={`${t('closed.forNow')} ${advice}`}
         />
       )}
     </Layout>
@@ -43,11 +41,7 @@ export function ClosedScreen({
 export function UnknownScreen(): ReactNode {
   return (
     <Layout>
-      <MessageCard
-        icon={Unlink}
-        title="This link does not work"
-        lead={`Check that you copied all of it. If you did, ask ${ASK_SENDER} for a new one.`}
-      />
+      <MessageCard icon={Unlink} title={t('closed.unknown')} lead={t('closed.checkLink')} />
     </Layout>
   );
 }
@@ -55,8 +49,8 @@ export function UnknownScreen(): ReactNode {
 export function UnreachableScreen({ reason, onRetry }: { reason?: string; onRetry(): void }): ReactNode {
   return (
     <Layout>
-      <MessageCard icon={WifiOff} title="This page could not load" lead={reason}>
-        <BrandButton onClick={onRetry}>Try again</BrandButton>
+      <MessageCard icon={WifiOff} title={t('closed.unreachable')} lead={reason}>
+        <BrandButton onClick={onRetry}>{t('page.tryAgain')}</BrandButton>
       </MessageCard>
     </Layout>
   );

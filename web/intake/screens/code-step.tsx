@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { CODE_LENGTH, CODE_MINUTES } from '../../../src/contract/intakes/rules.ts';
 import { Form } from '../../ui/form.tsx';
 import { TextField } from '../../ui/text-field.tsx';
+import { rich, t } from '../language.ts';
 import type { GateActions, SentCode } from '../visit/visit-state.ts';
 import { BrandButton, MessageCard } from './layout.tsx';
 import { useAttempt } from './use-attempt.ts';
@@ -34,9 +35,8 @@ export function CodeStep({ sent, actions, onSent }: CodeStepProps): ReactNode {
   useEffect(() => input.current?.focus(), []);
 
   const enter = async (digits: string): Promise<void> => {
-    if (digits.length < CODE_LENGTH) return setError(`Enter all ${CODE_LENGTH} digits.`);
-    const wrong = 'That code is wrong or no longer valid. Check it, or ask for a new one.';
-    await run(async () => actions?.enterCode(sent.email, digits), wrong);
+    if (digits.length < CODE_LENGTH) return setError(t('code.short', { digits: CODE_LENGTH }));
+    await run(async () => actions?.enterCode(sent.email, digits), t('code.wrong'));
     input.current?.select();
   };
   const type = (text: string): void => {
@@ -55,45 +55,40 @@ export function CodeStep({ sent, actions, onSent }: CodeStepProps): ReactNode {
   return (
     <MessageCard
       icon={MailCheck}
-      title="Check your email"
-      lead={
-        <>
-          If <strong className="font-semibold text-ink">{sent.email}</strong> was invited, a code is on its
-          way. It works for {CODE_MINUTES} minutes.
-        </>
-      }
+      title={t('code.title')}
+      lead={rich('code.lead', {
+        email: <bdi className="font-semibold text-ink">{sent.email}</bdi>,
+        minutes: CODE_MINUTES,
+      })}
     >
       <Form onSubmit={() => enter(code)}>
         <TextField
           ref={input}
-          label={`${CODE_LENGTH}-digit code`}
+          label={t('code.label', { digits: CODE_LENGTH })}
           name="code"
+          dir="ltr"
           inputMode="numeric"
           autoComplete="one-time-code"
           value={code}
           onChange={type}
           error={error}
-          hint={
-            isResent
-              ? 'We sent a new code. Only the newest one works.'
-              : 'No email? Look in your spam folder.'
-          }
+          hint={t(isResent ? 'code.resent' : 'code.hint')}
           className="[&_input]:h-14 [&_input]:text-center [&_input]:indent-[0.4em] [&_input]:text-2xl [&_input]:font-semibold [&_input]:tracking-[0.4em] [&_input]:tabular-nums"
         />
         <BrandButton type="submit" loading={pending}>
-          Continue
+          {t('page.continue')}
         </BrandButton>
       </Form>
       <div className="flex flex-col items-center text-sm">
         {wait > 0 ? (
-          <p className="py-2.5 text-muted tabular-nums">You can ask for a new code in {wait} s</p>
+          <p className="py-2.5 text-muted tabular-nums">{t('code.wait', { seconds: wait })}</p>
         ) : (
           <button type="button" className="link py-2.5" onClick={resend}>
-            Send a new code
+            {t('code.resend')}
           </button>
         )}
         <button type="button" className="link py-2.5" onClick={() => onSent(undefined)}>
-          Use another address
+          {t('code.otherAddress')}
         </button>
       </div>
     </MessageCard>

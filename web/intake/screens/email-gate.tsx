@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { isAddress, normalizeAddress } from '../../../src/contract/intakes/addresses.ts';
 import { Form } from '../../ui/form.tsx';
 import { TextField } from '../../ui/text-field.tsx';
+import { t } from '../language.ts';
 import type { GateActions, SentCode } from '../visit/visit-state.ts';
 import { CodeStep } from './code-step.tsx';
 import { BrandButton, MessageCard, TOUCH_FIELD_CLASS } from './layout.tsx';
@@ -18,19 +19,16 @@ export function EmailGate({ actions, lastCode }: { actions?: GateActions; lastCo
   const request = (): void => {
     const email = normalizeAddress(typed);
     if (isAddress(email)) void run(async () => setSent(await actions?.requestCode(email)));
-    else setError('Enter an email address, such as name@example.com.');
+    else setError(t('email.invalid'));
   };
   return (
-    <MessageCard
-      icon={Mail}
-      title="Confirm your email"
-      lead="Enter the address that this link was sent to, and we will email you a code."
-    >
+    <MessageCard icon={Mail} title={t('email.title')} lead={t('email.lead')}>
       <Form onSubmit={request}>
         {/* `type="email"` would refuse addresses with accents, and rewrite their domains. */}
         <TextField
-          label="Email address"
+          label={t('email.label')}
           name="email"
+          dir="ltr"
           inputMode="email"
           autoComplete="email"
           autoCapitalize="none"
@@ -42,7 +40,7 @@ export function EmailGate({ actions, lastCode }: { actions?: GateActions; lastCo
           className={TOUCH_FIELD_CLASS}
         />
         <BrandButton type="submit" loading={pending}>
-          Email me a code
+          {t('email.submit')}
         </BrandButton>
       </Form>
     </MessageCard>

@@ -1,11 +1,12 @@
 import { Camera, Check, CircleAlert, Plus, Upload } from 'lucide-react';
 import { type ChangeEvent, type DragEvent, type ReactNode, useId, useRef, useState } from 'react';
 import type { UploadField } from '../../../src/contract/intakes/parts.ts';
-import { describeCategories, fieldAllows } from '../../../src/contract/intakes/rules.ts';
+import { fieldAllows } from '../../../src/contract/intakes/rules.ts';
 import type { IntakeMetadata } from '../../../src/contract/intakes/visitor.ts';
 import { Button } from '../../ui/button.tsx';
 import { cx } from '../../ui/class-names.ts';
-import { capitalize, formatBytes } from '../../ui/format.ts';
+import { capitalize } from '../../ui/format.ts';
+import { kindsOf, t, words } from '../language.ts';
 import { type FileRow, isComing, isDone, isDuplicate } from '../visit/file-rows.ts';
 import { acceptOf } from '../visit/picked-files.ts';
 import type { FileActions } from '../visit/visit-state.ts';
@@ -13,9 +14,8 @@ import { FileItem } from './file-item.tsx';
 import { CARD_CLASS } from './layout.tsx';
 
 function describeLimits(field: UploadField, maxFileSize: number): string {
-  const kinds =
-    field.allowedCategories.length > 0 ? capitalize(describeCategories(field)) : 'Any common file';
-  return `${kinds}, up to ${formatBytes(maxFileSize)}${field.maxFiles > 1 ? ' each' : ''}`;
+  const limits = { kinds: capitalize(kindsOf(field)), size: words.size(maxFileSize) };
+  return t(field.maxFiles > 1 ? 'field.limitEach' : 'field.limit', limits);
 }
 
 interface FieldCardProps {
@@ -93,7 +93,9 @@ export function FieldCard({ field, number, intake, rows, problem, actions }: Fie
               {field.label}
             </h2>
             {number && (
-              <span className="shrink-0 text-xs text-muted">{field.required ? 'Required' : 'Optional'}</span>
+              <span className="shrink-0 text-xs text-muted">
+                {t(field.required ? 'page.required' : 'page.optional')}
+              </span>
             )}
           </div>
           {field.description && (
@@ -125,7 +127,9 @@ export function FieldCard({ field, number, intake, rows, problem, actions }: Fie
               onClick={() => open(picker.current)}
               className="min-h-11 pointer-coarse:flex-1"
             >
-              {taken > 0 ? 'Add another' : field.maxFiles > 1 ? 'Choose files' : 'Choose a file'}
+              {t(
+                taken > 0 ? 'field.addAnother' : field.maxFiles > 1 ? 'field.chooseMany' : 'field.chooseOne',
+              )}
             </Button>
             {takesPhotos && (
               <Button
@@ -134,17 +138,19 @@ export function FieldCard({ field, number, intake, rows, problem, actions }: Fie
                 onClick={() => open(camera.current)}
                 className="min-h-11 flex-1 not-pointer-coarse:hidden"
               >
-                Take a photo
+                {t('field.takePhoto')}
               </Button>
             )}
             <span className="text-muted pointer-coarse:hidden">
-              or drop {field.maxFiles > 1 ? 'them' : 'it'} here
+              {t(field.maxFiles > 1 ? 'field.dropMany' : 'field.dropOne')}
             </span>
           </div>
           <p id={`${id}-limits`} className="mt-2.5 text-[0.8125rem] text-muted">
             {field.maxFiles > 1 && (
               <span className="block font-medium text-ink">
-                {taken > 0 ? `${taken} of ${field.maxFiles} added` : `Up to ${field.maxFiles} files`}
+                {taken > 0
+                  ? t('field.added', { count: taken, most: field.maxFiles })
+                  : t('field.upTo', { count: field.maxFiles })}
               </span>
             )}
             {describeLimits(field, intake.maxFileSize)}

@@ -2,9 +2,9 @@ import { CircleAlert, CircleCheck, FileText, Pause, Play, RotateCw, Upload, X } 
 import { type ReactNode, useEffect, useState } from 'react';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { cx } from '../../ui/class-names.ts';
-import { formatBytes } from '../../ui/format.ts';
 import { Progress } from '../../ui/progress.tsx';
 import { Spinner } from '../../ui/spinner.tsx';
+import { t, words } from '../language.ts';
 import { explainRow } from '../visit/explanations.ts';
 import {
   type FileRow,
@@ -45,29 +45,29 @@ function describe(row: FileRow): ReactNode {
   const { state, size, loaded } = row;
   const message = explainRow(row);
   if (message) return message;
-  const sent = `${formatBytes(loaded)} of ${formatBytes(size)}`;
+  const sizes = { sent: words.size(loaded), size: words.size(size) };
   switch (state) {
     case 'uploading':
-      return loaded < size ? sent : 'Finishing…';
+      return loaded < size ? t('file.progress', sizes) : t('file.finishing');
     case 'paused':
-      return `Paused at ${sent}`;
+      return t('file.paused', sizes);
     case 'checking':
     case 'removing':
       return (
         <>
           <Spinner />
-          {state === 'checking' ? 'Checking the file…' : 'Removing…'}
+          {t(`file.${state}`)}
         </>
       );
     case 'done':
       return (
         <>
           <CircleCheck className="text-success" aria-hidden="true" />
-          <span className="font-medium text-success">Ready</span> {formatBytes(size)}
+          <span className="font-medium text-success">{t('file.ready')}</span> {sizes.size}
         </>
       );
     default:
-      return 'Waiting its turn';
+      return t('file.waiting');
   }
 }
 
@@ -98,7 +98,7 @@ export function FileItem({ row, actions, onReplace, onLeave }: FileItemProps): R
     <li
       data-unfit={isUnfit(row) || undefined}
       className={cx(
-        'animate-appear rounded-xl border py-2 pr-1 pl-2.5',
+        'animate-appear rounded-xl border py-2 ps-2.5 pe-1',
         hasFailed && 'border-danger/30 bg-danger-soft',
         isDuplicate(row) && 'border-dashed',
         state === 'interrupted' && 'border-warning/30 bg-warning-soft',
@@ -107,7 +107,7 @@ export function FileItem({ row, actions, onReplace, onLeave }: FileItemProps): R
       <div className="flex items-start">
         <span
           className={cx(
-            'mt-0.5 mr-3 grid size-10 shrink-0 place-items-center overflow-hidden rounded-lg',
+            'mt-0.5 me-3 grid size-10 shrink-0 place-items-center overflow-hidden rounded-lg',
             hasFailed ? 'bg-danger/10 text-danger' : 'bg-ink/6 text-muted',
           )}
         >
@@ -124,32 +124,40 @@ export function FileItem({ row, actions, onReplace, onLeave }: FileItemProps): R
         {(isPaused || (isUploading && row.size > RESUMABLE_BYTES)) && (
           <IconButton
             icon={isPaused ? Play : Pause}
-            label={`${isPaused ? 'Resume' : 'Pause'} ${name}`}
+            label={t(isPaused ? 'file.resume' : 'file.pause', { name })}
             onClick={() => (isPaused ? actions?.resume(id) : actions?.pause(id))}
             className={TOUCH_CLASS}
           />
         )}
         <IconButton
           icon={X}
-          label={`${isSending(row) ? 'Cancel' : isUnfit(row) || isDuplicate(row) ? 'Dismiss' : 'Remove'} ${name}`}
+          label={t(
+            isSending(row)
+              ? 'file.cancel'
+              : isUnfit(row) || isDuplicate(row)
+                ? 'file.dismiss'
+                : 'file.remove',
+            { name },
+          )}
           disabled={state === 'removing' && !isElsewhere}
           onClick={remove}
           className={TOUCH_CLASS}
         />
       </div>
       {(isUploading || isPaused) && (
-        <div className="mt-2 mr-1.5 mb-0.5">
-          <Progress label={`Upload of ${name}`} value={row.loaded} max={row.size} />
+        <div className="mt-2 me-1.5 mb-0.5">
+          <Progress label={t('file.upload', { name })} value={row.loaded} max={row.size} />
         </div>
       )}
       {canRetry && (
-        <Button icon={RotateCw} onClick={retry} className="mt-2 mb-1 ml-13 min-h-10 text-sm">
-          Try again<span className="sr-only">: {name}</span>
+        <Button icon={RotateCw} onClick={retry} className="mt-2 mb-1 ms-13 min-h-10 text-sm">
+          {t('page.tryAgain')}
+          <span className="sr-only">: {name}</span>
         </Button>
       )}
       {isReplaceable(row) && onReplace && (
-        <Button icon={Upload} onClick={onReplace} className="mt-2 mb-1 ml-13 min-h-10 text-sm">
-          {state === 'interrupted' ? 'Choose it again' : 'Replace'}
+        <Button icon={Upload} onClick={onReplace} className="mt-2 mb-1 ms-13 min-h-10 text-sm">
+          {t(state === 'interrupted' ? 'file.chooseAgain' : 'file.replace')}
           <span className="sr-only">: {name}</span>
         </Button>
       )}

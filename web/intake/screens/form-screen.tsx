@@ -4,8 +4,8 @@ import type { UploadField } from '../../../src/contract/intakes/parts.ts';
 import type { IntakeMetadata } from '../../../src/contract/intakes/visitor.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { cx } from '../../ui/class-names.ts';
-import { plural } from '../../ui/format.ts';
 import { Progress } from '../../ui/progress.tsx';
+import { t } from '../language.ts';
 import { isBusy, isDone, isUnfit } from '../visit/file-rows.ts';
 import { problemsOf } from '../visit/readiness.ts';
 import type { FormActions, FormState } from '../visit/visit-state.ts';
@@ -20,8 +20,8 @@ function removedFields({ uploadFields }: IntakeMetadata, { rows, fieldLabels }: 
   return [...new Set(orphans.map((row) => row.target))].map((id) => ({
     id,
     key: id,
-    label: fieldLabels[id] ?? 'Other files',
-    description: 'This is no longer asked for. What is ready here is still sent, unless you remove it.',
+    label: fieldLabels[id] ?? t('field.removedLabel'),
+    description: t('field.removed'),
     required: false,
     minFiles: 1,
     maxFiles: 0,
@@ -44,20 +44,20 @@ function Summary({ intake, state: { rows, email }, actions }: FormScreenProps): 
       {required.length > 1 && (
         <>
           <p className="font-medium">
-            {filled} of {required.length} required items added
+            {t('form.progress', { filled, count: required.length })}
             {/* A row of ticks looks like the end, and it is not. */}
             {filled === required.length && (
-              <span className="block font-normal text-muted">To finish, press Send files below.</span>
+              <span className="block font-normal text-muted">{t('form.finish')}</span>
             )}
           </p>
-          <Progress label="Required items" value={filled} max={required.length} tone="success" />
+          <Progress label={t('form.progressLabel')} value={filled} max={required.length} tone="success" />
         </>
       )}
       {email && (
         <p className="text-muted">
-          Sending as {email}.{' '}
+          {t('form.sendingAs', { email })}{' '}
           <button type="button" className="link" onClick={() => actions?.leave()}>
-            Not you?
+            {t('form.notYou')}
           </button>
         </p>
       )}
@@ -117,22 +117,20 @@ export function FormScreen({ intake, state, actions }: FormScreenProps): ReactNo
       )}
       <div hidden={isAsking} className="pt-2">
         <BrandButton icon={Send} loading={isUnderWay} onClick={() => actions?.send()}>
-          {sending === 'waiting' && `Waiting for ${plural(rows.filter(isBusy).length || 1, 'file')}…`}
-          {sending === 'finalizing' && 'Sending…'}
-          {!isUnderWay && 'Send files'}
+          {sending === 'waiting' && t('send.waiting', { count: rows.filter(isBusy).length || 1 })}
+          {sending === 'finalizing' && t('send.sending')}
+          {!isUnderWay && t('send.button')}
         </BrandButton>
         <p role="status" className="mt-3 px-4 text-center text-sm text-muted">
           {sending === 'waiting' ? (
             <>
-              Keep this page open. Everything is sent once the last file is ready.{' '}
+              {t('send.keepOpen')}{' '}
               <button type="button" className="link" onClick={() => actions?.stopSending()}>
-                Don’t send yet
+                {t('send.notYet')}
               </button>
             </>
-          ) : intake.accessMode === 'one_time' ? (
-            'This link works once, so add everything before you send.'
           ) : (
-            'You can add and remove files until you send.'
+            t(intake.accessMode === 'one_time' ? 'send.once' : 'send.hint')
           )}
         </p>
       </div>

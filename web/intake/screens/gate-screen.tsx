@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import type { IntakeMetadata } from '../../../src/contract/intakes/visitor.ts';
 import { Banner } from '../../ui/banner.tsx';
+import { t, words } from '../language.ts';
 import type { GateActions, SentCode } from '../visit/visit-state.ts';
 import { EmailGate } from './email-gate.tsx';
-import { formatMoment, Layout } from './layout.tsx';
+import { Layout } from './layout.tsx';
 import { PasswordGate } from './password-gate.tsx';
 
 interface GateScreenProps {
@@ -19,7 +20,7 @@ export function GateScreen({ intake, notice, sentAt, lastCode, actions }: GateSc
     <Layout intake={intake} welcomes>
       {notice && <Banner>{notice}</Banner>}
       {sentAt && !notice && (
-        <Banner tone="success">Files were sent from this browser on {formatMoment(sentAt)}.</Banner>
+        <Banner tone="success">{t('gate.sentBefore', { date: words.moment(sentAt) })}</Banner>
       )}
       {intake.accessMode === 'password' ? (
         <PasswordGate actions={actions} />

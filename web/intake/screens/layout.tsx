@@ -4,14 +4,11 @@ import type { IntakeMetadata } from '../../../src/contract/intakes/visitor.ts';
 import { Button } from '../../ui/button.tsx';
 import { cx } from '../../ui/class-names.ts';
 import { brandColors } from '../brand-colors.ts';
+import { t, words } from '../language.ts';
 
 export const CARD_CLASS = 'rounded-2xl border bg-surface p-4 shadow-card @lg:p-6';
 /** The shared controls, at a size for thumbs. */
 export const TOUCH_FIELD_CLASS = '[&_input]:h-12 [&_input]:text-base [&_textarea]:text-base';
-
-export function formatMoment(moment: string): string {
-  return new Date(moment).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short' });
-}
 
 function Logo({ url }: { url: string }): ReactNode {
   const [isBroken, setBroken] = useState(false);
@@ -39,8 +36,10 @@ export function Layout({ intake, welcomes, children }: LayoutProps): ReactNode {
   const { logoUrl, color = null, welcomeText } = intake?.branding ?? {};
   return (
     <div
+      lang={words.language}
+      dir={words.direction}
       style={brandColors(color) as CSSProperties}
-      className="@container flex flex-1 flex-col bg-canvas text-left text-[0.9375rem]/normal text-ink wrap-anywhere [--color-accent:light-dark(var(--brand-text-light),var(--brand-text-dark))]"
+      className="@container flex flex-1 flex-col bg-canvas text-left text-[0.9375rem]/normal text-ink wrap-anywhere rtl:text-right [--color-accent:light-dark(var(--brand-text-light),var(--brand-text-dark))]"
     >
       <div className="bg-(--brand) text-(--on-brand)">
         <div className="mx-auto max-w-2xl px-5 pt-8 pb-14 @lg:px-10 @lg:pt-14 @lg:pb-18">
@@ -50,7 +49,7 @@ export function Layout({ intake, welcomes, children }: LayoutProps): ReactNode {
             tabIndex={-1}
             className="text-2xl/tight font-semibold tracking-tight outline-none @lg:text-3xl/tight"
           >
-            {intake?.name ?? 'Send files'}
+            {intake?.name ?? t('page.title')}
           </h1>
           {welcomes && welcomeText && (
             <p dir="auto" className="mt-2.5 text-base whitespace-pre-line">
@@ -60,7 +59,7 @@ export function Layout({ intake, welcomes, children }: LayoutProps): ReactNode {
           {welcomes && intake?.expiresAt && (
             <p className="mt-4 flex items-center gap-2 text-sm font-medium">
               <CalendarClock aria-hidden="true" />
-              Open until {formatMoment(intake.expiresAt)}
+              {t('page.openUntil', { date: words.moment(intake.expiresAt) })}
             </p>
           )}
         </div>
@@ -68,7 +67,7 @@ export function Layout({ intake, welcomes, children }: LayoutProps): ReactNode {
       <div className="mx-auto -mt-8 w-full max-w-2xl flex-1 space-y-3 px-3 @lg:space-y-4 @lg:px-4">
         {children}
       </div>
-      <p className="px-4 py-8 text-center text-xs text-muted">Powered by Stowage</p>
+      <p className="px-4 py-8 text-center text-xs text-muted">{t('page.poweredBy')}</p>
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useId, useRef } from 'react';
 import { Button } from '../../ui/button.tsx';
 import { cx } from '../../ui/class-names.ts';
+import { t } from '../language.ts';
 import { explainRow } from '../visit/explanations.ts';
 import type { FileRow } from '../visit/file-rows.ts';
 import { BrandButton, CARD_CLASS } from './layout.tsx';
@@ -15,7 +16,7 @@ interface LeftOutQuestionProps {
 export function LeftOutQuestion({ rows, onSend, onBack }: LeftOutQuestionProps): ReactNode {
   const id = useId();
   const card = useRef<HTMLDivElement>(null);
-  const isOne = rows.length === 1;
+  const count = rows.length;
   useEffect(() => card.current?.focus(), []);
   return (
     <div
@@ -27,7 +28,7 @@ export function LeftOutQuestion({ rows, onSend, onBack }: LeftOutQuestionProps):
       className={cx(CARD_CLASS, 'space-y-4 border-warning outline-none')}
     >
       <h2 id={id} className="text-[1.0625rem] font-semibold">
-        Send without {isOne ? 'this file' : `these ${rows.length} files`}?
+        {t('leftOut.question', { count })}
       </h2>
       <dl className="space-y-2">
         {rows.map((row) => (
@@ -41,11 +42,11 @@ export function LeftOutQuestion({ rows, onSend, onBack }: LeftOutQuestionProps):
       </dl>
       <div className="grid gap-2 @lg:grid-cols-2">
         <Button size="lg" onClick={onBack} className="min-h-12 text-base">
-          Go back
+          {t('leftOut.back')}
         </Button>
         {/* The second click of a double click on Send may land here. */}
         <BrandButton onClick={({ detail }) => detail < 2 && onSend()}>
-          Send without {isOne ? 'it' : 'them'}
+          {t('leftOut.send', { count })}
         </BrandButton>
       </div>
     </div>

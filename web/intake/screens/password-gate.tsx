@@ -5,7 +5,7 @@ import { cx } from '../../ui/class-names.ts';
 import { Field } from '../../ui/field.tsx';
 import { Form } from '../../ui/form.tsx';
 import { CONTROL_CLASS } from '../../ui/text-field.tsx';
-import { ASK_SENDER } from '../visit/explanations.ts';
+import { t } from '../language.ts';
 import type { GateActions } from '../visit/visit-state.ts';
 import { BrandButton, MessageCard, TOUCH_FIELD_CLASS } from './layout.tsx';
 import { useAttempt } from './use-attempt.ts';
@@ -14,14 +14,13 @@ export function PasswordGate({ actions }: { actions?: GateActions }): ReactNode 
   const [password, setPassword] = useState('');
   const [isShown, setShown] = useState(false);
   const { pending, error, run } = useAttempt();
-  const enter = (): Promise<void> =>
-    run(async () => actions?.enterPassword(password), 'That is not the password. Check it and try again.');
+  const enter = (): Promise<void> => run(async () => actions?.enterPassword(password), t('password.wrong'));
   return (
-    <MessageCard icon={LockKeyhole} title="Enter the password" lead={`You get it from ${ASK_SENDER}.`}>
+    <MessageCard icon={LockKeyhole} title={t('password.title')} lead={t('password.lead')}>
       <Form onSubmit={enter}>
-        <Field label="Password" error={error} className={TOUCH_FIELD_CLASS}>
+        <Field label={t('password.label')} error={error} className={TOUCH_FIELD_CLASS}>
           {(control) => (
-            <div className="relative">
+            <div dir="ltr" className="relative">
               <input
                 {...control}
                 type={isShown ? 'text' : 'password'}
@@ -37,7 +36,7 @@ export function PasswordGate({ actions }: { actions?: GateActions }): ReactNode 
               />
               <IconButton
                 icon={isShown ? EyeOff : Eye}
-                label={isShown ? 'Hide what you typed' : 'Show what you typed'}
+                label={t(isShown ? 'password.hide' : 'password.show')}
                 onClick={() => setShown(!isShown)}
                 className="absolute top-1 right-1 min-h-10 min-w-10"
               />
@@ -45,7 +44,7 @@ export function PasswordGate({ actions }: { actions?: GateActions }): ReactNode 
           )}
         </Field>
         <BrandButton type="submit" loading={pending}>
-          Continue
+          {t('page.continue')}
         </BrandButton>
       </Form>
     </MessageCard>

@@ -5,9 +5,8 @@ import type { IntakeMetadata, VisitorSubmission } from '../../../src/contract/in
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { cx } from '../../ui/class-names.ts';
-import { formatBytes, plural } from '../../ui/format.ts';
-import { CARD_CLASS, formatMoment, Layout, MessageCard } from './layout.tsx';
-import { QUESTION_LABELS } from './questions-card.tsx';
+import { t, words } from '../language.ts';
+import { CARD_CLASS, Layout, MessageCard } from './layout.tsx';
 
 interface ReceiptScreenProps {
   intake: IntakeMetadata;
@@ -20,47 +19,41 @@ interface ReceiptScreenProps {
 export function ReceiptScreen({ intake, receipt, leftOut = [], onAnother }: ReceiptScreenProps): ReactNode {
   const { files, answers, email, completedAt, submissionId, deletedFileCount } = receipt;
   const isWhole = leftOut.length === 0 && deletedFileCount === 0;
-  const thanks = isWhole ? 'Thank you. Everything arrived, and you can close this page.' : 'Thank you.';
+  const thanks = t(isWhole ? 'receipt.allArrived' : 'receipt.thanks');
   const fieldIds = new Set([
     ...intake.uploadFields.map(({ id }) => id),
     ...files.map(({ fieldId }) => fieldId),
   ]);
   const groups = [...fieldIds].map((id) => files.filter(({ fieldId }) => fieldId === id));
   const details = [
-    ['Sent', completedAt && formatMoment(completedAt)],
-    ['Email', email],
-    ...QUESTIONS.map((question) => [QUESTION_LABELS[question], answers[question]]),
-    ['Receipt number', submissionId],
+    [t('receipt.sent'), completedAt && words.moment(completedAt)],
+    [t('receipt.email'), email],
+    ...QUESTIONS.map((question) => [t(`question.${question}`), answers[question]]),
+    [t('receipt.number'), submissionId],
   ].filter(([, value]) => value);
   return (
     <Layout intake={intake}>
       <MessageCard
         icon={Check}
         isSuccess
-        title={`${plural(files.length + deletedFileCount, 'file')} sent`}
+        title={t('receipt.title', { count: files.length + deletedFileCount })}
         lead={intake.branding.thankYouText || thanks}
       />
       {leftOut.length > 0 && (
-        <Banner
-          tone="warning"
-          title={`${plural(leftOut.length, 'file')} ${leftOut.length > 1 ? 'were' : 'was'} not sent`}
-        >
-          <bdi>{leftOut.join(', ')}</bdi>
+        <Banner tone="warning" title={t('receipt.leftOut', { count: leftOut.length })}>
+          {words.list(leftOut.map((name) => words.isolate(name)))}
         </Banner>
       )}
-      {deletedFileCount > 0 && (
-        <Banner>
-          {plural(deletedFileCount, 'file')} that you sent {deletedFileCount > 1 ? 'have' : 'has'} since been
-          deleted by the recipient, and {deletedFileCount > 1 ? 'are' : 'is'} not listed.
-        </Banner>
-      )}
+      {deletedFileCount > 0 && <Banner>{t('receipt.deleted', { count: deletedFileCount })}</Banner>}
       <section className={cx(CARD_CLASS, 'space-y-4 text-sm')}>
-        <h2 className="text-[1.0625rem] font-semibold">Your receipt</h2>
+        <h2 className="text-[1.0625rem] font-semibold">{t('receipt.heading')}</h2>
         {groups.map(
           ([first, ...others]) =>
             first && (
               <div key={first.fieldId}>
-                <h3 className="text-muted">{first.fieldLabel}</h3>
+                <h3 dir="auto" className="text-muted">
+                  {first.fieldLabel}
+                </h3>
                 <ul>
                   {[first, ...others].map(({ fileId, name, sizeBytes }) => (
                     <li key={fileId} className="mt-1 flex gap-2">
@@ -68,7 +61,7 @@ export function ReceiptScreen({ intake, receipt, leftOut = [], onAnother }: Rece
                       <span className="min-w-0 flex-1 font-medium">
                         <bdi>{name}</bdi>
                       </span>
-                      <span className="shrink-0 text-muted tabular-nums">{formatBytes(sizeBytes)}</span>
+                      <span className="shrink-0 text-muted tabular-nums">{words.size(sizeBytes)}</span>
                     </li>
                   ))}
                 </ul>
@@ -79,18 +72,20 @@ export function ReceiptScreen({ intake, receipt, leftOut = [], onAnother }: Rece
           {details.map(([term, value]) => (
             <div key={term}>
               <dt className="text-muted">{term}</dt>
-              <dd className="font-medium whitespace-pre-line">{value}</dd>
+              <dd dir="auto" className="font-medium whitespace-pre-line">
+                {value}
+              </dd>
             </div>
           ))}
         </dl>
       </section>
       <div className="flex flex-wrap gap-2 pt-2 *:flex-1 print:hidden">
         <Button size="lg" icon={Printer} onClick={() => window.print()}>
-          Print or save
+          {t('receipt.print')}
         </Button>
         {intake.status === 'active' && intake.accessMode !== 'one_time' && (
           <Button size="lg" icon={Plus} onClick={onAnother}>
-            Send more files
+            {t('receipt.more')}
           </Button>
         )}
       </div>

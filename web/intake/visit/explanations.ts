@@ -1,89 +1,97 @@
 /** The server's errors are written for developers. These are the words for a visitor. */
+
 import { type ItemError, type RetryNotice, StowageError } from '../../../sdk/src/browser.ts';
 import type { IntakeMetadata, TokenFault } from '../../../src/contract/intakes/visitor.ts';
+import { t, words } from '../language.ts';
 import type { FileRow } from './file-rows.ts';
-
-export const ASK_SENDER = 'the person who sent you this link';
-const UNEXPLAINED = `That did not work. Try again, or tell ${ASK_SENDER}.`;
 
 export function statusOf(error: unknown): number {
   return error instanceof StowageError ? error.status : 0;
 }
 
-function describeWait(seconds: number): string {
-  if (seconds > 5400) return `about ${Math.round(seconds / 3600)} hours`;
-  return seconds > 60 ? `${Math.ceil(seconds / 60)} minutes` : 'a minute';
+function explainLimit(seconds: number): string {
+  if (seconds > 5400) return t('error.waitHours', { count: Math.round(seconds / 3600) });
+  return t('error.waitMinutes', { count: Math.max(1, Math.ceil(seconds / 60)) });
+}
+
+/** The content check names the format that it found, in English. Other languages get its advice. */
+function explainMismatch({ message }: ItemError): string {
+  if (words.language === 'en') return message;
+  const ending = /Name it (\.\w+)/.exec(message)?.[1];
+  if (ending) return t('refused.misnamed', { ending });
+  return t(message.includes('compiled program') ? 'refused.program' : 'refused.content');
 }
 
 function explainInvalid({ details }: ItemError): string {
   const [problem] = details ?? [];
   switch (problem?.field.split('.')[0]) {
     case 'filename':
-      return 'This file’s name or type cannot be used here. Give it a plainer name, or choose another.';
+      return t('refused.name');
     case 'size':
-      return 'This file is over the size limit. Send a smaller one.';
+      return t('refused.size');
     case 'fieldId':
-      return 'There is no place for this file here any more. Remove it, or make room and choose it again.';
+      return t('refused.noPlace');
     case 'email':
-      return 'Enter an email address, such as name@example.com.';
+      return t('email.invalid');
     case 'answers':
-      return 'One of your answers is too long, or is missing. Check them.';
+      return t('error.answers');
     default:
-      return UNEXPLAINED;
+      return t('error.unexplained');
   }
 }
 
 function explain(error: ItemError): string {
   switch (error.code) {
     case 'REFUSED':
-    case 'content_mismatch':
-    case 'UNREADABLE_FILE':
       return error.message;
+    case 'content_mismatch':
+      return explainMismatch(error);
+    case 'UNREADABLE_FILE':
+      return t('refused.unreadable');
     case 'malware':
-      return 'This file did not pass the security check. Send a different one.';
+      return t('refused.malware');
     case 'scan_failed':
-      return `This file could not be checked. Send it again, or tell ${ASK_SENDER}.`;
+      return t('refused.unchecked');
     case 'VALIDATION_ERROR':
       return explainInvalid(error);
     case 'NETWORK_ERROR':
-      return 'The connection was lost. Check it, then try again.';
+      return t('error.network');
     case 'PAYLOAD_TOO_LARGE':
-      return `This file is larger than the server lets through. Send a smaller one, or tell ${ASK_SENDER}.`;
+      return t('refused.byProxy');
     case 'QUOTA_EXCEEDED':
     case 'UPLOAD_ABUSE_DETECTED':
-      return `There is no room for more files at the moment. Tell ${ASK_SENDER}.`;
+      return t('error.noRoom');
     case 'RATE_LIMITED':
-      return `There have been too many tries. Try again in ${describeWait(error.retryAfter ?? 0)}.`;
+      return explainLimit(error.retryAfter ?? 0);
     case 'UNAVAILABLE':
     case 'INTERNAL_ERROR':
     case 'UNEXPECTED_RESPONSE':
-      return 'The server has a problem just now. Try again in a moment.';
+      return t('error.server');
     default:
-      return UNEXPLAINED;
+      return t('error.unexplained');
   }
 }
 
 export function explainError(error: unknown): string {
-  return error instanceof StowageError ? explain(error) : UNEXPLAINED;
+  return error instanceof StowageError ? explain(error) : t('error.unexplained');
 }
 
 function explainWait({ error, offline }: RetryNotice): string {
-  if (offline) return 'You are offline. This carries on when you are back.';
-  return statusOf(error) === 0 ? 'Reconnecting…' : 'The server is busy. This carries on by itself.';
+  if (offline) return t('file.offline');
+  return t(statusOf(error) === 0 ? 'file.reconnecting' : 'file.serverBusy');
 }
 
 /** Why a file waits, or what went wrong with it. */
 export function explainRow({ state, error, retrying, isElsewhere }: FileRow): string | undefined {
-  if (state === 'duplicate') return 'This file is already here, so it was not added again.';
-  if (state === 'removing') return error && `It could not be removed. ${explain(error)}`;
+  if (state === 'duplicate') return t('file.duplicate');
+  if (state === 'removing') return error && `${t('file.notRemoved')} ${explain(error)}`;
   if (state === 'interrupted') {
-    if (error?.code === 'NOT_FOUND')
-      return 'This file is no longer on the server. Choose it again to send it.';
+    if (error?.code === 'NOT_FOUND') return t('file.gone');
     if (error?.code === 'scan_failed') return explain(error);
-    return 'This upload was interrupted. Choose the file again to carry on.';
+    return t('file.interrupted');
   }
   if (isElsewhere && state !== 'checking')
-    return state === 'paused' || state === 'failed' ? 'Stopped in another tab' : 'Uploading in another tab';
+    return t(state === 'paused' || state === 'failed' ? 'file.stoppedElsewhere' : 'file.uploadingElsewhere');
   return error ? explain(error) : retrying && explainWait(retrying);
 }
 
@@ -94,18 +102,12 @@ export function explainTokenFault(
   hasFiles: boolean,
 ): string | undefined {
   if (fault === 'receipt_expired') return undefined;
-  if (fault === 'unlisted')
-    return `Your address has been taken off the list for this page. Contact ${ASK_SENDER}.`;
+  if (fault === 'unlisted') return t('visit.unlisted');
   if (fault === 'gate_changed') {
-    const change =
-      accessMode === 'password'
-        ? 'This page has a new password. Enter it to carry on.'
-        : 'This page now asks you to confirm your email.';
-    return hasFiles ? `${change} Your files are kept.` : change;
+    const change = t(accessMode === 'password' ? 'visit.newPassword' : 'visit.newEmailGate');
+    return hasFiles ? `${change} ${t('visit.filesKept')}` : change;
   }
   if (!hasFiles) return undefined;
-  if (fault === 'unknown') return 'The files that you added earlier have been erased from the server.';
-  return accessMode === 'email_verify'
-    ? 'Your visit timed out. Confirm your email again to carry on.'
-    : 'Your earlier visit timed out before it was sent. Add your files again.';
+  if (fault === 'unknown') return t('visit.erased');
+  return t(accessMode === 'email_verify' ? 'visit.confirmAgain' : 'visit.addAgain');
 }

@@ -3,9 +3,9 @@ import type { PickedFile } from '../../../sdk/src/browser.ts';
 import { ANY_EXTENSION, acceptedExtension } from '../../../src/contract/file-names.ts';
 import { EXTRA_TYPES, fileTypeOf } from '../../../src/contract/file-types.ts';
 import type { UploadField } from '../../../src/contract/intakes/parts.ts';
-import { allowedExtensions, describeCategories, fieldAllows } from '../../../src/contract/intakes/rules.ts';
+import { allowedExtensions, fieldAllows } from '../../../src/contract/intakes/rules.ts';
 import type { IntakeMetadata } from '../../../src/contract/intakes/visitor.ts';
-import { formatBytes, plural } from '../../ui/format.ts';
+import { kindsOf, t, words } from '../language.ts';
 import { type FileRow, isComing } from './file-rows.ts';
 
 export interface Picked {
@@ -24,11 +24,11 @@ function typeFault(
   const extension = acceptedExtension(name, { extraExtensions, correctType: true, contentType: file?.type });
   if (extension !== undefined && fieldAllows(field, extension)) return undefined;
   const ending = /\.[^.\s]+$/.exec(name.trimEnd())?.[0].toLowerCase();
-  if (!ending) return 'This is a folder, or a file whose name has no ending such as .pdf. Choose another.';
+  if (!ending) return t('refused.noEnding');
   if (extension !== undefined || !fieldAllows(field, ending.slice(1)))
-    return `Only ${describeCategories(field)} go here, not ${ending} files.`;
+    return t('refused.kind', { kinds: kindsOf(field), ending });
   const common = fieldAllows(field, 'pdf') ? 'pdf' : allowedExtensions(field)[0];
-  return `${ending} files cannot be sent. Save it in a common format, such as ${common?.toUpperCase()}.`;
+  return t('refused.ending', { ending, format: common?.toUpperCase() ?? '' });
 }
 
 /** For the picker. Desktops filter by extension, and phones by media type. */
@@ -41,9 +41,9 @@ export function acceptOf(field: UploadField, { extraExtensions }: IntakeMetadata
 }
 
 function sizeFault({ size }: FileRow, maxFileSize: number): string | undefined {
-  if (size === 0) return 'This file is empty. If it is in cloud storage, download it first.';
+  if (size === 0) return t('refused.empty');
   if (size <= maxFileSize) return undefined;
-  return `This file is over the limit of ${formatBytes(maxFileSize)}. Send a smaller one.`;
+  return t('refused.overLimit', { size: words.size(maxFileSize) });
 }
 
 export function faultOf(row: FileRow, field: UploadField, intake: IntakeMetadata): string | undefined {
@@ -57,7 +57,7 @@ export function roomFault(field: UploadField, others: FileRow[]): string | undef
     (isComing(row) || row.state === 'interrupted') && Boolean(row.fingerprint ?? row.uploadId);
   const taken = others.filter((row) => row.target === field.id && holdsPlace(row));
   if (taken.length < field.maxFiles) return undefined;
-  return `Only ${plural(field.maxFiles, 'file')} can go here. Remove one to make room.`;
+  return t('refused.full', { count: field.maxFiles });
 }
 
 /** One file takes the place of the row that asked for it or, in a field for one, of the file that did not arrive. */

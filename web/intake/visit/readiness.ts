@@ -1,6 +1,7 @@
 import type { Answers } from '../../../src/contract/intakes/parts.ts';
 import { QUESTIONS } from '../../../src/contract/intakes/rules.ts';
 import type { IntakeMetadata } from '../../../src/contract/intakes/visitor.ts';
+import { t } from '../language.ts';
 import { canContinue, type FileRow, isComing, isReplaceable } from './file-rows.ts';
 
 /** Messages by field id, by question, or under `files` for the submission as a whole. */
@@ -11,19 +12,18 @@ export function problemsOf(intake: IntakeMetadata, rows: readonly FileRow[], ans
   const problems: Problems = {};
   const coming = rows.filter(isComing);
   for (const { id, required } of intake.uploadFields) {
-    if (required && !coming.some((row) => row.target === id))
-      problems[id] = 'Add a file here before you send.';
+    if (required && !coming.some((row) => row.target === id)) problems[id] = t('todo.addFile');
   }
   for (const row of rows) {
-    if (canContinue(row)) problems[row.target] = `Finish or remove ${row.name} before you send.`;
-    if (isReplaceable(row)) problems[row.target] = `Replace or remove ${row.name} before you send.`;
+    if (canContinue(row)) problems[row.target] = t('todo.finish', { name: row.name });
+    if (isReplaceable(row)) problems[row.target] = t('todo.replace', { name: row.name });
     if (row.state === 'removing' && row.error)
-      problems[row.target] = `Finish removing ${row.name} before you send.`;
+      problems[row.target] = t('todo.finishRemoving', { name: row.name });
   }
-  if (coming.length === 0 && Object.keys(problems).length === 0) problems.files = 'Add at least one file.';
+  if (coming.length === 0 && Object.keys(problems).length === 0) problems.files = t('todo.addAny');
   for (const question of QUESTIONS) {
     if (intake.questions[question] === 'required' && !answers[question]?.trim()) {
-      problems[question] = 'Fill this in before you send.';
+      problems[question] = t('todo.answer');
     }
   }
   return problems;

@@ -1,5 +1,6 @@
 import { isTransient, withRetries } from '../../../sdk/src/retry.ts';
 import type { Store } from '../../ui/store.ts';
+import { t } from '../language.ts';
 import { explainError, statusOf } from './explanations.ts';
 import { isBusy, isDone, isUnfit } from './file-rows.ts';
 import type { IntakeApi } from './intake-api.ts';
@@ -61,9 +62,7 @@ export async function submit(visit: Sender, without: string[], signal: AbortSign
     if (signal.aborted) return;
     if (isUnready(get())) return refuse();
     const sendError =
-      statusOf(error) === 409
-        ? 'The files have changed since you last saw them. Check them, then send again.'
-        : `Sending did not finish. ${explainError(error)}`;
+      statusOf(error) === 409 ? t('send.changed') : `${t('send.failed')} ${explainError(error)}`;
     visit.set({ sending: undefined, sendError });
   }
 }

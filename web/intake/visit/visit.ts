@@ -8,6 +8,7 @@ import type {
   VisitorSubmission,
 } from '../../../src/contract/intakes/visitor.ts';
 import { createStore, type Store } from '../../ui/store.ts';
+import { switchLanguage } from '../language.ts';
 import { explainError, explainTokenFault } from './explanations.ts';
 import { type FileRow, hasOriginal, isDuplicate } from './file-rows.ts';
 import { Gate } from './gate.ts';
@@ -192,6 +193,7 @@ export class Visit implements FormActions {
       this.api.readIntake(),
       token ? this.api.readSubmission(token) : undefined,
     ]);
+    await switchLanguage(intake?.language);
     if (saved !== this.#place.current.token) return this.#read();
     if (!intake) return this.#show('unknown');
     if (token && typeof submission === 'object' && submission.status === 'submitted')

@@ -83,6 +83,7 @@ export function applyChange(before: IntakeRow, change: IntakeChange, now: number
   if (change.review !== undefined) row.review = toFlag(change.review);
   if (change.customQuestions !== undefined)
     Object.assign(row, mergeQuestions(change.customQuestions, before));
+  if (change.language !== undefined) row.language = change.language;
   if (change.branding !== undefined) {
     const { color, welcomeText, thankYouText } = { ...fromJson(before.branding), ...change.branding };
     row.branding = toJson({ color, welcomeText: welcomeText || null, thankYouText: thankYouText || null });

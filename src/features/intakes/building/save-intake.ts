@@ -61,6 +61,7 @@ const DEFAULTS = {
   unsubmitted_bytes: DEFAULT_UNSUBMITTED_BYTES,
   branding: toJson({ color: null, welcomeText: null, thankYouText: null }),
   logo_digest: null,
+  language: null,
   questions: toJson({ name: 'off', reference: 'off', note: 'off' } as const),
   custom_questions: toJson([]),
   review: 0,

@@ -1,3 +1,4 @@
+import { wordsIn } from '../../../contract/intakes/languages/index.ts';
 import { CODE_MINUTES } from '../../../contract/intakes/rules.ts';
 import { fromJson } from '../../../platform/database/codec.ts';
 import type { IntakeRow, SubmissionRow } from '../../../platform/database/tables/intakes.ts';
@@ -7,20 +8,25 @@ import { linkTo } from '../intake-shapes.ts';
 
 export type Message = Omit<MailContent, 'to'>;
 
-export function codeMessage(intake: IntakeRow, code: string): Message {
+export async function codeMessage(intake: IntakeRow, code: string): Promise<Message> {
+  const words = await wordsIn(intake.language);
+  const { t } = words;
   return {
-    subject: `${code} is your code for ${intake.name}`,
-    heading: 'Your code',
-    paragraphs: ['Enter this code on the upload page to go on.'],
+    writtenIn: words,
+    subject: t('mail.codeSubject', { code, intake: intake.name }),
+    heading: t('mail.codeHeading'),
+    paragraphs: [t('mail.codeLead')],
     code,
-    footnote: `It works once, for ${CODE_MINUTES} minutes. If you did not ask for it, ignore this mail.`,
+    footnote: t('mail.codeNote', { minutes: CODE_MINUTES }),
   };
 }
 
-const GATE_HINTS: Partial<Record<IntakeRow['access_mode'], string>> = {
-  password: 'The page asks for a password, which the sender will give you.',
-  email_verify: 'The page will mail a code to this address, to check that it is you.',
-  one_time: 'The link works for one submission.',
+const GATE_HINTS: Partial<
+  Record<IntakeRow['access_mode'], 'mail.password' | 'mail.emailGate' | 'mail.oneTime'>
+> = {
+  password: 'mail.password',
+  email_verify: 'mail.emailGate',
+  one_time: 'mail.oneTime',
 };
 
 export interface Invitation {
@@ -29,30 +35,34 @@ export interface Invitation {
   message?: string;
 }
 
-export function linkMessage(
+export async function linkMessage(
   services: Services,
   intake: IntakeRow,
   { kind, sender, message }: Invitation,
-): Message {
+): Promise<Message> {
+  const words = await wordsIn(intake.language);
+  const { t } = words;
   const wanted = fromJson(intake.upload_fields).map(
-    ({ label, required }) => `• ${label}${required ? '' : ' (optional)'}`,
+    ({ label, required }) => `• ${required ? words.isolate(label) : t('mail.optional', { label })}`,
   );
+  const gateHint = GATE_HINTS[intake.access_mode];
   const closes =
-    intake.expires_at !== null &&
-    `It closes on ${new Date(intake.expires_at).toLocaleString('en-GB', { dateStyle: 'long', timeStyle: 'short', timeZone: 'UTC' })} UTC.`;
+    intake.expires_at !== null && t('mail.closes', { date: words.momentInUtc(intake.expires_at) });
   return {
-    subject: `${kind === 'link' ? 'Please send your files' : 'Reminder'}: ${intake.name}`,
-    heading: intake.name,
+    writtenIn: words,
+    subject: t(`mail.${kind}Subject`, { intake: intake.name }),
+    heading: words.isolate(intake.name),
     paragraphs: [
-      `${sender} ${kind === 'link' ? 'asks you for' : 'is still waiting for'} these files:`,
+      t(`mail.${kind}Lead`, { sender }),
       wanted.join('\n'),
-      ...(message ? [message] : []),
+      ...(message ? [words.isolate(message)] : []),
     ],
-    button: { label: 'Send your files', url: linkTo(services, intake) },
-    footnote: ['You need no account.', GATE_HINTS[intake.access_mode], closes].filter(Boolean).join(' '),
+    button: { label: t('mail.button'), url: linkTo(services, intake) },
+    footnote: [t('mail.noAccount'), gateHint && t(gateHint), closes].filter(Boolean).join(' '),
   };
 }
 
+/** For members, who read English as they do in the dashboard. */
 export function noticeMessage(
   { settings }: Services,
   intake: IntakeRow,

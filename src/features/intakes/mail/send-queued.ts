@@ -19,7 +19,7 @@ async function sendCode(
   return tryMail(services, {
     to: recipient,
     replyTo: intake.reply_to,
-    ...codeMessage(intake, codeFor(services, id)),
+    ...(await codeMessage(intake, codeFor(services, id))),
   });
 }
 

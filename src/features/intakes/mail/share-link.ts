@@ -29,7 +29,7 @@ async function mailLink(
   if (status !== 'active')
     throw wrongStatus(status, 'its link cannot be shared. Only that of an active intake can');
   const { kind } = invitation;
-  const message = linkMessage(services, intake, { ...invitation, sender: member.label });
+  const message = await linkMessage(services, intake, { ...invitation, sender: member.label });
   const outcomes = new Map<string, Outcome | undefined>(emails.map((email) => [email, undefined]));
   const [action, deed] =
     kind === 'link' ? ['intake.shared', 'Mailed the link to'] : ['intake.reminded', 'Mailed reminders about'];

@@ -16,6 +16,7 @@ import { up as fileTypes } from './0015-file-types.ts';
 import { up as media } from './0016-media.ts';
 import { up as requests } from './0019-requests.ts';
 import { up as review } from './0020-review.ts';
+import { up as intakePages } from './0021-intake-pages.ts';
 import type { SchemaEditor } from './schema-editor.ts';
 
 export type Migration = (schema: SchemaEditor) => Promise<void>;
@@ -40,4 +41,5 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0016-media': media,
   '0019-requests': requests,
   '0020-review': review,
+  '0021-intake-pages': intakePages,
 };

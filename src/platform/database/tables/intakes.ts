@@ -1,4 +1,5 @@
 import type { CustomQuestion, ResponseValue } from '../../../contract/intakes/custom-questions.ts';
+import type { Language } from '../../../contract/intakes/languages/index.ts';
 import type {
   Answers,
   Branding,
@@ -42,6 +43,8 @@ export interface IntakeRow {
   unsubmitted_bytes: number;
   branding: Json<Omit<Branding, 'logoUrl'>>;
   logo_digest: string | null;
+  /** Null for the browser's, and English in mail. */
+  language: Language | null;
   questions: Json<Questions>;
   custom_questions: Json<CustomQuestion[]>;
   /** Removed questions, so that no other takes their key and the export keeps their columns. */

@@ -39,6 +39,7 @@ function metadataOf(
       welcomeText: draft.welcomeText.trim() || null,
       thankYouText: draft.thankYouText.trim() || null,
     },
+    language: null,
     questions: draft.questions,
     customQuestions: [],
     expiresAt: expiryOf(draft, Date.now()),
