@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { normalizeOrigin } from '../contract/origins.ts';
 import { newProject, type Project, type ProjectChange, projectChange } from '../contract/schemas/projects.ts';
 import { allProjects, createProject, deleteProject, updateProject } from '../features/projects/index.ts';
+import { parseJson } from '../platform/http/json-body.ts';
 import { validate } from '../platform/http/validation.ts';
 import { inWorkspace, listOption, typedId, type WorkspaceFlags, workspaceCommand } from './operator.ts';
 import { printResult } from './tables.ts';
@@ -14,6 +15,8 @@ interface ProjectFlags extends WorkspaceFlags {
   removeOrigin?: string[];
   retentionDays?: string;
   publicCacheSeconds?: string;
+  imagePresets?: string;
+  stripPublicImages?: boolean;
 }
 
 function rowsOf(projects: Project[]): string[][] {
@@ -29,7 +32,7 @@ function rowsOf(projects: Project[]): string[][] {
 }
 
 function fieldsOf(
-  { name, extraExtension, retentionDays, publicCacheSeconds: seconds }: ProjectFlags,
+  { name, extraExtension, retentionDays, publicCacheSeconds: seconds, ...images }: ProjectFlags,
   origins: string[] | undefined,
 ): object {
   const days = retentionDays?.trim().toLowerCase();
@@ -39,6 +42,8 @@ function fieldsOf(
     uploadCorsOrigins: origins,
     retentionDays: days === 'none' ? null : days && Number(days),
     publicCacheSeconds: seconds?.trim() && Number(seconds),
+    imagePresets: images.imagePresets && parseJson(images.imagePresets, '--image-presets'),
+    stripPublicImages: images.stripPublicImages,
   };
 }
 
@@ -59,7 +64,10 @@ function withFields(command: Command): Command {
     )
     .addOption(listOption('--origin <url>', 'every origin from which browsers may upload'))
     .option('--retention-days <days>', 'delete its files this long after their upload, or "none"')
-    .option('--public-cache-seconds <seconds>', 'how long caches may keep its public files (300 at first)');
+    .option('--public-cache-seconds <seconds>', 'how long caches may keep its public files (300 at first)')
+    .option('--image-presets <json>', 'all its image presets, such as {"card":{"width":400}}')
+    .option('--strip-public-images', 'serve public images without their metadata, such as a location')
+    .option('--no-strip-public-images', 'serve public images as they were stored');
 }
 
 export function addProjectsCommand(program: Command): void {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { normalizeExtension } from '../file-names.ts';
+import { imagePresets } from '../images.ts';
 import { normalizeOrigin } from '../origins.ts';
 import { id, label, timestamp } from './common.ts';
 import { expected } from './expected.ts';
@@ -42,6 +43,8 @@ export const newProject = z.object({
     .optional(),
   retentionDays: retentionDays.optional(),
   publicCacheSeconds: z.int(CACHE_RANGE).min(0, CACHE_RANGE).max(31_536_000, CACHE_RANGE).optional(),
+  imagePresets: imagePresets.optional().describe('Replaces all the presets.'),
+  stripPublicImages: z.boolean().optional(),
 });
 export type NewProject = z.output<typeof newProject>;
 
@@ -57,6 +60,10 @@ export const project = z
     uploadCorsOrigins: z.array(z.string()),
     retentionDays: z.int().nullable(),
     publicCacheSeconds: z.int().describe('How long browsers and shared caches may keep its public files.'),
+    imagePresets: imagePresets.describe('Image parameters by name. A public URL takes the name unsigned.'),
+    stripPublicImages: z
+      .boolean()
+      .describe('Whether the public URL of a raster image serves a copy without metadata.'),
     createdAt: timestamp,
     updatedAt: timestamp,
   })

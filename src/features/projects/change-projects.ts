@@ -4,7 +4,7 @@ import {
   type NewProject,
   type Project,
 } from '../../contract/schemas/projects.ts';
-import { toJson } from '../../platform/database/codec.ts';
+import { toFlag, toJson } from '../../platform/database/codec.ts';
 import type { Transaction } from '../../platform/database/database.ts';
 import type { ProjectRow } from '../../platform/database/tables/workspaces.ts';
 import type { Actor } from '../../platform/http/routes.ts';
@@ -39,6 +39,8 @@ export async function insertProject(
     cors_origins: toJson([...new Set(project.uploadCorsOrigins)]),
     retention_days: project.retentionDays ?? null,
     public_cache_seconds: project.publicCacheSeconds ?? DEFAULT_PUBLIC_CACHE_SECONDS,
+    image_presets: toJson(project.imagePresets ?? {}),
+    strip_public_images: toFlag(project.stripPublicImages ?? false),
     created_at: now,
     updated_at: now,
     deleted_at: null,

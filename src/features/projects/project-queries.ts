@@ -34,6 +34,8 @@ export function toProject(row: ProjectRow): Project {
     uploadCorsOrigins: fromJson(row.cors_origins),
     retentionDays: row.retention_days,
     publicCacheSeconds: row.public_cache_seconds,
+    imagePresets: row.image_presets ? fromJson(row.image_presets) : {},
+    stripPublicImages: row.strip_public_images === 1,
     createdAt: isoTime(row.created_at),
     updatedAt: isoTime(row.updated_at),
   };

@@ -1,6 +1,7 @@
+import { isSameValue } from '../../contract/same-value.ts';
 import { checkExpected } from '../../contract/schemas/expected.ts';
 import { type Project, type ProjectChange, projectChange } from '../../contract/schemas/projects.ts';
-import { toJson } from '../../platform/database/codec.ts';
+import { toFlag, toJson } from '../../platform/database/codec.ts';
 import type { Actor } from '../../platform/http/routes.ts';
 import { validate } from '../../platform/http/validation.ts';
 import type { Services } from '../../platform/services.ts';
@@ -30,6 +31,9 @@ function describeChanges(before: Project, after: Project): string {
     days !== before.retentionDays && retention,
     after.publicCacheSeconds !== before.publicCacheSeconds &&
       `let caches keep public files for ${after.publicCacheSeconds} s`,
+    !isSameValue(after.imagePresets, before.imagePresets) && 'changed its image presets',
+    after.stripPublicImages !== before.stripPublicImages &&
+      `set public images to be served ${after.stripPublicImages ? 'without' : 'with'} their metadata`,
   ];
   return changes.filter(Boolean).join('; ');
 }
@@ -55,6 +59,9 @@ export function updateProject(
         cors_origins: origins && toJson(origins),
         retention_days: change.retentionDays,
         public_cache_seconds: change.publicCacheSeconds,
+        image_presets: change.imagePresets && toJson(change.imagePresets),
+        strip_public_images:
+          change.stripPublicImages === undefined ? undefined : toFlag(change.stripPublicImages),
         updated_at: services.clock.now(),
       })
       .where('id', '=', id)

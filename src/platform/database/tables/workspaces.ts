@@ -1,6 +1,7 @@
+import type { ImagePresets } from '../../../contract/images.ts';
 import type { LimitOverrides, PlanName } from '../../../contract/plans.ts';
 import type { KeyPermission } from '../../../contract/schemas/keys.ts';
-import type { Json, Time } from '../codec.ts';
+import type { Flag, Json, Time } from '../codec.ts';
 
 export interface WorkspaceRow {
   id: string;
@@ -19,6 +20,8 @@ export interface ProjectRow {
   cors_origins: Json<string[]>;
   retention_days: number | null;
   public_cache_seconds: number;
+  image_presets: Json<ImagePresets> | null;
+  strip_public_images: Flag;
   created_at: Time;
   updated_at: Time;
   deleted_at: Time | null;
