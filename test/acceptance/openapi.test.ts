@@ -6,7 +6,9 @@ import { replyOf, send } from '../support/client.ts';
 import { checkReply } from '../support/openapi.ts';
 import { useStowage } from '../support/stowage.ts';
 
-const server = useStowage();
+const server = useStowage({
+  env: { NODE_OPTIONS: `--import=${new URL('../support/print-routes.mjs', import.meta.url)}` },
+});
 const document = async () => (await send(`${server.url}/api/v1/openapi.json`)).body;
 
 test("passes Redocly's recommended rules, with warnings as errors", async () => {
@@ -41,6 +43,20 @@ test('describes every key route with its permission, and every event', async () 
     'post /api/v1/uploads/session files.write',
   ]);
   expect(Object.keys(webhooks)).toEqual([...EVENT_TYPES, 'webhook.test']);
+});
+
+test('describes every workspace route: give a new one an operationId, a summary, tags and its reply', async () => {
+  const described = eachOperation((await document()).paths)
+    .filter(({ operation: { summary, tags, responses } }) => {
+      return summary && tags?.length && Object.keys(responses).some((status) => status < '400');
+    })
+    .map(({ method, name }) => `${method.toUpperCase()} ${name.replace(/\{(\w+)\}/g, ':$1')}`);
+  const mounted = server
+    .logs()
+    .flatMap(({ mounted = '' }) => /^(?!HEAD)\w+ \/api\/v1\/workspaces\/:workspaceId.*/.exec(mounted) ?? [])
+    .map((route) => route.replace(/\/$/, ''));
+  expect(mounted).toContain('GET /api/v1/workspaces/:workspaceId/files/:fileId');
+  expect(mounted.filter((route) => !described.includes(route))).toEqual([]);
 });
 
 test('the routes for file bytes answer as it says', async () => {
