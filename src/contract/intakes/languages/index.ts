@@ -14,7 +14,7 @@ const english = (): Promise<{ texts: Translation }> => Promise.resolve({ texts }
 
 const ENTRIES = {
   en: { name: 'English', load: english },
-  de: { name: 'Deutsch', load: english },
+  de: { name: 'Deutsch', load: () => import('./de.ts') },
   fr: { name: 'Français', load: english },
   es: { name: 'Español', load: english },
   pt: { name: 'Português', load: english },
