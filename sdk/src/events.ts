@@ -25,6 +25,8 @@ export interface CompletedIntake {
   folderPath: string;
   completedAt: string;
   files: (ReadyFile & { fieldId: string; fieldKey: string; fieldLabel: string })[];
+  /** Only when it came through a personal link. */
+  request?: { id: string; email: string; name: string | null; reference: string | null };
   /** Only when the intake verified an address. */
   submitter?: { email: string };
   answers?: { name?: string; reference?: string; note?: string };

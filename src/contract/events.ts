@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { requestSummary } from './intakes/parts.ts';
 import { id, timestamp } from './schemas/common.ts';
 import { fileObject } from './schemas/files.ts';
 
@@ -26,6 +27,7 @@ export const EVENT_DATA = {
     folderPath: z.string(),
     completedAt: timestamp,
     files: z.array(intakeFile),
+    request: requestSummary.optional().describe('Present when it came through a personal link.'),
     submitter: z.object({ email: z.string() }).optional().describe('Present when the address was verified.'),
     answers: z
       .object({ name: z.string(), reference: z.string(), note: z.string() })

@@ -11,7 +11,7 @@ import { furnish, type Ids, SAMPLES, type Sample } from '../support/workspace-ro
 const WORKSPACE = '/api/v1/workspaces/:workspaceId';
 const PLACEHOLDER = /:([a-z]\w*(?:Id|Url))\b/g;
 const TABLES =
-  'workspaces memberships invitations projects api_keys files folders upload_sessions webhooks intakes intake_submissions audit_entries'.split(
+  'workspaces memberships invitations projects api_keys files folders upload_sessions webhooks intakes intake_submissions intake_requests audit_entries'.split(
     ' ',
   );
 

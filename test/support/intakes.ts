@@ -60,6 +60,21 @@ export class TestIntake {
     );
   }
 
+  /** Makes personal requests, and gives them. */
+  async ask(recipients: Json[], options: Json = {}): Promise<Json[]> {
+    return bodyOf(await this.owner.post(`${this.path}/requests`, { recipients, ...options }), 201).requests;
+  }
+
+  /** The reply to a personal link. */
+  openLink(url: string, body: Json = {}) {
+    return this.stranger().post('/open-request', { token: url.split('#r=')[1], ...body });
+  }
+
+  /** A visitor who has opened a personal link. */
+  async requested(url: string, body?: Json) {
+    return this.stranger().enter(await this.openLink(url, body));
+  }
+
   /** A visitor who has verified an address. */
   async verified(smtp: Smtp, email: string) {
     const visitor = this.stranger();

@@ -24,6 +24,7 @@ export class Smtp {
   /** Recipients that get a 550. */
   readonly refused = new Set<string>();
   #server: SMTPServer | undefined;
+  #mayReply = Promise.resolve();
 
   /** By default it has neither TLS nor passwords. */
   constructor(readonly options: SMTPServerOptions = {}) {}
@@ -51,6 +52,7 @@ export class Smtp {
         const to = envelope.rcptTo.map(({ address }) => address);
         buffer(stream)
           .then((raw) => this.#keep(to, raw))
+          .then(() => this.#mayReply)
           .then(() => done(), done);
       },
     });
@@ -64,6 +66,15 @@ export class Smtp {
     const server = this.#server;
     this.#server = undefined;
     if (server) await new Promise<void>((resolve) => server.close(resolve));
+  }
+
+  /** Keeps each mail without telling its sender, until the function that it gives is called. */
+  withholdReplies() {
+    let release = () => {};
+    this.#mayReply = new Promise((resolve) => {
+      release = resolve;
+    });
+    return release;
   }
 
   mailsTo(address: string) {

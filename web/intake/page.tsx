@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useRef, useSyncExternalStore } from 'react';
 import { Spinner } from '../ui/spinner.tsx';
 import { t, words } from './language.ts';
 import { Announcer } from './screens/announcer.tsx';
-import { ClosedScreen, UnknownScreen, UnreachableScreen } from './screens/closed-screen.tsx';
+import { ClosedScreen, DeadLinkScreen, UnknownScreen, UnreachableScreen } from './screens/closed-screen.tsx';
 import { FormScreen } from './screens/form-screen.tsx';
 import { GateScreen } from './screens/gate-screen.tsx';
 import { ReceiptScreen } from './screens/receipt-screen.tsx';
@@ -25,6 +25,7 @@ function Screen({ visit, state }: { visit: Visit; state: VisitState }): ReactNod
       </p>
     );
   }
+  if (screen === 'dead_link') return <DeadLinkScreen intake={intake} />;
   if (screen === 'closed') return <ClosedScreen intake={intake} hasUnsentFiles={rows.length > 0} />;
   if (screen === 'gate') {
     return (
@@ -46,6 +47,7 @@ function Screen({ visit, state }: { visit: Visit; state: VisitState }): ReactNod
         receipt={receipt}
         leftOut={[...leftOut, ...late]}
         onAnother={() => visit.leave()}
+        isByLink={visit.api.link !== undefined}
       />
     );
   }

@@ -14,7 +14,7 @@ import * as z from 'zod';
 import { id, pageQuery, pathId, timestamp } from '../schemas/common.ts';
 import { fileRecord } from '../schemas/files.ts';
 import { intakeParams } from './intake.ts';
-import { answers, SUBMISSION_STATUSES } from './parts.ts';
+import { answers, requestSummary, SUBMISSION_STATUSES } from './parts.ts';
 import { deletedFileCount, submissionFile } from './visitor.ts';
 
 export const submissionParams = intakeParams.extend({ submissionId: pathId });
@@ -27,6 +27,7 @@ export const submission = z
     intakeId: id,
     status: z.enum(SUBMISSION_STATUSES),
     submitterEmail: z.string().nullable().describe('The verified address, behind an email gate.'),
+    request: requestSummary.optional().describe('Whose personal link it came through.'),
     answers,
     files: z.array(submissionFile),
     deletedFileCount,
@@ -45,6 +46,7 @@ export const intakeFile = fileRecord
     submissionId: id,
     submissionStatus: z.enum(SUBMISSION_STATUSES),
     submitterEmail: z.string().nullable(),
+    request: requestSummary.optional(),
     fieldId: id,
     fieldKey: z.string(),
     fieldLabel: z.string(),

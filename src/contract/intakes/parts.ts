@@ -71,6 +71,11 @@ export const answers = z
   .partial();
 export type Answers = z.output<typeof answers>;
 
+export const requestSummary = z
+  .object({ id, email: z.string(), name: z.string().nullable(), reference: z.string().nullable() })
+  .meta({ id: 'RequestSummary' });
+export type RequestSummary = z.output<typeof requestSummary>;
+
 const reminderDays = z
   .array(z.int().min(0).max(MAX_REMINDER_DAYS))
   .max(MAX_REMINDERS)

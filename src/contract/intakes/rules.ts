@@ -36,6 +36,10 @@ export const MAX_FIELDS = 50;
 export const MAX_FILES_PER_FIELD = 10;
 export const MAX_ALLOWED_EMAILS = 50;
 export const MAX_SHARE_RECIPIENTS = 20;
+export const MAX_REQUESTS_AT_ONCE = 500;
+export const MAX_REQUESTS = 20_000;
+/** Of a recipient's name, and of their reference. */
+export const MAX_PERSON_TEXT = 200;
 export const MAX_REMINDERS = 10;
 export const MAX_REMINDER_DAYS = 365;
 export const MAX_TEXT_LENGTH = 2000;

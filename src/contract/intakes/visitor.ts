@@ -7,6 +7,7 @@
  *   POST   /verify-password            {password}           201 StartedSubmission; 401 if wrong
  *   POST   /request-email-otp          {email}              202 {success: true}, listed or not
  *   POST   /verify-email-otp           {email, code}        201 StartedSubmission (resumes an unfinalized one); 401 if wrong
+ *   POST   /open-request               {token, password?}   201 StartedSubmission (resumes that person's); 401 if dead
  *
  * With `Authorization: Bearer <submissionToken>` (a 401 gives its TokenFault as `reason`):
  *
@@ -34,6 +35,7 @@ import {
   emailAddress,
   language,
   questions,
+  requestSummary,
   SUBMISSION_STATUSES,
   uploadField,
 } from './parts.ts';
@@ -66,6 +68,16 @@ export type TokenFault = 'unknown' | 'expired' | 'receipt_expired' | 'unlisted' 
 export const passwordAttempt = z.object({ password: z.string().max(1000) });
 export const codeRequest = z.object({ email: emailAddress });
 export const codeAttempt = z.object({ email: emailAddress, code: z.string().trim().max(100) });
+
+export const requestOpening = z.object({
+  token: z.string().max(200).describe('What follows `#r=` in the link.'),
+  password: passwordAttempt.shape.password.optional().describe('Needed behind a password gate.'),
+  unattended: z
+    .boolean()
+    .optional()
+    .describe('The caller may be a mail scanner, so the request does not count as opened.'),
+});
+export type RequestOpening = z.output<typeof requestOpening>;
 
 export const startedSubmission = z
   .object({
@@ -123,6 +135,10 @@ export const visitorSubmission = z
     submissionId: id,
     status: z.enum(SUBMISSION_STATUSES),
     email: z.string().nullable().describe('The verified address, behind an email gate.'),
+    request: requestSummary
+      .extend({ language: language.nullable(), dueAt: timestamp.nullable() })
+      .optional()
+      .describe('Whose personal link leads to it.'),
     answers,
     files: z.array(submissionFile).describe('Oldest first. After finalize, only those that were submitted.'),
     deletedFileCount,

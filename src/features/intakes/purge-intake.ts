@@ -20,18 +20,17 @@ export async function purgeIntake(services: Services, intakeId: string): Promise
       await forgetSubmission(tx, submission);
     },
   );
-  await inBatches(db, async (tx) => {
-    const batch = tx.query
-      .selectFrom('intake_mails')
-      .select('id')
-      .where('intake_id', '=', intakeId)
-      .limit(BATCH_SIZE);
-    const { numDeletedRows } = await tx.query
-      .deleteFrom('intake_mails')
-      .where('id', 'in', batch)
-      .executeTakeFirst();
-    return Number(numDeletedRows);
-  });
+  for (const table of ['intake_requests', 'intake_mails'] as const) {
+    await inBatches(db, async (tx) => {
+      const batch = tx.query
+        .selectFrom(table)
+        .select('id')
+        .where('intake_id', '=', intakeId)
+        .limit(BATCH_SIZE);
+      const { numDeletedRows } = await tx.query.deleteFrom(table).where('id', 'in', batch).executeTakeFirst();
+      return Number(numDeletedRows);
+    });
+  }
   await db.transaction(async (tx) => {
     await tx.query.deleteFrom('intake_codes').where('intake_id', '=', intakeId).execute();
     await tx.query.deleteFrom('intake_logos').where('intake_id', '=', intakeId).execute();

@@ -4,6 +4,7 @@ import { buildingRoutes } from './building/routes.ts';
 import { inboxRoutes } from './inbox/routes.ts';
 import { getIntake } from './intake-queries.ts';
 import { mailRoutes } from './mail/routes.ts';
+import { requestRoutes } from './requests/routes.ts';
 
 export function workspaceRoutes(routes: Routes, services: Services): void {
   routes.decorateRequest('intake');
@@ -16,4 +17,5 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
   buildingRoutes(routes, services);
   inboxRoutes(routes, services);
   mailRoutes(routes, services);
+  requestRoutes(routes, services);
 }

@@ -11,6 +11,7 @@ export interface MailContent {
   code?: string;
   button?: { label: string; url: string };
   footnote?: string;
+  footLink?: { label: string; url: string };
   /** By default English, from left to right. */
   writtenIn?: { language: string; direction: 'ltr' | 'rtl' };
 }
@@ -19,11 +20,15 @@ function block(tag: string, style: string, text: string | undefined): string {
   return text ? `<${tag} style="${style}">${escapeHtml(text).replaceAll('\n', '<br>')}</${tag}>` : '';
 }
 
+function asText(link: MailContent['button']): string | undefined {
+  return link && `${link.label}: ${link.url}`;
+}
+
 /** The same words as text and as HTML. */
 export function composeMail(content: MailContent): Mail {
-  const { to, subject, heading, paragraphs, code, button, footnote } = content;
+  const { to, subject, heading, paragraphs, code, button, footnote, footLink } = content;
   const { language = 'en', direction = 'ltr' } = content.writtenIn ?? {};
-  const text = [heading, ...paragraphs, code, button && `${button.label}: ${button.url}`, footnote];
+  const text = [heading, ...paragraphs, code, asText(button), footnote, asText(footLink)];
   const buttonStyle =
     'display:inline-block;padding:12px 22px;border-radius:8px;background:#0f5c63;color:#fff;font-weight:600;text-decoration:none';
   const body = [
@@ -39,6 +44,9 @@ export function composeMail(content: MailContent): Mail {
       button?.url,
     ),
     block('p', 'margin:0;font-size:13px;color:#5b6470', footnote),
+    footLink
+      ? `<p style="margin:16px 0 0;font-size:13px"><a href="${escapeHtml(footLink.url)}" style="color:#5b6470">${escapeHtml(footLink.label)}</a></p>`
+      : '',
   ];
   // Web mail drops the attributes of `html`, so the direction is on the card.
   const html = `<!doctype html>

@@ -10,6 +10,17 @@ export interface Mail {
   unsubscribeUrl?: string;
 }
 
+export class MailError extends Error {
+  constructor(
+    message: string,
+    readonly code: string | undefined,
+    /** The mail certainly did not go, and may go later. */
+    readonly mayRetry: boolean,
+  ) {
+    super(message);
+  }
+}
+
 export interface Mailer {
   /** Resolves once the mail is handed over. Rejects with an error whose message any member may read. */
   send(mail: Mail): Promise<void>;

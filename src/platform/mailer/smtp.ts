@@ -3,6 +3,7 @@ import type { NodemailerError, SendMailOptions, Transporter } from 'nodemailer';
 import { mayExposeSmtpPassword } from '../../config/setting-readers.ts';
 import { errorCode, errorMessage } from '../failures.ts';
 import type { Logger } from '../logger.ts';
+import { MailError } from './mailer.ts';
 
 const TIMEOUTS = {
   connectionTimeout: '10000',
@@ -39,13 +40,22 @@ function describeFailure({ code = '', command, responseCode, errno }: Nodemailer
   return `The mail server ${what}${detail ? ` (${detail})` : ''}.`;
 }
 
+/** The server has said "not now", or was never reached. A connection that breaks later may have delivered the mail. */
+function mayRetry({ code, responseCode, syscall, message }: NodemailerError): boolean {
+  if (responseCode !== undefined) return responseCode >= 400 && responseCode < 500;
+  return (
+    code === 'EDNS' || syscall === 'connect' || /^(Connection timeout|Greeting never received)/.test(message)
+  );
+}
+
 export async function sendBySmtp(url: string, message: SendMailOptions, log: Logger): Promise<void> {
   try {
     await (await transportTo(url)).sendMail(message);
   } catch (error) {
     // The log outlasts the erasure of a visitor's data.
     log.warn({ cause: errorMessage(error).replace(/[^\s<>]+@[^\s<>]+/g, '…') }, 'A mail could not be sent');
-    throw Object.assign(new Error(describeFailure(error as NodemailerError)), { code: errorCode(error) });
+    const failure = error as NodemailerError;
+    throw new MailError(describeFailure(failure), errorCode(error), mayRetry(failure));
   }
 }
 

@@ -120,12 +120,14 @@ export async function visitorRequests(owner: Dashboard, smtp: Smtp): Promise<Rec
   };
   const { draft, visitor } = await inside();
   const [sent, unwanted] = [await visitor.send(), await visitor.send()];
+  const [asked] = await open.ask([{ email }], { send: false });
   const base = '/api/v1/intake/:slug';
   return {
     [`GET ${base}`]: at(open),
     [`GET ${base}/logo`]: at(open),
     [`POST ${base}/submissions`]: at(open),
     [`POST ${base}/verify-password`]: at(locked, { password: PASSWORD }),
+    [`POST ${base}/open-request`]: at(open, { token: asked.url.split('#r=')[1] }),
     [`POST ${base}/verify-email-otp`]: at(gated, { email, code }),
     [`POST ${base}/request-email-otp`]: at(gated, { email }),
     [`GET ${base}/submission`]: () => draft,

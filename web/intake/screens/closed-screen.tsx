@@ -46,6 +46,14 @@ export function UnknownScreen(): ReactNode {
   );
 }
 
+export function DeadLinkScreen({ intake }: { intake: IntakeMetadata }): ReactNode {
+  return (
+    <Layout intake={intake}>
+      <MessageCard icon={Unlink} title={t('closed.unknown')} lead={t('request.dead')} />
+    </Layout>
+  );
+}
+
 export function UnreachableScreen({ reason, onRetry }: { reason?: string; onRetry(): void }): ReactNode {
   return (
     <Layout>

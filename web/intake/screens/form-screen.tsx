@@ -13,6 +13,7 @@ import { FieldCard } from './field-card.tsx';
 import { BrandButton, CARD_CLASS, Layout } from './layout.tsx';
 import { LeftOutQuestion } from './left-out-question.tsx';
 import { QuestionsCard } from './questions-card.tsx';
+import { RequestCard } from './request-card.tsx';
 
 /** Stand-ins for the fields that the owner removed after the visitor had filled them. */
 function removedFields({ uploadFields }: IntakeMetadata, { rows, fieldLabels }: FormState): UploadField[] {
@@ -84,6 +85,7 @@ export function FormScreen({ intake, state, actions }: FormScreenProps): ReactNo
   return (
     <Layout intake={intake} welcomes>
       {notice && <Banner>{notice}</Banner>}
+      {state.request && <RequestCard request={state.request} />}
       <Summary intake={intake} state={state} actions={actions} />
       <fieldset ref={form} disabled={sending === 'finalizing'} className="min-w-0 space-y-3 @lg:space-y-4">
         {[...intake.uploadFields, ...removedFields(intake, state)].map((field, at) => (

@@ -1,10 +1,11 @@
+import { UserCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { IntakeMetadata } from '../../../src/contract/intakes/visitor.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { t, words } from '../language.ts';
 import type { GateActions, SentCode } from '../visit/visit-state.ts';
 import { EmailGate } from './email-gate.tsx';
-import { Layout } from './layout.tsx';
+import { Layout, MessageCard } from './layout.tsx';
 import { PasswordGate } from './password-gate.tsx';
 
 interface GateScreenProps {
@@ -24,6 +25,8 @@ export function GateScreen({ intake, notice, sentAt, lastCode, actions }: GateSc
       )}
       {intake.accessMode === 'password' ? (
         <PasswordGate actions={actions} />
+      ) : intake.accessMode === 'personal' ? (
+        <MessageCard icon={UserCheck} title={t('request.needed')} lead={t('request.neededLead')} />
       ) : (
         <EmailGate actions={actions} lastCode={lastCode} />
       )}

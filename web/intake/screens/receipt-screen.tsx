@@ -13,10 +13,18 @@ interface ReceiptScreenProps {
   receipt: VisitorSubmission;
   /** The names of the files that were picked and not sent. */
   leftOut?: string[];
+  /** Such a link leads to one submission, so no other can follow. */
+  isByLink?: boolean;
   onAnother?(): void;
 }
 
-export function ReceiptScreen({ intake, receipt, leftOut = [], onAnother }: ReceiptScreenProps): ReactNode {
+export function ReceiptScreen({
+  intake,
+  receipt,
+  leftOut = [],
+  isByLink,
+  onAnother,
+}: ReceiptScreenProps): ReactNode {
   const { files, answers, email, completedAt, submissionId, deletedFileCount } = receipt;
   const isWhole = leftOut.length === 0 && deletedFileCount === 0;
   const thanks = t(isWhole ? 'receipt.allArrived' : 'receipt.thanks');
@@ -27,7 +35,7 @@ export function ReceiptScreen({ intake, receipt, leftOut = [], onAnother }: Rece
   const groups = [...fieldIds].map((id) => files.filter(({ fieldId }) => fieldId === id));
   const details = [
     [t('receipt.sent'), completedAt && words.moment(completedAt)],
-    [t('receipt.email'), email],
+    [t('receipt.email'), email ?? receipt.request?.email],
     ...QUESTIONS.map((question) => [t(`question.${question}`), answers[question]]),
     [t('receipt.number'), submissionId],
   ].filter(([, value]) => value);
@@ -83,7 +91,7 @@ export function ReceiptScreen({ intake, receipt, leftOut = [], onAnother }: Rece
         <Button size="lg" icon={Printer} onClick={() => window.print()}>
           {t('receipt.print')}
         </Button>
-        {intake.status === 'active' && intake.accessMode !== 'one_time' && (
+        {intake.status === 'active' && intake.accessMode !== 'one_time' && !isByLink && (
           <Button size="lg" icon={Plus} onClick={onAnother}>
             {t('receipt.more')}
           </Button>

@@ -101,7 +101,7 @@ export function explainTokenFault(
   { accessMode }: IntakeMetadata,
   hasFiles: boolean,
 ): string | undefined {
-  if (fault === 'receipt_expired') return undefined;
+  if (fault === 'receipt_expired' || accessMode === 'personal') return undefined;
   if (fault === 'unlisted') return t('visit.unlisted');
   if (fault === 'gate_changed') {
     const change = t(accessMode === 'password' ? 'visit.newPassword' : 'visit.newEmailGate');

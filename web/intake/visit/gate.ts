@@ -26,7 +26,8 @@ export class Gate implements GateActions {
   }
 
   enterPassword(password: string): Promise<void> {
-    return this.#pass('/verify-password', { password });
+    const { path = '/verify-password', token } = this.api.link ?? {};
+    return this.#pass(path, { password, token });
   }
 
   enterCode(email: string, code: string): Promise<void> {
@@ -46,7 +47,9 @@ export class Gate implements GateActions {
     try {
       await call;
     } catch (error) {
-      if (![0, 401, 429].includes(statusOf(error))) await this.refresh();
+      // A 401 is for the password, unless a link came with it, which may have been revoked.
+      const unchanged = this.api.link ? [0, 429] : [0, 401, 429];
+      if (!unchanged.includes(statusOf(error))) await this.refresh();
       throw error;
     }
   }

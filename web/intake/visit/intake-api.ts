@@ -6,6 +6,7 @@ import type {
   TokenFault,
   VisitorSubmission,
 } from '../../../src/contract/intakes/visitor.ts';
+import type { EntryLink, LinkRefusal } from './entry-link.ts';
 import type { SavedPlace } from './saved-place.ts';
 
 /** A phone that changes network can leave a request hanging for minutes. */
@@ -18,6 +19,7 @@ export class IntakeApi {
   constructor(
     private readonly slug: string,
     private readonly place: SavedPlace,
+    readonly link?: EntryLink,
   ) {}
 
   async call<T>(method: string, path: string, body?: object): Promise<T> {
@@ -45,6 +47,21 @@ export class IntakeApi {
     this.place.save({ token: submissionToken, code: undefined, sent: undefined });
   }
 
+  /** Saves the link's token, or says why there is none. */
+  async openLink({ path, token }: EntryLink): Promise<LinkRefusal | undefined> {
+    const reply = await this.#send('POST', path, undefined, { token, unattended: true });
+    if (reply.status === 404 || reply.status === 410) return { reason: 'closed' };
+    if (reply.status === 400) return { reason: 'unknown' };
+    const refusal = reply.status === 401 ? jsonOf<LinkRefusal>({ ...reply, status: 200 }) : undefined;
+    if (refusal?.reason) return refusal;
+    this.place.save({ token: jsonOf<StartedSubmission>(reply).submissionToken });
+    return undefined;
+  }
+
+  reportOpened({ path, token }: EntryLink): void {
+    this.#send('POST', path, undefined, { token }).catch(() => undefined);
+  }
+
   hasSubmission(): boolean {
     return this.place.current.token !== undefined;
   }
@@ -59,7 +76,8 @@ export class IntakeApi {
   }
 
   async #start(): Promise<void> {
-    const { submissionToken } = await this.call<StartedSubmission>('POST', '/submissions', {});
+    const { path = '/submissions', token } = this.link ?? {};
+    const { submissionToken } = await this.call<StartedSubmission>('POST', path, { token });
     // Another tab may have started one meanwhile, and all files must go to the same.
     if (!this.hasSubmission()) this.place.save({ token: submissionToken, sent: undefined });
   }

@@ -10,6 +10,8 @@ export interface FormState {
   answers: Answers;
   /** The verified address, behind an email gate. */
   email?: string | null;
+  /** Whose personal link this is. */
+  request?: VisitorSubmission['request'];
   /** How often Send was pressed with something left to do. Problems show from the first time on. */
   refusals: number;
   /** `asking` is the question about files that would be left out. */
@@ -20,7 +22,7 @@ export interface FormState {
 }
 
 export interface VisitState extends FormState {
-  screen: 'loading' | 'unreachable' | 'unknown' | 'closed' | 'gate' | 'form' | 'receipt';
+  screen: 'loading' | 'unreachable' | 'unknown' | 'dead_link' | 'closed' | 'gate' | 'form' | 'receipt';
   loadError?: string;
   intake?: IntakeMetadata;
   receipt?: VisitorSubmission;
@@ -59,5 +61,5 @@ export interface GateActions {
 }
 
 export function hasGate({ accessMode }: IntakeMetadata): boolean {
-  return accessMode === 'password' || accessMode === 'email_verify';
+  return accessMode === 'password' || accessMode === 'email_verify' || accessMode === 'personal';
 }

@@ -9,6 +9,7 @@ import type {
 } from '../../../src/contract/intakes/visitor.ts';
 import { createStore, type Store } from '../../ui/store.ts';
 import { switchLanguage } from '../language.ts';
+import type { EntryLink } from './entry-link.ts';
 import { explainError, explainTokenFault } from './explanations.ts';
 import { type FileRow, hasOriginal, isDuplicate } from './file-rows.ts';
 import { Gate } from './gate.ts';
@@ -40,8 +41,10 @@ export class Visit implements FormActions {
   #catchingUp: AbortController | undefined;
   #sending: AbortController | undefined;
 
-  constructor(slug: string) {
-    this.#place = new SavedPlace(slug);
+  constructor(slug: string, link?: EntryLink) {
+    // People who share a browser each have their own place.
+    const placeName = link ? `${slug}.${link.token.slice(-8)}` : slug;
+    this.#place = new SavedPlace(placeName);
     this.state = createStore<VisitState>({
       screen: 'loading',
       rows: [],
@@ -49,9 +52,9 @@ export class Visit implements FormActions {
       refusals: 0,
       fieldLabels: {},
     });
-    this.api = new IntakeApi(slug, this.#place);
+    this.api = new IntakeApi(slug, this.#place, link);
     this.gate = new Gate(this.api, this.#place, () => this.refresh());
-    this.#queue = createQueue(slug, {
+    this.#queue = createQueue(placeName, {
       api: this.api,
       intake: () => this.state.get().intake,
       onTurnedDown: () => this.catchUp(),
@@ -186,14 +189,17 @@ export class Visit implements FormActions {
   }
 
   /** Shows the screen that is due. For the form, gives the files that the server has. */
-  async #read(): Promise<SubmissionFile[] | undefined> {
+  async #read(mayOpenLink = true): Promise<SubmissionFile[] | undefined> {
     const { token: saved, sent } = this.#place.current;
     const token = this.#shownToken ?? saved ?? sent?.token;
     const [intake, submission] = await Promise.all([
       this.api.readIntake(),
       token ? this.api.readSubmission(token) : undefined,
     ]);
-    await switchLanguage(intake?.language);
+    const { link } = this.api;
+    const isIn = typeof submission === 'object';
+    // A link's language comes with the answer to it.
+    if (isIn || !link) await switchLanguage((isIn && submission.request?.language) || intake?.language);
     if (saved !== this.#place.current.token) return this.#read();
     if (!intake) return this.#show('unknown');
     if (token && typeof submission === 'object' && submission.status === 'submitted')
@@ -204,6 +210,7 @@ export class Visit implements FormActions {
       if (token === sent?.token) this.#place.save({ sent: undefined });
       return this.#read();
     }
+    if (link && !isIn && mayOpenLink) return this.#enterByLink(intake, link);
     // The token is kept, for the owner may open the intake again.
     if (intake.status !== 'active' || submission === 'closed') return this.#show('closed', { intake });
     if (typeof submission === 'string') return this.#turnAway(intake, submission);
@@ -211,8 +218,21 @@ export class Visit implements FormActions {
     return this.#showForm(intake, submission);
   }
 
+  /** The link outlives every token, so a visit that has timed out goes on without a word. */
+  async #enterByLink(intake: IntakeMetadata, link: EntryLink): Promise<SubmissionFile[] | undefined> {
+    const refusal = await this.api.openLink(link);
+    this.#shownToken = undefined;
+    if (!refusal) return this.#read(false);
+    await switchLanguage(refusal.language ?? intake.language);
+    if (refusal.reason === 'password_needed') return this.#show('gate', { intake });
+    if (refusal.reason === 'closed') return this.#show('closed', { intake });
+    // Writing an unchanged place would set other tabs reading, and they this one.
+    if (this.#place.current.token) this.#forgetVisitor();
+    return this.#show('dead_link', { intake });
+  }
+
   #showForm(intake: IntakeMetadata, submission?: VisitorSubmission): SubmissionFile[] {
-    const { files = [], email } = submission ?? {};
+    const { files = [], email, request } = submission ?? {};
     const place = this.#place.current;
     if (email && email !== place.email) {
       if (place.email) this.#forgetVisitor({ token: place.token });
@@ -227,6 +247,7 @@ export class Visit implements FormActions {
       screen: 'form',
       intake,
       email,
+      request,
       receipt: undefined,
       notice: screen === 'gate' ? undefined : notice,
       fieldLabels: { ...fieldLabels, ...Object.fromEntries(labels) },
@@ -250,7 +271,7 @@ export class Visit implements FormActions {
 
   #afterSending(intake: IntakeMetadata, receipt: VisitorSubmission, token: string): undefined {
     const { submissionId, completedAt, files } = receipt;
-    const isGated = hasGate(intake);
+    const isGated = hasGate(intake) && !this.api.link;
     // The first tab to learn of it clears the form for all.
     if (this.#place.current.token === token) {
       const wasSent = ({ fileId, state }: FileRow): boolean =>

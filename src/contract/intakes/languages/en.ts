@@ -213,6 +213,28 @@ export const texts = {
   'mail.closes': 'It closes on {date}.',
 
   // Personal links and reminders
+  'request.needed': 'You need your personal link',
+  'request.neededLead':
+    'Open the link that was sent to you, and check that you copied all of it. If you have none, ask the person who wants your files.',
+  'request.dead':
+    'It is incomplete, or has been replaced or withdrawn. Look for a newer email, or ask the person who sent it.',
+  'request.for': 'This link is for {name}.',
+  'request.anyDevice': 'Open it again on any device to carry on.',
+  'request.hello': 'Hello {name},',
+  'request.due': 'Please send everything by {date}.',
+  'request.wasDue': 'This was due by {date}.',
+  'request.reference': 'Reference: {reference}',
+  'request.files': { one: '{label} ({count} file)', other: '{label} ({count} files)' },
+  'request.missing': { one: '{label} ({count} file missing)', other: '{label} ({count} files missing)' },
+  'request.replace': '{label}: replace {name}',
+  'request.onlySend': 'Your files have not been sent to {sender} yet. Open the link to finish and send them.',
+  'request.yours': 'This link is yours alone, so do not pass it on.',
+  'reminders.stop': 'Stop these reminders',
+  'reminders.on': 'Stop reminders?',
+  'reminders.onLead': 'We will send you no more reminders about {intake}. Your link will still work.',
+  'reminders.off': 'Reminders are stopped',
+  'reminders.offLead': 'You will get no more reminders about {intake}. Your link still works.',
+  'reminders.resume': 'Remind me after all',
 
   // Review
 

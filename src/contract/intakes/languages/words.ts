@@ -90,6 +90,15 @@ export class Words {
     return `${new Date(moment).toLocaleString(this.#proseLocale, style)} UTC`;
   }
 
+  /** One that is the last minute of a day is given as that day. Without a time zone, it is in the visitor's. */
+  deadline(moment: string | number, timeZone?: string): string {
+    const date = new Date(moment);
+    const day = { year: 'numeric', month: 'long', day: 'numeric', timeZone } as const;
+    const time = { hour: 'numeric', minute: '2-digit', timeZoneName: 'short' } as const;
+    const endsDay = date.toLocaleTimeString('en-GB', { timeZone }).startsWith('23:59');
+    return date.toLocaleString(this.#proseLocale, endsDay ? day : { ...day, ...time });
+  }
+
   /** A day without a time, such as `2026-03-31`. */
   day(day: string | number): string {
     return new Date(day).toLocaleDateString(this.#proseLocale, { dateStyle: 'long', timeZone: 'UTC' });

@@ -16,6 +16,7 @@ import { auditIntake, auditIntakeChange } from '../audit-intake.ts';
 import { getIntake, lockOwnIntake, saveIntake } from '../intake-queries.ts';
 import { toIntake } from '../intake-shapes.ts';
 import { findLogo, type Logo, logoDigest, readLogo, replaceLogo } from '../logos.ts';
+import { restartReminders } from '../requests/reminders.ts';
 import { followReviewSetting } from '../review/review-state.ts';
 import { outdateTokens } from '../visiting/tokens.ts';
 import { applyChange } from './apply-change.ts';
@@ -152,6 +153,7 @@ export async function updateIntake(
     }
     if (logo !== undefined) await replaceLogo(tx, id, logo);
     if (hasNewPassword) await outdateTokens(tx, id);
+    if (row.reminders !== before.reminders) await restartReminders(tx, id, row.updated_at);
     if (row.review !== before.review) await followReviewSetting(tx, row);
     await auditIntakeChange(services, tx, member, before, row);
     return saveIntake(tx, before, row);

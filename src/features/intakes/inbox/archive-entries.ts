@@ -13,8 +13,16 @@ export function asSegment(text: string): string {
 }
 
 /** The end of the id keeps two submissions apart when they have one day and one name. */
-export function submissionTitle({ id, submitterEmail, answers, completedAt, createdAt }: Submission): string {
-  const sender = asSegment(submitterEmail ?? answers.name ?? answers.reference ?? '');
+export function submissionTitle({
+  id,
+  request,
+  submitterEmail,
+  answers,
+  completedAt,
+  createdAt,
+}: Submission): string {
+  const asked = request && [request.name ?? request.email, request.reference].join(' ');
+  const sender = asSegment(asked ?? submitterEmail ?? answers.name ?? answers.reference ?? '');
   return [(completedAt ?? createdAt).slice(0, 10), sender, id.slice(-8)].filter(Boolean).join(' ');
 }
 

@@ -4,9 +4,11 @@ import type { SubmissionRow } from '../../../platform/database/tables/intakes.ts
 import type { Services } from '../../../platform/services.ts';
 import { findIntake, saveIntake } from '../intake-queries.ts';
 import { eraseSubmission } from '../remove-submission.ts';
+import { requestOf } from '../requests/links.ts';
+import { forgetRequest } from '../requests/request-mail.ts';
 
 /**
- * Erases a submission, and its address from the gate's list, the codes and the mail log. The address stays while
+ * Erases a submission, its request, and its address from the gate's list, the codes and the mail log. The address stays while
  * it has files in another submission. The caller holds the intake's lock.
  */
 export async function eraseWithAddress(
@@ -16,6 +18,8 @@ export async function eraseWithAddress(
 ): Promise<void> {
   const { intake_id: intakeId, email } = submission;
   await eraseSubmission(services, tx, submission);
+  const request = await requestOf(tx, submission);
+  if (request) await forgetRequest(tx, request, submission.id);
   let intake = await findIntake(tx, intakeId);
   if (intake === undefined) return;
   if (submission.completed_at !== null) {
@@ -41,6 +45,7 @@ export async function eraseWithAddress(
     .deleteFrom('intake_mails')
     .where('intake_id', '=', intakeId)
     .where('recipient', '=', email)
+    .where('request_id', 'is', null)
     // A notice goes to a member, who may have tried the intake with their own address.
     .where('kind', '!=', 'notice')
     .execute();

@@ -3,6 +3,7 @@ import { fromJson } from '../../../platform/database/codec.ts';
 import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
 import type { CsvRow } from '../../../platform/http/csv.ts';
 import type { Services } from '../../../platform/services.ts';
+import { hasRequests } from '../requests/links.ts';
 import { allSubmissions } from './submissions.ts';
 
 const HEADINGS = [
@@ -18,11 +19,21 @@ const HEADINGS = [
   'Bytes',
 ];
 
+/** Last, and only for an intake with requests, so that the other columns keep their places. */
+const REQUEST_HEADINGS = ['Request', 'Request email', 'Request name', 'Request reference'];
+const REQUEST_MEMBERS = ['id', 'email', 'name', 'reference'] as const;
+
 /** A row for each submission, with a column of file names for each field. */
 export async function* exportRows(services: Services, intake: IntakeRow): AsyncGenerator<CsvRow> {
   const fields = fromJson(intake.upload_fields);
   const hasRetired = fromJson(intake.retired_fields).length > 0;
-  yield [...HEADINGS, ...fields.map(({ label }) => label), ...(hasRetired ? ['Removed fields'] : [])];
+  const asksPeople = await hasRequests(services.db, intake.id);
+  yield [
+    ...HEADINGS,
+    ...fields.map(({ label }) => label),
+    ...(hasRetired ? ['Removed fields'] : []),
+    ...(asksPeople ? REQUEST_HEADINGS : []),
+  ];
   for await (const submission of allSubmissions(services, intake)) {
     const files = submission.files.filter(({ status }) => status === 'COMPLETED');
     const columns = fields.map(({ id }) => files.filter(({ fieldId }) => fieldId === id));
@@ -37,6 +48,7 @@ export async function* exportRows(services: Services, intake: IntakeRow): AsyncG
       files.length,
       files.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0),
       ...columns.map((inField) => inField.map(({ name }) => name).join('\n')),
+      ...(asksPeople ? REQUEST_MEMBERS.map((member) => submission.request?.[member] ?? null) : []),
     ];
   }
 }

@@ -13,6 +13,7 @@ import type { Services } from '../../../platform/services.ts';
 import { auditIntake } from '../audit-intake.ts';
 import { lockOwnIntake } from '../intake-queries.ts';
 import { newestFirst } from '../newest-first.ts';
+import { requestSummaries } from '../requests/links.ts';
 import { erasureTime } from '../retention.ts';
 import { deletedFileCounts, filesOfSubmissions } from '../submission-files.ts';
 import { eraseWithAddress } from './erase-visitor.ts';
@@ -28,11 +29,13 @@ async function withFiles(
     rows.map(({ id }) => id),
     clock.now(),
   );
+  const requests = await requestSummaries(db, rows);
   return rows.map((row) => ({
     id: row.id,
     intakeId: intake.id,
     status: row.completed_at === null ? 'not_submitted' : 'submitted',
     submitterEmail: row.email,
+    request: requests.get(row.request_id),
     answers: fromJson(row.answers),
     files: files.get(row.id) ?? [],
     deletedFileCount: deleted.get(row.id) ?? 0,

@@ -9,6 +9,8 @@ import type { Services } from '../../../platform/services.ts';
 import { newestFirst } from '../newest-first.ts';
 
 export const SEND_MAIL: Job<{ mailId: string }> = { name: 'send-intake-mail', concurrency: 3 };
+/** Apart from other mail, so that a long list of people never holds up a visitor's code. */
+export const SEND_REQUEST_MAIL: Job<{ mailId: string }> = { name: 'send-request-mail', concurrency: 3 };
 
 /** Anyone with the link can add an entry for a code, so those go sooner. */
 const CODES_KEPT_MS = 30 * DAY;
@@ -47,12 +49,13 @@ export async function queueMail(services: Services, tx: Transaction, mail: NewMa
 }
 
 export async function requeueMail({ db, queue }: Services): Promise<void> {
-  for (const { id } of await db.query
+  for (const { id, kind } of await db.query
     .selectFrom('intake_mails')
-    .select('id')
+    .select(['id', 'kind'])
     .where('status', '=', 'queued')
     .execute()) {
-    await db.transaction((tx) => queue.enqueue(tx, SEND_MAIL, { mailId: id }));
+    const job = kind === 'link' || kind === 'reminder' ? SEND_REQUEST_MAIL : SEND_MAIL;
+    await db.transaction((tx) => queue.enqueue(tx, job, { mailId: id }));
   }
 }
 

@@ -1,7 +1,11 @@
 import { wordsIn } from '../../../contract/intakes/languages/index.ts';
 import { CODE_MINUTES } from '../../../contract/intakes/rules.ts';
 import { fromJson } from '../../../platform/database/codec.ts';
-import type { IntakeRow, SubmissionRow } from '../../../platform/database/tables/intakes.ts';
+import type {
+  IntakeRequestRow,
+  IntakeRow,
+  SubmissionRow,
+} from '../../../platform/database/tables/intakes.ts';
 import type { MailContent } from '../../../platform/mailer/compose-mail.ts';
 import type { Services } from '../../../platform/services.ts';
 import { linkTo } from '../intake-shapes.ts';
@@ -68,8 +72,10 @@ export function noticeMessage(
   intake: IntakeRow,
   submission: SubmissionRow,
   fileCount: number,
+  request?: IntakeRequestRow,
 ): Message {
-  const visitor = submission.email ?? fromJson(submission.answers).name ?? 'A visitor';
+  const visitor =
+    request?.name ?? request?.email ?? submission.email ?? fromJson(submission.answers).name ?? 'A visitor';
   return {
     subject: `New submission: ${intake.name}`,
     heading: 'New submission',

@@ -3,6 +3,7 @@ import type { Services } from '../../../platform/services.ts';
 import { findSubmission } from '../inbox/submissions.ts';
 import { findIntake } from '../intake-queries.ts';
 import { admitsAddress } from '../intake-status.ts';
+import { requestOf } from '../requests/links.ts';
 import { uploadsOf } from '../submission-files.ts';
 import { codeFor, findCode } from './codes.ts';
 import { codeMessage, noticeMessage } from './messages.ts';
@@ -29,7 +30,7 @@ async function sendNotice(services: Services, intake: IntakeRow, mail: IntakeMai
   const files = (await uploadsOf(services.db, submission.id)).filter(({ submitted }) => submitted);
   return tryMail(services, {
     to: mail.recipient,
-    ...noticeMessage(services, intake, submission, files.length),
+    ...noticeMessage(services, intake, submission, files.length, await requestOf(services.db, submission)),
   });
 }
 

@@ -1,4 +1,4 @@
-import { invalid } from '../../../contract/errors.ts';
+import { ApiError, invalid } from '../../../contract/errors.ts';
 import type { ShareRequest, ShareResult } from '../../../contract/intakes/sharing.ts';
 import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
 import type { Member } from '../../../platform/http/routes.ts';
@@ -28,6 +28,12 @@ async function mailLink(
   const status = statusOf(intake, services.clock.now());
   if (status !== 'active')
     throw wrongStatus(status, 'its link cannot be shared. Only that of an active intake can');
+  if (intake.access_mode === 'personal') {
+    throw new ApiError(
+      'INVALID_STATE',
+      'The intake admits only personal links, so its own link opens nothing. Create requests instead.',
+    );
+  }
   const { kind } = invitation;
   const message = await linkMessage(services, intake, { ...invitation, sender: member.label });
   const outcomes = new Map<string, Outcome | undefined>(emails.map((email) => [email, undefined]));

@@ -11,6 +11,7 @@ import { lockFiles, toFileObject } from '../../files/index.ts';
 import { saveIntake } from '../intake-queries.ts';
 import { queueNotices } from '../mail/notices.ts';
 import { cancelOpenUploads } from '../remove-submission.ts';
+import { requestOf, toSummary } from '../requests/links.ts';
 import { collectedFiles, fieldOf, filesOfSubmission, uploadsOf } from '../submission-files.ts';
 import { lockVisit, type Visit } from './visit.ts';
 
@@ -67,6 +68,7 @@ async function announce(
     .orderBy('upload_id')
     .execute();
   const asks = Object.values(fromJson(intake.questions)).some((mode) => mode !== 'off');
+  const request = await requestOf(tx, submission);
   const origin = { workspaceId: intake.workspace_id, projectId: intake.project_id };
   await services.outbox.append(tx, {
     type: 'intake.completed',
@@ -78,6 +80,7 @@ async function announce(
       folderPath: intake.folder_path,
       completedAt: isoTime(now),
       files: files.map((file) => ({ ...toFileObject(services, file), ...fieldOf(fields, file) })),
+      request: request && toSummary(request),
       submitter: submission.email === null ? undefined : { email: submission.email },
       answers: asks ? answers : undefined,
     },

@@ -5,6 +5,7 @@ import { fromJson } from '../../../platform/database/codec.ts';
 import type { Scope } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { eraseUpload } from '../remove-submission.ts';
+import { requestOf, toSummary } from '../requests/links.ts';
 import { deletedFileCounts, filesOfSubmission, uploadsOf } from '../submission-files.ts';
 import { lockVisit, type Visit } from './visit.ts';
 
@@ -37,10 +38,12 @@ export async function readOwnSubmission(
   { db, clock }: Services,
   { intake, submission }: Visit,
 ): Promise<VisitorSubmission> {
+  const request = await requestOf(db, submission);
   return {
     submissionId: submission.id,
     status: submission.completed_at === null ? 'not_submitted' : 'submitted',
     email: submission.email,
+    request: request && { ...toSummary(request), language: request.language, dueAt: isoTime(request.due_at) },
     answers: fromJson(submission.answers),
     files: await filesOfSubmission(db, intake, submission, clock.now()),
     deletedFileCount: (await deletedFileCounts(db, [submission.id], clock.now())).get(submission.id) ?? 0,

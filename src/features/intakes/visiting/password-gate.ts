@@ -1,9 +1,13 @@
 import { ApiError } from '../../../contract/errors.ts';
 import type { StartedSubmission } from '../../../contract/intakes/visitor.ts';
+import type { Transaction } from '../../../platform/database/database.ts';
+import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
 import { sha256Hex } from '../../../platform/ids.ts';
 import type { Services } from '../../../platform/services.ts';
 import { verifyPassword } from '../../../platform/signing/passwords.ts';
-import { checkGate, lockGate } from './gates.ts';
+import { lockIntake, requirePublished } from '../intake-queries.ts';
+import { checkOpenToVisitors } from '../intake-status.ts';
+import { checkGate } from './gates.ts';
 import { ALL_WRONG_PASSWORDS, checkUnspent, spend, WRONG_PASSWORDS } from './limits.ts';
 import { issueToken } from './tokens.ts';
 import type { Caller } from './visit.ts';
@@ -17,10 +21,14 @@ async function isPassword(typed: string, hash: string): Promise<boolean> {
   return typed.trim() !== typed && verifyPassword(typed.trim(), hash);
 }
 
+/** Lets in somebody who has given the password, under the intake's lock. It judges whether the intake is open to them. */
+type Entrance = (tx: Transaction, intake: IntakeRow, now: number) => Promise<StartedSubmission>;
+
 async function tryPassword(
   { db, clock }: Services,
   caller: Caller,
   password: string,
+  enter: Entrance,
 ): Promise<StartedSubmission> {
   checkGate(caller.intake, ['password']);
   const hash = caller.intake.password_hash ?? '';
@@ -35,26 +43,39 @@ async function tryPassword(
 
   const started = await db.transaction(async (tx) => {
     const now = clock.now();
-    const intake = await lockGate(tx, caller, ['password'], now);
+    const intake = requirePublished(await lockIntake(tx, caller.intake.id));
+    checkGate(intake, ['password']);
     const isRight = matches && intake.password_hash === hash;
     for (const [limit, subject] of limits) await (isRight ? checkUnspent : spend)(tx, limit, subject, now);
-    return isRight ? issueToken(tx, intake, { email: null, token: caller.token }, now) : undefined;
+    return isRight ? enter(tx, intake, now) : undefined;
   });
   if (started) return started;
   throw new ApiError('UNAUTHORIZED', 'The password is wrong. Check it with whoever sent the link.');
 }
 
 /** One try at a time for an intake: a burst of guesses meets the limit before it can fill the threads that uploads need. */
+export function withPassword(
+  services: Services,
+  caller: Caller,
+  password: string,
+  enter: Entrance,
+): Promise<StartedSubmission> {
+  const { id } = caller.intake;
+  const run = (): Promise<StartedSubmission> => tryPassword(services, caller, password, enter);
+  const attempt = (latestTries.get(id) ?? Promise.resolve()).then(run, run);
+  latestTries.set(id, attempt);
+  return attempt.finally(() => {
+    if (latestTries.get(id) === attempt) latestTries.delete(id);
+  });
+}
+
 export function passPasswordGate(
   services: Services,
   caller: Caller,
   password: string,
 ): Promise<StartedSubmission> {
-  const { id } = caller.intake;
-  const run = (): Promise<StartedSubmission> => tryPassword(services, caller, password);
-  const attempt = (latestTries.get(id) ?? Promise.resolve()).then(run, run);
-  latestTries.set(id, attempt);
-  return attempt.finally(() => {
-    if (latestTries.get(id) === attempt) latestTries.delete(id);
+  return withPassword(services, caller, password, (tx, intake, now) => {
+    checkOpenToVisitors(intake, now);
+    return issueToken(tx, intake, { email: null, token: caller.token }, now);
   });
 }

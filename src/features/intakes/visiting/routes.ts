@@ -8,6 +8,7 @@ import type { Services } from '../../../platform/services.ts';
 import { getPublishedIntake } from '../intake-queries.ts';
 import { toMetadata } from '../intake-shapes.ts';
 import { sendLogo } from '../logos.ts';
+import { openRequestRoute } from '../requests/open-request.ts';
 import { gateRoutes } from './gate-routes.ts';
 import { REQUESTS } from './limits.ts';
 import { submissionRoutes } from './submission-routes.ts';
@@ -56,6 +57,7 @@ export async function visitorRoutes(routes: Routes, services: Services): Promise
 
   routes.get('/logo', ({ intakeCaller }, reply) => sendLogo(db, reply, intakeCaller.intake.id));
 
+  openRequestRoute(routes, services);
   await routes.register(async (gates: Routes) => gateRoutes(gates, services));
   await routes.register(async (submissions: Routes) => submissionRoutes(submissions, services));
 }

@@ -3,7 +3,11 @@ import type { StartedSubmission } from '../../../contract/intakes/visitor.ts';
 import { DAY, isoTime } from '../../../platform/clock.ts';
 import { toJson } from '../../../platform/database/codec.ts';
 import type { Executor, Transaction } from '../../../platform/database/database.ts';
-import type { IntakeRow, SubmissionRow } from '../../../platform/database/tables/intakes.ts';
+import type {
+  IntakeRequestRow,
+  IntakeRow,
+  SubmissionRow,
+} from '../../../platform/database/tables/intakes.ts';
 import { newId, sha256Hex } from '../../../platform/ids.ts';
 import { forgetSubmission } from '../remove-submission.ts';
 
@@ -37,12 +41,16 @@ async function resume(
   return resumed?.id;
 }
 
-async function begin(tx: Transaction, intakeId: string, email: string | null, now: number): Promise<string> {
+async function begin(
+  tx: Transaction,
+  intakeId: string,
+  owner: Pick<SubmissionRow, 'email' | 'request_id'>,
+  now: number,
+): Promise<string> {
   const row: SubmissionRow = {
     id: newId(),
     intake_id: intakeId,
-    email,
-    request_id: null,
+    ...owner,
     answers: toJson({}),
     responses: null,
     review_status: null,
@@ -99,7 +107,32 @@ export async function issueToken(
   const submissionId =
     (await reenter(tx, intake, entrant, now)) ??
     (email === null ? undefined : await resume(tx, intake.id, email, now)) ??
-    (await begin(tx, intake.id, email, now));
+    (await begin(tx, intake.id, { email, request_id: null }, now));
+  return grantToken(tx, submissionId, now);
+}
+
+/** A request has one submission, which is begun at the first visit, or again if that was abandoned and erased. */
+export async function enterAsRequested(
+  tx: Transaction,
+  request: IntakeRequestRow,
+  now: number,
+): Promise<StartedSubmission> {
+  const resumed = await tx.query
+    .updateTable('intake_submissions')
+    .set({ active_at: now })
+    .where('request_id', '=', request.id)
+    .returning('id')
+    .executeTakeFirst();
+  const id =
+    resumed?.id ?? (await begin(tx, request.intake_id, { email: null, request_id: request.id }, now));
+  return grantToken(tx, id, now);
+}
+
+export async function grantToken(
+  tx: Transaction,
+  submissionId: string,
+  now: number,
+): Promise<StartedSubmission> {
   const submissionToken = `sub_${randomBytes(32).toString('base64url')}`;
   const expiresAt = now + TOKEN_LIFE_MS;
   await tx.query

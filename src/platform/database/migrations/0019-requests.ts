@@ -11,7 +11,7 @@ export async function up(schema: SchemaEditor): Promise<void> {
     name: 'text?',
     reference: 'text?',
     language: 'text?',
-    search_text: 'text',
+    search_name: 'text',
     link_salt: 'text',
     sender: 'text',
     message: 'text?',

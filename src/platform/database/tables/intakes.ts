@@ -152,9 +152,9 @@ export interface IntakeRequestRow {
   email: string;
   name: string | null;
   reference: string | null;
-  language: string | null;
+  language: Language | null;
   /** The address, name and reference, without case or accents. */
-  search_text: string;
+  search_name: string;
   /** The link is not stored: it derives from this and the instance's secret. */
   link_salt: string;
   /** The address of the member who asked. */
