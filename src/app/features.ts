@@ -1,6 +1,7 @@
 import { accounts } from '../features/accounts/index.ts';
 import { apiKeys } from '../features/api-keys/index.ts';
 import { audit } from '../features/audit/index.ts';
+import { erasures } from '../features/erasures/index.ts';
 import { files } from '../features/files/index.ts';
 import { intakes } from '../features/intakes/index.ts';
 import { projects } from '../features/projects/index.ts';
@@ -14,6 +15,7 @@ export const FEATURES: readonly Feature[] = [
   intakes,
   uploads,
   files,
+  erasures,
   webhooks,
   usage,
   apiKeys,

@@ -20,7 +20,7 @@ export interface WorkspaceFlags {
 }
 
 /** A table and the id of a row in it. A command about that row needs no `--workspace`. */
-type Owned = [table: 'projects' | 'api_keys' | 'webhooks', id: string];
+type Owned = [table: 'projects' | 'api_keys' | 'access_tokens' | 'webhooks', id: string];
 
 /** A command logs only what is wrong. */
 export async function commandBasics(): Promise<Basics> {

@@ -12,6 +12,7 @@ import { addOperationCommands } from './operations/index.ts';
 import { addProjectsCommand } from './projects.ts';
 import { addServeCommand } from './serve.ts';
 import { printNote, surviveOutputErrors } from './terminal.ts';
+import { addTokensCommand } from './tokens.ts';
 import { addWebhooksCommand } from './webhooks.ts';
 
 /** Not a bug, so its message says all. A failed system call names its cause and its path. */
@@ -35,6 +36,7 @@ export async function runProgram(argv: string[] = process.argv, clock: Clock = s
   addInitCommand(program);
   addProjectsCommand(program);
   addKeysCommand(program);
+  addTokensCommand(program);
   addLimitsCommand(program);
   addWebhooksCommand(program);
   addAccountCommands(program);

@@ -24,3 +24,7 @@ export function rolesThatCan(permission: RolePermission): Role[] {
 export function roleCan(role: Role, permission: RolePermission): boolean {
   return ROLES.indexOf(role) >= ROLES.indexOf(LOWEST_ROLE[permission]);
 }
+
+export function lowerRole(one: Role, other: Role): Role {
+  return ROLES.indexOf(one) <= ROLES.indexOf(other) ? one : other;
+}

@@ -7,7 +7,7 @@ type Mount = (routes: Routes, services: Services) => void | Promise<void>;
 export interface Feature {
   /** Under `/api/v1`, behind an API key. Each route names its `config.keyPermissions`. */
   keyRoutes?: Mount;
-  /** Under `/api/v1/workspaces/:workspaceId`, behind a member's cookie. Each names its `config.permission`. */
+  /** Under `/api/v1/workspaces/:workspaceId`, behind a cookie or an access token. Each names its `config.permission`. */
   workspaceRoutes?: Mount;
   /** At the root of the public URL; they do their own authentication. */
   openRoutes?: Mount;

@@ -5,19 +5,24 @@ import { callApi, send } from '../support/client.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
 import { useSmtp } from '../support/smtp.ts';
 import { useStowage } from '../support/stowage.ts';
+import { newToken, type TokenHolder } from '../support/tokens.ts';
 import { useReceiver } from '../support/webhook-receiver.ts';
 import { furnish, type Ids, SAMPLES, type Sample } from '../support/workspace-routes.ts';
 
 const WORKSPACE = '/api/v1/workspaces/:workspaceId';
 const PLACEHOLDER = /:([a-z]\w*(?:Id|Url))\b/g;
 const TABLES =
-  'workspaces memberships invitations projects api_keys files folders upload_sessions webhooks intakes intake_submissions intake_requests audit_entries'.split(
+  'workspaces memberships invitations projects api_keys files folders upload_sessions webhooks intakes intake_submissions intake_requests erasures audit_entries'.split(
     ' ',
   );
 
 /** The routes under `/api` that are meant to answer without a key or a cookie. */
 const OPEN =
   /^\/api\/v1\/(openapi\.json|intake\/:slug.*|auth\/(status|sign-in\/email|sign-out|setup|invitation|(forgot|reset)-password))$/;
+
+const FOR_PEOPLE_ONLY = /^(POST \/tokens|(POST|PATCH|DELETE) \/(members|invitations))/;
+/** The routes that a token with `projectIds` may use. Any other concerns the whole workspace. */
+const PER_PROJECT = /^(\w+ \/(files|folders|uploads|intakes|erasures|projects\/)|GET \/projects)/;
 
 const smtp = useSmtp();
 const receiver = useReceiver();
@@ -31,6 +36,10 @@ const stowage = useStowage({
 let neighbour: Dashboard;
 let owner: Dashboard;
 let members: Record<Role, Dashboard>;
+let tokens: Record<Role, TokenHolder>;
+/** An owner's token for the project of `limitedIds`, beside that of `ids` in the same workspace. */
+let limited: TokenHolder;
+let limitedIds: Ids;
 let ids: Ids;
 let neighbourIds: Ids;
 
@@ -44,7 +53,14 @@ beforeAll(async () => {
     member: await owner.addMember('member'),
     viewer: await owner.addMember('viewer'),
   };
-  [ids, neighbourIds] = await Promise.all([furnish(owner, receiver.url), furnish(neighbour, receiver.url)]);
+  [ids, limitedIds, neighbourIds] = await Promise.all(
+    [owner, owner, neighbour].map((who) => furnish(who, receiver.url)),
+  );
+  // All the owner's, so that it is the token's role that counts.
+  tokens = Object.fromEntries(
+    await Promise.all(ROLES.map(async (role) => [role, await newToken(owner, { role })])),
+  );
+  limited = await newToken(owner, { role: 'owner', projectIds: [limitedIds.projectId] });
 });
 
 /** HEAD is left out: Fastify answers it with the hooks and the handler of the GET. */
@@ -82,6 +98,21 @@ async function expectRefused(samples: Sample[], status: number, headers: Record<
 
 const allows = (role: Role, sample: Sample) => ROLES.indexOf(role) >= ROLES.indexOf(sample.role);
 
+const perProject = SAMPLES.filter(({ route }) => PER_PROJECT.test(route));
+
+const OUTSIDERS = ['workspace', 'project'] as const;
+
+/** A caller to whom the things in `ids` are another workspace's, or another project's. */
+const outsider = (kind: (typeof OUTSIDERS)[number]) =>
+  kind === 'workspace'
+    ? {
+        samples: SAMPLES,
+        workspaceId: neighbour.workspaceId,
+        ownIds: neighbourIds,
+        headers: { cookie: neighbour.cookie },
+      }
+    : { samples: perProject, workspaceId: owner.workspaceId, ownIds: limitedIds, headers: limited.headers };
+
 describe("the server's route table", () => {
   test('has a sample request for every workspace route, and no other', () => {
     const mounted = mountedRoutes().filter(([, url]) => url.startsWith('/api/v1/workspaces/'));
@@ -89,14 +120,19 @@ describe("the server's route table", () => {
     expect(new Set(routes)).toEqual(new Set(SAMPLES.map(({ route }) => route)));
   });
 
-  test('has no other API route that answers a stranger', async () => {
+  test('has no other API route that answers a stranger or an access token', async () => {
     const closed = mountedRoutes().filter(
       ([, url]) => url.startsWith('/api/') && !url.startsWith(WORKSPACE) && !OPEN.test(url),
     );
     expect(closed).toContainEqual(['GET', '/api/v1/me']);
     for (const [method, url] of closed) {
-      const { status } = await send(stowage.url + url.replace(/:\w+/g, owner.workspaceId), { method });
-      expect.soft(status, `${method} ${url}`).toBe(401);
+      for (const headers of [undefined, tokens.owner.headers]) {
+        const { status } = await send(stowage.url + url.replace(/:\w+/g, owner.workspaceId), {
+          method,
+          headers,
+        });
+        expect.soft(status, `${method} ${url}`).toBe(401);
+      }
     }
   });
 });
@@ -109,6 +145,24 @@ describe('every workspace route, changing nothing,', () => {
 
   test("does not exist for another workspace's owner", () =>
     expectRefused(SAMPLES, 404, { cookie: neighbour.cookie }));
+
+  test("does not exist for another workspace's token", async () =>
+    expectRefused(SAMPLES, 404, (await newToken(neighbour, { role: 'owner' })).headers));
+
+  test.each(ROLES)('refuses a token with the role %s what is above it, tokens and the team', (role) =>
+    expectRefused(
+      SAMPLES.filter((sample) => !allows(role, sample) || FOR_PEOPLE_ONLY.test(sample.route)),
+      403,
+      tokens[role].headers,
+    ),
+  );
+
+  test('refuses a token with projectIds, unless it stays within projects', () =>
+    expectRefused(
+      SAMPLES.filter((sample) => !perProject.includes(sample)),
+      403,
+      limited.headers,
+    ));
 
   test('refuses a write from another origin', () => {
     const writes = SAMPLES.filter(({ route }) => !route.startsWith('GET'));
@@ -123,35 +177,41 @@ describe('every workspace route, changing nothing,', () => {
     ),
   );
 
-  test("treats another workspace's id, wherever it stands, exactly like one that does not exist", async () => {
-    const before = await snapshot();
-    const headers = { cookie: neighbour.cookie };
-    for (const sample of SAMPLES) {
-      const text = JSON.stringify([sample.path ?? sample.route, sample.query, sample.body]);
-      const names = [...text.matchAll(PLACEHOLDER)].map(([, name]) => name).filter((name) => name in ids);
-      // Each alone among the caller's own ids, and then all of them together.
-      for (const swapped of [...names.map((name) => [name]), ...(names.length > 1 ? [names] : [])]) {
-        const answerTo = async (idOf: (name: string) => string) => {
-          const given = { ...neighbourIds, ...Object.fromEntries(swapped.map((name) => [name, idOf(name)])) };
-          const { status, body } = await attempt(sample, neighbour.workspaceId, given, headers);
-          return { status, body: JSON.stringify(body)?.replace(/[\da-f-]{36}/g, 'id') };
-        };
-        const answer = await answerTo((name) => ids[name]);
-        const label = `${sample.route} with the ${swapped} of another workspace`;
-        expect.soft(answer, label).toEqual(await answerTo(() => randomUUID()));
-        if (answer.body !== '{"items":[],"nextCursor":null}') expect.soft(answer.status, label).toBe(404);
+  test.each(OUTSIDERS)(
+    "treats another %s's id, wherever it stands, exactly like one that does not exist",
+    async (kind) => {
+      const { samples, workspaceId, ownIds, headers } = outsider(kind);
+      const before = await snapshot();
+      for (const sample of samples) {
+        const text = JSON.stringify([sample.path ?? sample.route, sample.query, sample.body]);
+        const names = [...text.matchAll(PLACEHOLDER)].map(([, name]) => name).filter((name) => name in ids);
+        // Each alone among the caller's own ids, and then all of them together.
+        for (const swapped of [...names.map((name) => [name]), ...(names.length > 1 ? [names] : [])]) {
+          const answerTo = async (idOf: (name: string) => string) => {
+            const given = { ...ownIds, ...Object.fromEntries(swapped.map((name) => [name, idOf(name)])) };
+            const { status, body } = await attempt(sample, workspaceId, given, headers);
+            return { status, body: JSON.stringify(body)?.replace(/[\da-f-]{36}/g, 'id') };
+          };
+          const answer = await answerTo((name) => ids[name]);
+          const label = `${sample.route} with the ${swapped} of another ${kind}`;
+          expect.soft(answer, label).toEqual(await answerTo(() => randomUUID()));
+          if (answer.body !== '{"items":[],"nextCursor":null}') expect.soft(answer.status, label).toBe(404);
+        }
       }
-    }
-    expect(await snapshot()).toEqual(before);
-  });
+      expect(await snapshot()).toEqual(before);
+    },
+  );
 });
 
-test("no reply in one workspace holds anything of another's", async () => {
-  const secrets = [...Object.values(ids), owner.workspaceId, owner.projectId, owner.email];
-  for (const sample of SAMPLES.filter(({ route }) => route.startsWith('GET'))) {
-    const { status, bytes } = await attempt(sample, neighbour.workspaceId, neighbourIds, {
-      cookie: neighbour.cookie,
-    });
+test.each(OUTSIDERS)("no reply in one %s holds anything of another's", async (kind) => {
+  const { samples, workspaceId, ownIds, headers } = outsider(kind);
+  const secrets = [
+    ...Object.values(ids),
+    owner.projectId,
+    ...(kind === 'workspace' ? [owner.workspaceId, owner.email] : []),
+  ];
+  for (const sample of samples.filter(({ route }) => route.startsWith('GET'))) {
+    const { status, bytes } = await attempt(sample, workspaceId, ownIds, headers);
     expect
       .soft([status, secrets.filter((secret) => bytes.includes(secret))], sample.route)
       .toEqual([200, []]);
@@ -170,14 +230,40 @@ test("a selection that mixes two workspaces' files reaches only the caller's", a
 });
 
 // This also shows that the samples are valid, so that the refusals above are not for some other fault.
-test.each(ROLES)('the role %s can use every route that is meant for it', async (role) => {
-  const fresh = await furnish(owner, receiver.url);
-  for (const sample of SAMPLES.filter((each) => allows(role, each))) {
-    const { status, body } = await attempt(sample, owner.workspaceId, fresh, {
-      cookie: members[role].cookie,
-    });
+async function expectAllowed(samples: Sample[], given: Ids, headers: Record<string, string>) {
+  for (const sample of samples) {
+    const { status, body } = await attempt(sample, owner.workspaceId, given, headers);
     expect
       .soft(sample.status ? [sample.status] : [200, 201, 202], `${sample.route}: ${body?.message}`)
       .toContain(status);
   }
+}
+
+test.each(ROLES)('the role %s can use every route that is meant for it', async (role) => {
+  const fresh = {
+    ...(await furnish(owner, receiver.url)),
+    tokenId: (await newToken(members[role], { role })).tokenId,
+  };
+  await expectAllowed(
+    SAMPLES.filter((sample) => allows(role, sample)),
+    fresh,
+    { cookie: members[role].cookie },
+  );
 });
+
+test.each(ROLES)('a token with the role %s can use every route that is meant for it', async (role) => {
+  const { tokenId, headers } = tokens[role];
+  const samples = SAMPLES.filter((sample) => allows(role, sample) && !FOR_PEOPLE_ONLY.test(sample.route));
+  // It revokes itself last.
+  samples.sort(
+    (one, other) => Number(one.route.includes(':tokenId')) - Number(other.route.includes(':tokenId')),
+  );
+  await expectAllowed(
+    samples,
+    { ...(role === 'viewer' ? ids : await furnish(owner, receiver.url)), tokenId },
+    headers,
+  );
+});
+
+test('a token with projectIds can use every route within its project', () =>
+  expectAllowed(perProject, limitedIds, limited.headers));

@@ -59,8 +59,7 @@ describe('Idempotency-Key on direct upload', () => {
     const headers = { authorization: `Bearer ${api.apiKey}`, 'content-type': FORM_TYPE, ...keyed('slow') };
     const running = openRequest('POST', `${stowage.url}/api/v1/uploads/direct`, headers);
     await running.write(rawForm([['name="file"; filename="a.txt"', 'x'.repeat(500)]]).subarray(0, 300));
-    const claims = () =>
-      stowage.sql(`select 1 from idempotency_keys where key = 'slow' and running_until > 0`);
+    const claims = () => stowage.sql('select 1 from idempotency_keys where running_until > 0');
     await expect.poll(claims).toHaveLength(1);
     for (const reply of [
       await api.direct(two, {}, keyed('slow')),

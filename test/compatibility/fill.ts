@@ -40,6 +40,7 @@ async function fillAccounts(owner: Dashboard) {
     resetToken: tokenOf((await smtp.mailTo(member.email)).links[0]),
     invitationToken: tokenOf(invited.link),
     readerKey: reader.key,
+    accessToken: (await ok(owner.post('/tokens', { name: 'Script', role: 'viewer' }))).token,
     revokedKey: revoked.key,
   };
 }
@@ -120,6 +121,7 @@ test('fill a data directory with every kind of record', async () => {
     intakes: await fillIntakes(owner),
   };
   const deleted = (await client.upload('deleted.txt')).file;
+  const erased = (await client.upload('erased.txt', 'hello', { metadata: { userId: '7' } })).file;
   await expect.poll(() => stowage.sql('select 1 from webhook_attempts')).not.toEqual([]);
 
   // Without a worker, what is done from here on stays owed.
@@ -127,6 +129,7 @@ test('fill a data directory with every kind of record', async () => {
   stowage.options.args = ['--role', 'api,edge'];
   await stowage.start();
   await ok(client.delete(`/files/${deleted.fileId}`));
+  await ok(owner.post('/erasures', { projectId, metadata: { userId: '7' } }));
   const unscanned = await ok(client.direct([['unscanned.txt', 'hello']]));
 
   const { locked, gated } = made.intakes;
@@ -151,6 +154,7 @@ test('fill a data directory with every kind of record', async () => {
     ids: { workspaceId, projectId, apiKey: client.apiKey },
     webhookSecrets: [secret, rotated.secret],
     deleted,
+    erased,
     unscanned,
     replies,
   };

@@ -22,7 +22,7 @@ export async function expectSameRecords(stowage: Stowage, { ids, accounts, repli
 }
 
 export async function expectAccounts({ url }: Stowage, { ids, accounts, files }: Filled) {
-  await signIn(url, accounts.email, accounts.password);
+  const cookie = await signIn(url, accounts.email, accounts.password);
   const redeem = async (path: string, token: string) =>
     (await callApi(url, 'POST', path, { token, password: PASSWORD })).status;
   expect(await redeem('/auth/invitation', accounts.invitationToken)).toBe(200);
@@ -35,12 +35,29 @@ export async function expectAccounts({ url }: Stowage, { ids, accounts, files }:
   expect((await reader.get(file)).status).toBe(200);
   expect((await reader.delete(file)).status).toBe(403);
   expect((await revoked.get(file)).status).toBe(401);
+
+  const headers: Record<string, string> = accounts.accessToken
+    ? { authorization: `Bearer ${accounts.accessToken}` }
+    : { cookie };
+  const found = await callApi(
+    url,
+    'GET',
+    `/workspaces/${ids.workspaceId}/files?metadata.order=17`,
+    undefined,
+    headers,
+  );
+  expect(found.body.items).toMatchObject([{ id: files[2].fileId }]);
 }
 
-export async function expectFiles(stowage: Stowage, api: Client, { files, thumbnail, deleted }: Filled) {
+export async function expectFiles(
+  stowage: Stowage,
+  api: Client,
+  { files, thumbnail, deleted, erased }: Filled,
+) {
   for (const file of [...files, thumbnail])
     expect(sha256((await send(file.url)).bytes), file.url).toBe(file.sha256);
   expect((await send(deleted.url)).status).toBe(404);
+  if (erased) await expect.poll(async () => (await send(erased.url)).status).toBe(404);
   // A new file joins the old folders instead of making twins of them.
   const folders = async () => (await stowage.sql('select id from folders order by id')).map(({ id }) => id);
   const before = await folders();

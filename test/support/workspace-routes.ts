@@ -41,6 +41,10 @@ export const SAMPLES: Sample[] = [
   { route: 'GET /usage/projects', role: 'viewer' },
   { route: 'GET /usage/export', role: 'viewer' },
 
+  { route: 'GET /tokens', role: 'viewer' },
+  { route: 'POST /tokens', role: 'viewer', body: { name: 'Token', role: 'viewer', projectIds: [':projectId'] } },
+  { route: 'DELETE /tokens/:tokenId', role: 'viewer' },
+
   { route: 'GET /api-keys', role: 'admin' },
   { route: 'POST /api-keys', role: 'admin', body: { name: 'Key', permissions: ['files.read'], projectIds: [':projectId'] } },
   { route: 'DELETE /api-keys/:apiKeyId', role: 'admin' },
@@ -104,6 +108,7 @@ export const SAMPLES: Sample[] = [
   { route: 'GET /files', role: 'viewer', query: 'q=picture' },
   { route: 'GET /files', role: 'viewer', query: 'folderId=:folderId' },
   { route: 'GET /files', role: 'viewer', query: 'projectId=:projectId&folderId=:folderId' },
+  { route: 'GET /files', role: 'viewer', query: 'metadata.userId=7' },
   { route: 'GET /files/count', role: 'viewer', query: 'folderId=:folderId' },
   { route: 'GET /files/ids', role: 'viewer', query: 'folderId=:folderId' },
   { route: 'GET /files/:fileId', role: 'viewer' },
@@ -127,12 +132,17 @@ export const SAMPLES: Sample[] = [
   { route: 'PATCH /folders/:folderId', role: 'member', body: { name: 'renamed' } },
   { route: 'DELETE /folders/:folderId', role: 'member' },
 
+  { route: 'GET /erasures', role: 'viewer', ...ofProject },
+  { route: 'POST /erasures', role: 'member', body: { ...inProject, metadata: { userId: '7' } } },
+  { route: 'GET /erasures/:erasureId', role: 'viewer' },
+
   { route: 'GET /projects', role: 'viewer' },
   { route: 'POST /projects', role: 'admin', body: { name: 'Another' } },
   { route: 'GET /projects/:projectId', role: 'viewer' },
   { route: 'PATCH /projects/:projectId', role: 'admin', body: { name: 'Renamed' } },
   { route: 'POST /projects/:projectId/origins', role: 'admin', body: { origin: 'https://app.example.com' } },
   { route: 'DELETE /projects/:projectId/refused-origins', role: 'admin', query: 'origin=https://other.example.com' },
+  { route: 'POST /projects/:projectId/revoke-urls', role: 'admin' },
   { route: 'DELETE /projects/:projectId', role: 'admin' },
 ];
 
@@ -149,7 +159,7 @@ export async function furnish(owner: Dashboard, receiverUrl: string): Promise<Id
   const projectId = (await create('/projects', { name: 'Furnished' })).project.id;
   const folderId = (await create('/folders', { projectId, path: 'album' })).folder.id;
   const upload = async (name: string, content: Buffer | string) =>
-    (await client.upload(name, content, { projectId })).session;
+    (await client.upload(name, content, { projectId, metadata: { userId: '7' } })).session;
   const [picture, text, failed] = await Promise.all([
     upload('album/picture.png', png(8, 8)),
     upload('b.txt', 'hello'),
@@ -184,6 +194,8 @@ export async function furnish(owner: Dashboard, receiverUrl: string): Promise<Id
     intakeId: form.data.id,
     requestId: (await form.ask([{ email: newAddress() }], { send: false }))[0].id,
     submissionId: visitor.submissionId,
+    erasureId: (await create('/erasures', { projectId, folderPath: 'album', dryRun: true })).erasure.id,
+    tokenId: (await create('/tokens', { name: 'Spare', role: 'viewer' })).accessToken.id,
     apiKeyId: (await create('/api-keys', { name: 'Spare', permissions: ['files.read'] })).apiKey.id,
     invitationId: (await create('/invitations', { email: newAddress(), role: 'viewer' })).invitation.id,
     userId: await (await owner.addMember('viewer')).userId(),

@@ -5,7 +5,7 @@ import { FEATURES } from '../features.ts';
 import { newWorkspaceRoutes } from './new-workspace-routes.ts';
 import { pageRoutes } from './page-routes.ts';
 
-/** The workspace routes of every feature, behind a member's cookie, and the dashboard's pages. */
+/** The workspace routes of every feature, behind a cookie or an access token, and the dashboard's pages. */
 export async function mountDashboard(app: Routes, services: Services): Promise<void> {
   await app.register(
     async (guarded: Routes) => {

@@ -34,6 +34,7 @@ export const TAGS: OpenApiDocument['tags'] = [
     name: 'Folders',
     description: 'Each project has a tree of folders. A `/` in the name of an upload makes them too.',
   },
+  { name: 'Erasures', description: "Remove all of one person's files, with every trace of their names." },
   { name: 'Workspace uploads', description: 'Upload as a member, and see what has failed.' },
   {
     name: 'Projects',
@@ -41,6 +42,7 @@ export const TAGS: OpenApiDocument['tags'] = [
   },
   { name: 'Webhook endpoints', description: 'Where events are sent, and the log of their delivery.' },
   { name: 'Team', description: 'The workspace, its members and its invitations.' },
+  { name: 'Access tokens', description: 'What a script sends in place of a dashboard session.' },
   { name: 'Usage', description: "What the workspace has used of its plan's limits." },
   { name: 'Audit log', description: 'Who did what in the workspace.' },
   { name: 'Intakes', description: 'An intake is a hosted page where people without an account send files.' },
@@ -56,6 +58,12 @@ export const SECURITY_SCHEMES: OpenApiDocument['components']['securitySchemes'] 
     scheme: 'bearer',
     description:
       'An API key, sent as `Authorization: Bearer stw_…`. Keep it on your server. Each route names the permission that it needs.',
+  },
+  accessToken: {
+    type: 'http',
+    scheme: 'bearer',
+    description:
+      'An access token, sent as `Authorization: Bearer stwt_…` to the routes of one workspace. Create one in the dashboard under Access tokens, or with `stowage tokens create`.',
   },
   submissionToken: {
     type: 'http',

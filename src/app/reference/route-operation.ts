@@ -63,7 +63,10 @@ function parametersOf(path: string, schema: DocumentedSchema, schemas: JsonSchem
 
 function securityOf({ config }: RouteOptions, schema: DocumentedSchema): NonNullable<Operation['security']> {
   if (config?.keyPermissions) return config.keyPermissions.map((permission) => ({ apiKey: [permission] }));
-  if (config?.permission) return [{ session: [config.permission] }];
+  if (config?.permission) {
+    const needs = [config.permission];
+    return config.peopleOnly ? [{ session: needs }] : [{ accessToken: needs }, { session: needs }];
+  }
   return schema.security ?? [];
 }
 

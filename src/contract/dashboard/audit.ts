@@ -10,10 +10,10 @@ export const auditFilter = z.object({
   actor: z
     .string()
     .max(254)
-    .overwrite((actor) => (actor === 'Stowage' ? actor : actor.toLowerCase()))
+    .overwrite((actor) => (actor === 'Stowage' || actor.startsWith('token "') ? actor : actor.toLowerCase()))
     .optional()
     .describe(
-      'A mail address in any case, `command line`, `unknown` for a wrong password, or `Stowage` for what the server did by itself.',
+      'A mail address in any case, `token "<name>"`, `command line`, `unknown` for a wrong password, or `Stowage` for what the server did by itself.',
     ),
   from: time.optional(),
   to: time.optional().describe('Not included.'),

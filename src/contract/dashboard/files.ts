@@ -15,7 +15,8 @@ const belowId = id
 
 export const projectQuery = z.object({ projectId: pathId });
 
-export const fileView = z.object({
+/** Loose, to let the `metadata.<key>` parameters through. */
+export const fileView = z.looseObject({
   projectId: pathId.optional().describe('Without it, every project of the workspace.'),
   folderId: pathId.optional().describe('Only the files directly in this folder, or in none for `root`.'),
   q: search,
@@ -27,7 +28,7 @@ export const fileView = z.object({
 });
 export type FileView = z.output<typeof fileView>;
 
-export const fileListQuery = pageQuery.extend(fileView.shape);
+export const fileListQuery = fileView.extend(pageQuery.shape);
 export type FileListQuery = z.output<typeof fileListQuery>;
 
 export const fileChange = z.object({

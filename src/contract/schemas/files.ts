@@ -8,7 +8,7 @@ export type UploadSource = (typeof UPLOAD_SOURCES)[number];
 export const VARIANTS = ['original', 'thumb_64', 'thumb_160', 'thumb_320'] as const;
 export type Variant = (typeof VARIANTS)[number];
 
-const MAX_METADATA_PAIRS = 20;
+export const MAX_METADATA_PAIRS = 20;
 const MAX_METADATA_BYTES = 4096;
 
 export type Metadata = Record<string, string>;

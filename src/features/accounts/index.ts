@@ -5,6 +5,7 @@ import type { Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { authRoutes } from './auth-routes.ts';
 import { ownAccountRoutes } from './own-account-routes.ts';
+import { tokenRoutes } from './tokens/routes.ts';
 import { MAIL_RESET_LINK, mailResetLink } from './users/password-resets.ts';
 import { teamRoutes } from './workspace-routes.ts';
 
@@ -14,6 +15,7 @@ export { signIn } from './sessions/sign-in.ts';
 export { guardWorkspaceRoutes } from './team/guard-workspace-routes.ts';
 export { invite } from './team/invitations.ts';
 export { insertMembership, memberAddress, ownerAddresses } from './team/memberships.ts';
+export { createAccessToken, listAccessTokens, revokeAccessToken } from './tokens/manage-tokens.ts';
 export { actorOf } from './users/account-audit.ts';
 export { setAdministrator } from './users/change-account.ts';
 export { prepareOwner } from './users/first-owner.ts';
@@ -21,14 +23,15 @@ export { issueResetLink, overwritePassword } from './users/password-resets.ts';
 export { checkSetupToken, setupLink } from './users/setup.ts';
 export { findUser, insertUser, listUsers, lockUsers } from './users/users.ts';
 
-/** So that the team's page can still show that one lapsed. */
-const EXPIRED_INVITATION_RETENTION_MS = 30 * DAY;
+/** So that the dashboard can still show that an invitation or a token lapsed. */
+const EXPIRED_KEPT_MS = 30 * DAY;
 
 async function pruneExpired({ db, clock }: Services): Promise<void> {
   // better-auth dates sessions by the wall clock.
   await deleteOlderThan(db, 'user_sessions', 'expires_at', systemClock.now());
   await deleteOlderThan(db, 'password_resets', 'expires_at', clock.now());
-  await deleteOlderThan(db, 'invitations', 'expires_at', clock.now() - EXPIRED_INVITATION_RETENTION_MS);
+  await deleteOlderThan(db, 'invitations', 'expires_at', clock.now() - EXPIRED_KEPT_MS);
+  await deleteOlderThan(db, 'access_tokens', 'expires_at', clock.now() - EXPIRED_KEPT_MS);
 }
 
 export const accounts: Feature = {
@@ -36,7 +39,10 @@ export const accounts: Feature = {
     await app.register(async (routes: Routes) => authRoutes(routes, services), { prefix: '/api/v1/auth' });
     await app.register(async (routes: Routes) => ownAccountRoutes(routes, services), { prefix: '/api/v1' });
   },
-  workspaceRoutes: teamRoutes,
+  workspaceRoutes(routes, services) {
+    teamRoutes(routes, services);
+    tokenRoutes(routes, services);
+  },
   work(services) {
     services.queue.work(MAIL_RESET_LINK, (request) => mailResetLink(services, request));
     services.queue.schedule({ name: 'prune-accounts', everyMs: HOUR, run: () => pruneExpired(services) });

@@ -18,6 +18,7 @@ import { changeRole, listMembers, removeMember } from './team/members.ts';
 const tags = ['Team'];
 const view = { permission: 'workspace:view' } as const;
 const manage = { permission: 'member:manage' } as const;
+const change = { ...manage, peopleOnly: true } as const;
 const oneMember = { params: z.object({ userId: pathId }) };
 const oneInvitation = { params: z.object({ invitationId: pathId }) };
 
@@ -75,7 +76,7 @@ export function teamRoutes(routes: Routes, services: Services): void {
   routes.patch(
     '/members/:userId',
     {
-      config: manage,
+      config: change,
       schema: {
         tags,
         operationId: 'changeMemberRole',
@@ -93,7 +94,7 @@ export function teamRoutes(routes: Routes, services: Services): void {
   routes.delete(
     '/members/:userId',
     {
-      config: manage,
+      config: change,
       schema: {
         tags,
         operationId: 'removeMember',
@@ -126,7 +127,7 @@ export function teamRoutes(routes: Routes, services: Services): void {
   routes.post(
     '/invitations',
     {
-      config: manage,
+      config: change,
       schema: {
         tags,
         operationId: 'createInvitation',
@@ -141,7 +142,7 @@ export function teamRoutes(routes: Routes, services: Services): void {
   routes.delete(
     '/invitations/:invitationId',
     {
-      config: manage,
+      config: change,
       schema: {
         tags,
         operationId: 'revokeInvitation',

@@ -1,4 +1,5 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { TOKEN_PREFIX } from '../../contract/dashboard/access-tokens.ts';
 import { ApiError } from '../../contract/errors.ts';
 import { limitsOf } from '../../contract/plans.ts';
 import { MINUTE } from '../../platform/clock.ts';
@@ -37,6 +38,8 @@ function unauthorized(message: string): ApiError {
 async function findCaller({ db, clock, log }: Services, secret: string | undefined): Promise<KeyCaller> {
   if (secret === undefined)
     throw unauthorized('Send an API key in the header "Authorization: Bearer stw_…".');
+  if (secret.startsWith(TOKEN_PREFIX))
+    throw unauthorized('An access token works only on workspace routes. This one needs an API key, "stw_…".');
   const [key] = await selectKey(db, { hash: sha256Hex(secret) });
   if (key === undefined)
     throw unauthorized('The API key is wrong or has been revoked. Check it, or create another.');

@@ -23,7 +23,7 @@ export async function recordAudit(
     .values({
       id: newId(),
       workspace_id: actor.workspaceId,
-      actor_id: actor.userId,
+      actor_id: actor.tokenId ?? actor.userId,
       actor_label: actor.label,
       address: actor.address,
       action: event.action,

@@ -8,11 +8,15 @@ import { purgeProjectFiles } from './library/delete-files.ts';
 import { applyRetention } from './library/retention.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
+export { lockFolders } from './folders/ensure-folder.ts';
+export { folderAtPath, removeEmptyFolders, treeOf } from './folders/folder-trees.ts';
 export { type FileLookUp, fileLookUp, pathInFolder } from './folders/upload-targets.ts';
 export { addFile, type ClearedUpload, type FileFacts } from './library/add-file.ts';
 export { removeFiles } from './library/delete-files.ts';
 export { findFile, getFile, lockFiles, type StoredFile, storedFiles } from './library/file-queries.ts';
 export { freshUrl, toFileObject, toFileRecord } from './library/file-shapes.ts';
+export { filesWithMetadata, pairHashes } from './library/metadata-index.ts';
+export { inPacedBatches } from './library/paced-batches.ts';
 
 export const files: Feature = {
   keyRoutes,

@@ -23,7 +23,7 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
 }
 
 function readRoutes(routes: Routes, services: Services): void {
-  const config = { permission: 'workspace:view' } as const;
+  const config = { permission: 'workspace:view', perProject: true } as const;
 
   routes.get(
     '/files',
@@ -33,6 +33,8 @@ function readRoutes(routes: Routes, services: Services): void {
         tags,
         operationId: 'listFiles',
         summary: 'List or search files',
+        description:
+          'It also takes `metadata.<key>=<value>` for up to 20 keys. A file must have them all, exactly.',
         querystring: wire.fileListQuery,
         response: { 200: pageOf(fileRecord) },
       },
@@ -154,7 +156,7 @@ function readRoutes(routes: Routes, services: Services): void {
 }
 
 function changeRoutes(routes: Routes, services: Services): void {
-  const config = { permission: 'file:manage' } as const;
+  const config = { permission: 'file:manage', perProject: true } as const;
 
   routes.patch(
     '/files/:fileId',

@@ -41,6 +41,7 @@ export async function insertProject(
     public_cache_seconds: project.publicCacheSeconds ?? DEFAULT_PUBLIC_CACHE_SECONDS,
     image_presets: toJson(project.imagePresets ?? {}),
     strip_public_images: toFlag(project.stripPublicImages ?? false),
+    urls_revoked_at: 0,
     created_at: now,
     updated_at: now,
     deleted_at: null,

@@ -14,15 +14,17 @@ export {
   getProject,
   hasProject,
   isLiveProject,
+  latestUrlEpoch,
   listProjects,
   projectNames,
   projectsWithRetention,
   publicCacheSecondsOf,
   retentionDaysOf,
+  urlEpochOf,
   workspaceIdOf,
 } from './project-queries.ts';
 export { noteRefusedOrigin, recentRefusals } from './refused-origins.ts';
-export { updateProject } from './update-project.ts';
+export { revokeDownloadUrls, updateProject } from './update-project.ts';
 
 export const projects: Feature = {
   workspaceRoutes,

@@ -62,6 +62,18 @@ export function publicCacheSecondsOf(column: `${string}.project_id`): RawBuilder
   return sql`(select public_cache_seconds from projects where projects.id = ${sql.ref(column)})`;
 }
 
+/** Likewise. An expiring URL carries this value, and stops working when it rises. */
+export function urlEpochOf(column: `${string}.project_id`): RawBuilder<number> {
+  return sql`(select urls_revoked_at from projects where projects.id = ${sql.ref(column)})`;
+}
+
+/** The same for a URL that reaches into several projects. */
+export async function latestUrlEpoch(db: Executor, ids: string[]): Promise<number> {
+  let epoch = 0;
+  for (const id of ids) epoch = Math.max(epoch, (await selectProject(db, { id }))[0]?.urls_revoked_at ?? 0);
+  return epoch;
+}
+
 export async function getProject(db: Executor, scope: Scope, id: string): Promise<Project> {
   const [row] = await selectProject(db, { id });
   if (row === undefined || !inScope(scope, { ...row, project_id: id })) throw notFound('project');

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { isSameValue } from '../../contract/same-value.ts';
 import { checkExpected } from '../../contract/schemas/expected.ts';
 import { type Project, type ProjectChange, projectChange } from '../../contract/schemas/projects.ts';
@@ -85,4 +86,17 @@ export function allowOrigin(services: Services, actor: Actor, id: string, origin
   return updateProject(services, actor, id, (current) =>
     validate(projectChange, { uploadCorsOrigins: [...new Set([...current.uploadCorsOrigins, origin])] }),
   );
+}
+
+/** Ends every expiring URL that has been signed for the project's files. */
+export function revokeDownloadUrls(services: Services, actor: Actor, id: string): Promise<void> {
+  return services.db.transaction(async (tx) => {
+    const { name } = await getProject(tx, actor, id);
+    const now = services.clock.now();
+    // It rises even if the clock has been set back.
+    const later = sql<number>`case when urls_revoked_at < ${now} then ${now} else urls_revoked_at + 1 end`;
+    await tx.query.updateTable('projects').set({ urls_revoked_at: later }).where('id', '=', id).execute();
+    const summary = `Ended the download and upload URLs of the project "${name}"`;
+    await recordAudit(services, tx, actor, { action: 'project.urls_revoked', targetId: id, summary });
+  });
 }

@@ -19,8 +19,8 @@ import { checkAllows } from './sessions/states.ts';
 import { forEachSession } from './sessions/sweeps.ts';
 import { dismiss, markArrivedLater, retryScan } from './sessions/transitions.ts';
 
-export async function memberUploader(db: Executor, { workspaceId }: Scope): Promise<Uploader> {
-  return { workspaceId, via: 'dashboard', limits: (await getWorkspace(db, workspaceId)).limits };
+export async function memberUploader(db: Executor, { workspaceId, projectIds }: Scope): Promise<Uploader> {
+  return { workspaceId, projectIds, via: 'dashboard', limits: (await getWorkspace(db, workspaceId)).limits };
 }
 
 function isListed(

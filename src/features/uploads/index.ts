@@ -17,6 +17,7 @@ export {
 } from './sessions/operations.ts';
 export { sessionSummaries } from './sessions/queries.ts';
 export { toUploadSession } from './sessions/states.ts';
+export { findUnfinished, foldersAwaitingUploads, type UnfinishedUpload } from './sessions/unfinished.ts';
 
 export const uploads: Feature = {
   keyRoutes,

@@ -25,14 +25,16 @@ import {
   memberUploader,
   retryFailedUpload,
 } from './failed-uploads.ts';
+import { revokeUrlsRoute } from './revoke-urls.ts';
 import { cancelSession, completeUpload, createSession, readSession } from './sessions/operations.ts';
 import { findSession, foundIn } from './sessions/queries.ts';
 
 const tags = ['Workspace uploads'];
-const config = { permission: 'file:manage' } as const;
+const config = { permission: 'file:manage', perProject: true } as const;
 
 export function workspaceRoutes(routes: Routes, services: Services): void {
   const { db } = services;
+  revokeUrlsRoute(routes, services);
 
   /** The sessions of applications and of intake visitors are theirs to complete or cancel. */
   const checkIsDashboardSession = async (scope: Scope, id: string): Promise<void> => {
@@ -119,7 +121,7 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
   routes.get(
     '/uploads/failed',
     {
-      config: { permission: 'workspace:view' },
+      config: { permission: 'workspace:view', perProject: true },
       schema: {
         tags,
         operationId: 'listFailedUploads',

@@ -17,7 +17,7 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
   routes.get(
     '/projects',
     {
-      config,
+      config: { ...config, perProject: true },
       schema: {
         tags: ['Projects'],
         operationId: 'listProjects',

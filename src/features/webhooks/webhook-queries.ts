@@ -44,9 +44,11 @@ export function webhooksOf(
     .where('deleted_at', 'is', null);
 }
 
-/** Whether the endpoint exists in the workspace, enabled or not. */
+/** Whether the endpoint exists, enabled or not, and is for more than the projects that lie outside the scope. */
 export async function hasWebhook(db: Executor, scope: Scope, id: string): Promise<boolean> {
-  return (await webhooksOf(db, scope).select('id').where('id', '=', id).execute()).length > 0;
+  const row = await webhooksOf(db, scope).select('project_ids').where('id', '=', id).executeTakeFirst();
+  if (!row?.project_ids || !scope.projectIds) return row !== undefined;
+  return fromJson(row.project_ids).some((projectId) => scope.projectIds?.includes(projectId));
 }
 
 export async function getWebhookRow(db: Executor, scope: Scope, id: string): Promise<WebhookRow> {

@@ -3,7 +3,7 @@
  * them. A backup takes a hold first, so that every blob in its snapshot outlives the copy.
  */
 import { SECOND } from '../clock.ts';
-import { CommitUnknownError, type Transaction } from '../database/database.ts';
+import { CommitUnknownError, type Executor, type Transaction } from '../database/database.ts';
 import type { Job } from '../queue/queue.ts';
 import type { Services } from '../services.ts';
 import { watchHolds } from './blob-holds.ts';
@@ -18,7 +18,7 @@ export async function removeBlobsLater(
   keys: (string | null)[],
 ): Promise<void> {
   const now = services.clock.now();
-  const rows = keys.flatMap((key) => (key === null ? [] : [{ key, remove_after: now }]));
+  const rows = keys.flatMap((key) => (key === null ? [] : [{ key, remove_after: now, created_at: now }]));
   if (rows.length === 0) return;
   await tx.query
     .insertInto('blob_removals')
@@ -26,6 +26,16 @@ export async function removeBlobsLater(
     .onConflict((conflict) => conflict.doNothing())
     .execute();
   await services.queue.enqueue(tx, REMOVE_BLOBS, {});
+}
+
+/** Whether any blob that was given up between these times is still in the store. */
+export async function hasOwedRemovals(db: Executor, from: number, to: number): Promise<boolean> {
+  const owed = db.query
+    .selectFrom('blob_removals')
+    .select('key')
+    .where('created_at', '>=', from)
+    .where('created_at', '<=', to);
+  return (await owed.limit(1).executeTakeFirst()) !== undefined;
 }
 
 /** Removes fresh blobs that no row came to refer to. What cannot be removed now is owed. */

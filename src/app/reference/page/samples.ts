@@ -69,6 +69,7 @@ function bodyArguments(operation: Operation, document: OpenApiDocument): string[
 const CREDENTIALS: Record<string, string> = {
   apiKey: '-H "Authorization: Bearer $STOWAGE_API_KEY"',
   submissionToken: '-H "Authorization: Bearer $SUBMISSION_TOKEN"',
+  accessToken: '-H "Authorization: Bearer $STOWAGE_TOKEN"',
   session: '-b cookies.txt',
 };
 

@@ -1,6 +1,8 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { TOKEN_PREFIX } from '../../../contract/dashboard/access-tokens.ts';
 import type { User } from '../../../contract/dashboard/accounts.ts';
 import { ApiError } from '../../../contract/errors.ts';
+import { bearerToken } from '../../../platform/http/bearer-token.ts';
 import { lazy } from '../../../platform/lazy.ts';
 import type { Services } from '../../../platform/services.ts';
 import { findUser } from '../users/users.ts';
@@ -42,6 +44,14 @@ export async function currentSession(
   return user && { id: session.id, user };
 }
 
+function whyNotSignedIn(request: FastifyRequest): string {
+  if (request.headers.authorization === undefined)
+    return 'You are not signed in, or your session has ended. Sign in.';
+  return bearerToken(request)?.startsWith(TOKEN_PREFIX)
+    ? 'An access token works only under /api/v1/workspaces/:workspaceId. Sign in, and send the cookie.'
+    : 'An API key does not work on dashboard routes. Sign in and send the cookie, or send an access token to a workspace route.';
+}
+
 export async function requireSignIn(
   services: Services,
   request: FastifyRequest,
@@ -50,12 +60,7 @@ export async function requireSignIn(
   refuseOtherOrigins(services.settings, request);
   const session = await currentSession(services, request, reply);
   if (session !== undefined) return session;
-  throw new ApiError(
-    'UNAUTHORIZED',
-    request.headers.authorization === undefined
-      ? 'You are not signed in, or your session has ended. Sign in.'
-      : 'An API key does not work on dashboard routes. Sign in, and send the cookie.',
-  );
+  throw new ApiError('UNAUTHORIZED', whyNotSignedIn(request));
 }
 
 /** The checks of every route behind the cookie. Call it in `onRequest`, before the body is read. */

@@ -1,11 +1,50 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { TOKEN_PREFIX } from '../../../contract/dashboard/access-tokens.ts';
 import { ApiError, notFound } from '../../../contract/errors.ts';
 import { roleCan, rolesThatCan } from '../../../contract/roles.ts';
-import type { Routes } from '../../../platform/http/routes.ts';
+import { bearerToken } from '../../../platform/http/bearer-token.ts';
+import { isPerProject, type Member, type Routes } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { signedInUser } from '../sessions/sessions.ts';
+import { memberByToken } from '../tokens/authenticate-token.ts';
 import { roleIn } from './memberships.ts';
 
-/** Puts every route added afterwards behind the cookie, the origin check and its `config.permission`. */
+/** By the access token if there is one, and otherwise by the cookie. Undefined for somebody from outside the workspace. */
+async function findMember(
+  services: Services,
+  request: FastifyRequest,
+  reply: FastifyReply,
+): Promise<Member | undefined> {
+  const workspaceId = (request.params as { workspaceId: string }).workspaceId.toLowerCase();
+  const secret = bearerToken(request);
+  if (secret?.startsWith(TOKEN_PREFIX)) {
+    const member = await memberByToken(services, secret, request.ip);
+    return member.workspaceId === workspaceId ? member : undefined;
+  }
+  const { id: userId, email } = await signedInUser(services, request, reply);
+  const role = await roleIn(services.db, workspaceId, userId);
+  return role && { workspaceId, role, userId, email, label: email, publicName: email, address: request.ip };
+}
+
+/** Why the member may not use the route, if they may not. */
+function refusalOf(
+  { role, tokenId, projectIds }: Member,
+  route: FastifyRequest['routeOptions'],
+): string | undefined {
+  const { permission, peopleOnly } = route.config;
+  if (permission === undefined) return 'No role may do this.';
+  if (tokenId && peopleOnly)
+    return 'An access token cannot make tokens or change the team. Do this in the dashboard.';
+  if (projectIds && !isPerProject(route))
+    return 'Your access is limited to some projects, and this concerns the whole workspace.';
+  if (roleCan(role, permission)) return undefined;
+  const needed = `this needs the role ${rolesThatCan(permission).join(' or ')}`;
+  return tokenId
+    ? `This access token acts with the role ${role}, and ${needed}. Use a token that has it.`
+    : `Your role here is ${role}, and ${needed}. Ask an owner for another role.`;
+}
+
+/** Puts every route added afterwards behind a cookie or an access token, and the rules in its `config`. */
 export function guardWorkspaceRoutes(routes: Routes, services: Services): void {
   routes.decorateRequest('member');
 
@@ -15,20 +54,10 @@ export function guardWorkspaceRoutes(routes: Routes, services: Services): void {
   });
 
   routes.addHook('onRequest', async (request, reply) => {
-    const user = await signedInUser(services, request, reply);
-    const workspaceId = (request.params as { workspaceId: string }).workspaceId.toLowerCase();
-    const role = await roleIn(services.db, workspaceId, user.id);
-    if (role === undefined) throw notFound('workspace');
-    const { permission } = request.routeOptions.config;
-    if (permission === undefined) throw new ApiError('FORBIDDEN', 'No role may do this.');
-    if (!roleCan(role, permission)) {
-      const allowed = rolesThatCan(permission).join(' or ');
-      throw new ApiError(
-        'FORBIDDEN',
-        `Your role here is ${role}, and this needs the role ${allowed}. Ask an owner for another role.`,
-      );
-    }
-    const { id: userId, email: label, isAdministrator } = user;
-    request.member = { workspaceId, userId, label, address: request.ip, role, isAdministrator };
+    const member = await findMember(services, request, reply);
+    if (member === undefined) throw notFound('workspace');
+    const refusal = refusalOf(member, request.routeOptions);
+    if (refusal) throw new ApiError('FORBIDDEN', refusal);
+    request.member = member;
   });
 }

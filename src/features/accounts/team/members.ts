@@ -68,11 +68,17 @@ async function setRole(tx: Transaction, workspaceId: string, member: TeamMember,
       .set({ role })
       .where((where) => where.and(key))
       .execute();
-  else
+  else {
     await tx.query
       .deleteFrom('memberships')
       .where((where) => where.and(key))
       .execute();
+    // Or they would work again if their maker came back.
+    await tx.query
+      .deleteFrom('access_tokens')
+      .where((where) => where.and({ workspace_id: workspaceId, maker_id: member.id }))
+      .execute();
+  }
 
   // They have seen the links of their invitations, and could come back through one.
   const beyondThem = ROLES.filter((invited) => !mayAssign(role, invited));

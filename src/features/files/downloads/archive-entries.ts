@@ -1,5 +1,4 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { sql } from 'kysely';
 import { BATCH_SIZE } from '../../../platform/database/batches.ts';
 import type { Executor } from '../../../platform/database/database.ts';
 import type { FolderRow } from '../../../platform/database/tables/files.ts';
@@ -12,6 +11,7 @@ import {
   type LocatedFolder,
   subfoldersOf,
 } from '../folders/folder-queries.ts';
+import { treeOf } from '../folders/folder-trees.ts';
 import { type StoredFile, storedFiles } from '../library/file-queries.ts';
 import { joinPath } from '../library/path-rules.ts';
 
@@ -20,6 +20,8 @@ export type ArchivedFile = Pick<StoredFile, 'name' | 'blob_key' | 'size_bytes' |
 export interface Selection {
   files: (ArchivedFile & { folderPath: string })[];
   folders: LocatedFolder[];
+  /** The projects that they lie in. */
+  projectIds: Set<string>;
 }
 
 function toEntry(file: ArchivedFile, folderPath: string): ZipEntry[] {
@@ -82,15 +84,7 @@ export async function countFilesInside(db: Executor, folder: Container): Promise
     .clearSelect()
     .select('project_id')
     .where('project_id', '=', folder.project_id);
-  const tree = sql<string>`(
-    with recursive tree (id) as (
-      select id from folders where id = ${folder.id}
-      union
-      select child.id from tree cross join folders as child
-      where child.project_id = ${folder.project_id} and child.parent_id = tree.id
-    )
-    select id from tree)`;
-  const inside = folder.id === folder.project_id ? files : files.where('folder_id', 'in', tree);
+  const inside = folder.id === folder.project_id ? files : files.where('folder_id', 'in', treeOf(folder));
   const { count } = await db.query
     .selectFrom(inside.limit(MAX_ARCHIVE_FILES + 1).as('inside'))
     .select(({ fn }) => fn.countAll<number>().as('count'))

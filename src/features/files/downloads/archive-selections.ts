@@ -20,24 +20,35 @@ export interface SelectedIds {
 export async function saveSelection(
   { db, clock }: Services,
   { fileIds = [], folderIds = [] }: SelectedIds,
+  projectIds: string[],
 ): Promise<string> {
   const row = {
     id: newId(),
     file_ids: toJson(fileIds),
     folder_ids: toJson(folderIds),
+    project_ids: toJson(projectIds),
     created_at: clock.now(),
   };
   await db.query.insertInto('archive_selections').values(row).execute();
   return row.id;
 }
 
-export async function savedSelection(db: Executor, id: string): Promise<SelectedIds> {
+/** With the projects that it was found in, so that the download reaches no further than whoever asked for it. */
+export async function savedSelection(
+  db: Executor,
+  id: string,
+): Promise<SelectedIds & Pick<Scope, 'projectIds'>> {
   const row = await db.query
     .selectFrom('archive_selections')
     .selectAll()
     .where('id', '=', id)
     .executeTakeFirst();
-  return row ? { fileIds: fromJson(row.file_ids), folderIds: fromJson(row.folder_ids) } : {};
+  if (row === undefined) return {};
+  return {
+    fileIds: fromJson(row.file_ids),
+    folderIds: fromJson(row.folder_ids),
+    projectIds: row.project_ids && fromJson(row.project_ids),
+  };
 }
 
 /** Leaves out what is gone or out of the scope, and what a selected folder brings along anyway. */
@@ -56,11 +67,12 @@ export async function findSelected(db: Executor, scope: Scope, ids: SelectedIds)
   const isInsideSelected = (folder: LocatedFolder): boolean =>
     ancestorsOf(folder).some(({ id }) => folderIds.has(id));
 
-  const selection: Selection = { files: [], folders: [] };
+  const selection: Selection = { files: [], folders: [], projectIds: new Set() };
   for (const id of folderIds) {
     const folder = await locate(id);
-    if (folder && projectIds.has(folder.project_id) && !isInsideSelected(folder))
-      selection.folders.push(folder);
+    if (!folder || !projectIds.has(folder.project_id) || isInsideSelected(folder)) continue;
+    selection.folders.push(folder);
+    selection.projectIds.add(folder.project_id);
   }
   const fileIds = [...new Set(ids.fileIds)].sort();
   for (let at = 0; at < fileIds.length; at += BATCH_SIZE) {
@@ -74,6 +86,7 @@ export async function findSelected(db: Executor, scope: Scope, ids: SelectedIds)
       const folder = file.folder_id === null ? undefined : await locate(file.folder_id);
       if (folder && (folderIds.has(folder.id) || isInsideSelected(folder))) continue;
       selection.files.push({ ...file, folderPath: folder?.path ?? '' });
+      selection.projectIds.add(file.project_id);
     }
     await nextTurn();
   }

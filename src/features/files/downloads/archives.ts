@@ -8,17 +8,18 @@ import type { Actor, Scope } from '../../../platform/http/routes.ts';
 import { MAX_ARCHIVE_FILES, sendZip, type ZipEntry } from '../../../platform/http/send-zip.ts';
 import type { Services } from '../../../platform/services.ts';
 import { recordAudit } from '../../audit/index.ts';
-import { getProject } from '../../projects/index.ts';
+import { getProject, latestUrlEpoch } from '../../projects/index.ts';
 import { getFolder, topOf } from '../folders/folder-queries.ts';
 import { countFilesInside, folderEntries, selectionEntries } from './archive-entries.ts';
 import { findSelected, savedSelection, saveSelection } from './archive-selections.ts';
-import { checkSignature } from './download-urls.ts';
+import { checkNotRevoked, checkSignature } from './download-urls.ts';
 
 const PURPOSE = 'archive-url';
 const URL_SECONDS = 300;
 
 interface Archive {
   name: string;
+  projectIds: string[];
   countFiles(): Promise<number>;
   entries: AsyncIterable<ZipEntry>;
 }
@@ -31,6 +32,7 @@ async function openArchive(db: Executor, scope: Scope, request: ArchiveRequest):
         : { ...topOf(request.projectId), name: (await getProject(db, scope, request.projectId)).name };
     return {
       name: folder.name,
+      projectIds: [folder.project_id],
       countFiles: () => countFilesInside(db, folder),
       entries: folderEntries(db, folder, ''),
     };
@@ -44,23 +46,34 @@ async function openArchive(db: Executor, scope: Scope, request: ArchiveRequest):
     }
     return count;
   }
-  return { name: 'files', countFiles, entries: selectionEntries(db, selection) };
+  return {
+    name: 'files',
+    projectIds: [...selection.projectIds],
+    countFiles,
+    entries: selectionEntries(db, selection),
+  };
 }
 
 /** The `kind` and `ids` by which a URL names what was asked for. */
-async function subjectOf(services: Services, request: ArchiveRequest): Promise<[string, string]> {
+async function subjectOf(
+  services: Services,
+  request: ArchiveRequest,
+  { projectIds }: Archive,
+): Promise<[string, string]> {
   if ('folderId' in request) return ['folder', request.folderId];
   if ('projectId' in request) return ['project', request.projectId];
-  return ['selection', await saveSelection(services, request)];
+  return ['selection', await saveSelection(services, request, projectIds)];
 }
 
-async function requestOf(db: Executor, kind: unknown, id: string): Promise<ArchiveRequest> {
-  if (kind === 'folder') return { folderId: id };
-  return kind === 'project' ? { projectId: id } : savedSelection(db, id);
+async function reopenArchive(db: Executor, workspaceId: string, kind: unknown, id: string): Promise<Archive> {
+  if (kind !== 'selection')
+    return openArchive(db, { workspaceId }, kind === 'folder' ? { folderId: id } : { projectId: id });
+  const { projectIds, ...selected } = await savedSelection(db, id);
+  return openArchive(db, { workspaceId, projectIds }, selected);
 }
 
-function signedText({ workspace, kind, ids, expires }: Record<string, unknown>): string {
-  return JSON.stringify([workspace, kind, ids, expires]);
+function signedText({ workspace, kind, ids, expires, epoch }: Record<string, unknown>): string {
+  return JSON.stringify([workspace, kind, ids, expires, ...(epoch ? [epoch] : [])]);
 }
 
 export async function grantArchive(
@@ -69,23 +82,26 @@ export async function grantArchive(
   request: ArchiveRequest,
 ): Promise<ArchiveGrant> {
   const { db, clock, signer, settings } = services;
-  const fileCount = await (await openArchive(db, actor, request)).countFiles();
+  const archive = await openArchive(db, actor, request);
+  const fileCount = await archive.countFiles();
   if (fileCount > MAX_ARCHIVE_FILES) {
     throw invalid(
       Object.keys(request)[0] ?? 'request',
       'A ZIP may hold at most 100,000 files. Download the folders inside one by one.',
     );
   }
-  const [kind, ids] = await subjectOf(services, request);
+  const [kind, ids] = await subjectOf(services, request, archive);
   await recordAudit(services, db, actor, {
     action: 'file.exported',
     targetId: kind === 'selection' ? undefined : ids,
     summary: `Downloaded ${fileCount === 1 ? 'a file' : `${fileCount} files`} as a ZIP`,
   });
+  const epoch = await latestUrlEpoch(db, archive.projectIds);
   const grant = {
     workspace: actor.workspaceId,
     kind,
     ids,
+    ...(epoch > 0 && { epoch: String(epoch) }),
     expires: String(Math.floor(clock.now() / 1000) + URL_SECONDS),
   };
   const query = new URLSearchParams({ ...grant, signature: signer.sign(PURPOSE, signedText(grant)) });
@@ -98,8 +114,12 @@ export async function sendArchive(
   query: Record<string, unknown>,
 ): Promise<void> {
   checkSignature(services, PURPOSE, signedText(query), query);
-  const scope = { workspaceId: String(query.workspace) };
-  const request = await requestOf(services.db, query.kind, String(query.ids));
-  const { name, entries } = await openArchive(services.db, scope, request);
+  const { name, entries, projectIds } = await reopenArchive(
+    services.db,
+    String(query.workspace),
+    query.kind,
+    String(query.ids),
+  );
+  checkNotRevoked(query, await latestUrlEpoch(services.db, projectIds));
   await sendZip(services, reply, `${name.replace(/[/\\]/g, '_')}.zip`, entries);
 }

@@ -15,8 +15,14 @@ function queryOf({ variant, download }: Presentation): string[] {
   return [...(variant === 'original' ? [] : [`variant=${variant}`]), ...(download ? ['download=true'] : [])];
 }
 
-function signedText(fileId: string, expires: string, variant: string, download: string): string {
-  return [fileId, expires, variant, download].join('\n');
+function signedText(
+  fileId: string,
+  expires: string,
+  variant: string,
+  download: string,
+  epoch: unknown,
+): string {
+  return [fileId, expires, variant, download, ...(epoch ? [epoch] : [])].join('\n');
 }
 
 export function publicUrl({ settings }: Services, fileId: string, presentation = AS_STORED): string {
@@ -27,14 +33,22 @@ export function publicUrl({ settings }: Services, fileId: string, presentation =
 /** Made of the id alone, so that it outlasts a rename or a move. */
 export function signedUrl(
   { settings, signer, clock }: Services,
-  fileId: string,
+  { id: fileId, url_epoch: epoch }: { id: string; url_epoch: number },
   seconds: number,
   presentation = AS_STORED,
 ): { url: string; expiresAt: number } {
   const expires = Math.floor(clock.now() / 1000) + seconds;
   const { variant, download } = presentation;
-  const signature = signer.sign(PURPOSE, signedText(fileId, String(expires), variant, String(download)));
-  const query = [...queryOf(presentation), `expires=${expires}`, `signature=${signature}`].join('&');
+  const signature = signer.sign(
+    PURPOSE,
+    signedText(fileId, String(expires), variant, String(download), epoch),
+  );
+  const query = [
+    ...queryOf(presentation),
+    ...(epoch ? [`epoch=${epoch}`] : []),
+    `expires=${expires}`,
+    `signature=${signature}`,
+  ].join('&');
   return { url: `${settings.cdnUrl}/v1/files/${fileId}?${query}`, expiresAt: expires * 1000 };
 }
 
@@ -55,6 +69,15 @@ export function checkSignature(
     throw new ApiError('EXPIRED', 'This download URL has expired. Ask for a new one.');
 }
 
+/** Refuses a URL from before its project's URLs were last revoked. Its `epoch` must be among what was signed. */
+export function checkNotRevoked({ epoch = 0 }: Record<string, unknown>, present: number): void {
+  if (!(Number(epoch) >= present))
+    throw new ApiError(
+      'EXPIRED',
+      "This download URL was revoked with the rest of its project's. Ask for a new one.",
+    );
+}
+
 /** What a signed URL grants. */
 export function verifySignedUrl(
   services: Services,
@@ -62,7 +85,7 @@ export function verifySignedUrl(
   query: Record<string, unknown>,
 ): Presentation {
   const { expires, variant = 'original', download = 'false' } = query;
-  const text = signedText(fileId, String(expires), String(variant), String(download));
+  const text = signedText(fileId, String(expires), String(variant), String(download), query.epoch);
   checkSignature(services, PURPOSE, text, query);
   return {
     variant: String(variant) as Variant,
@@ -72,7 +95,7 @@ export function verifySignedUrl(
 
 export function accessTo(
   services: Services,
-  file: { id: string; is_public: number },
+  file: { id: string; is_public: number; url_epoch: number },
   query: AccessQuery,
 ): Access {
   const presentation = { variant: query.variant, download: query.download === 'true' };
@@ -84,6 +107,6 @@ export function accessTo(
       ...presentation,
     };
   }
-  const { url } = signedUrl(services, file.id, query.expiresIn, presentation);
+  const { url } = signedUrl(services, file, query.expiresIn, presentation);
   return { url, accessType: 'cdn', expiresIn: query.expiresIn, ...presentation };
 }

@@ -7,7 +7,7 @@ import { findFile, findPublicFile } from '../library/file-queries.ts';
 import { sendArchive } from './archives.ts';
 import { deadLinkPage, wantsPage } from './dead-link-page.ts';
 import { READ_FROM_ANYWHERE } from './download-headers.ts';
-import { verifySignedUrl } from './download-urls.ts';
+import { checkNotRevoked, verifySignedUrl } from './download-urls.ts';
 import { serveFile } from './serve-file.ts';
 import { variantOf } from './variants.ts';
 
@@ -37,6 +37,7 @@ export function edgeRoutes(routes: Routes, services: Services): void {
       );
       const file = await findFile(services.db, fileId);
       if (file === undefined) throw notFound('file');
+      checkNotRevoked(request.query as Record<string, unknown>, file.url_epoch);
       await serveFile(services, request, reply, await variantOf(services, file, variant), {
         download,
         // A browser asks again each time, so that a deletion holds at once.

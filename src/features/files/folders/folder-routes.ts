@@ -11,8 +11,8 @@ import { countFolders, listFolders } from './list-folders.ts';
 import { ensureFolders, findCopies } from './upload-targets.ts';
 
 const tags = ['Folders'];
-const view = { permission: 'workspace:view' } as const;
-const manage = { permission: 'file:manage' } as const;
+const view = { permission: 'workspace:view', perProject: true } as const;
+const manage = { permission: 'file:manage', perProject: true } as const;
 export function folderRoutes(routes: Routes, services: Services): void {
   const { db } = services;
   const params = wire.folderParams;

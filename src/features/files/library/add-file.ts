@@ -11,6 +11,7 @@ import { ensureFolder, lockFolders } from '../folders/ensure-folder.ts';
 import { locateFolder } from '../folders/folder-queries.ts';
 import { removeFiles } from './delete-files.ts';
 import { eventOrigin, toFileObject } from './file-shapes.ts';
+import { indexMetadata } from './metadata-index.ts';
 
 const insertFile = prepared((db, row: FileRow) => db.query.insertInto('files').values(row));
 
@@ -58,6 +59,7 @@ export async function addFile(
     ...facts,
   };
   await insertFile(tx, row);
+  await indexMetadata(tx, row);
   await services.outbox.append(tx, {
     type: 'file.uploaded',
     data: toFileObject(services, row),

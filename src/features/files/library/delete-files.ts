@@ -9,6 +9,7 @@ import { dropThumbnails } from '../thumbnails/stored-thumbnails.ts';
 import { auditFiles } from './audit-files.ts';
 import { getFile, getFiles, lockFiles, storedFiles } from './file-queries.ts';
 import { eventOrigin, pathOf } from './file-shapes.ts';
+import { unindexMetadata } from './metadata-index.ts';
 import { inPacedBatches } from './paced-batches.ts';
 
 const ERASED = {
@@ -45,6 +46,7 @@ export async function removeFiles(
       removed.map((file) => file.id),
     )
     .execute();
+  await unindexMetadata(tx, removed);
   for (const file of removed) {
     const data = { fileId: file.id, projectId: file.project_id, path: pathOf(file), name: file.name };
     await services.outbox.append(tx, { type: 'file.deleted', data, ...eventOrigin(file) });

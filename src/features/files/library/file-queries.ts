@@ -5,9 +5,12 @@ import { prepared } from '../../../platform/database/prepared.ts';
 import type { FileRow } from '../../../platform/database/tables/files.ts';
 import type { Tables } from '../../../platform/database/tables/index.ts';
 import { inScope, type Scope } from '../../../platform/http/routes.ts';
-import { isLiveProject, publicCacheSecondsOf } from '../../projects/index.ts';
+import { isLiveProject, publicCacheSecondsOf, urlEpochOf } from '../../projects/index.ts';
 
 export type StoredFile = FileRow;
+
+/** With what it takes to sign a URL for it. */
+export type FoundFile = StoredFile & { url_epoch: number };
 
 /** Undeleted files, to be narrowed by the caller. */
 export function storedFiles(db: Executor): SelectQueryBuilder<Tables, 'files', StoredFile> {
@@ -26,10 +29,13 @@ export async function lockFiles(tx: Transaction, ids: string[]): Promise<StoredF
 
 /** The files of a deleted project are gone at once, although a job has yet to reach their rows. */
 const selectFile = prepared((db, { id }: { id: string }) =>
-  storedFiles(db).where('files.id', '=', id).where(isLiveProject('files.project_id')),
+  storedFiles(db)
+    .select(urlEpochOf('files.project_id').as('url_epoch'))
+    .where('files.id', '=', id)
+    .where(isLiveProject('files.project_id')),
 );
 
-export async function findFile(db: Executor, id: string): Promise<StoredFile | undefined> {
+export async function findFile(db: Executor, id: string): Promise<FoundFile | undefined> {
   return (await selectFile(db, { id }))[0];
 }
 
@@ -47,7 +53,7 @@ export async function findPublicFile(
   return (await selectPublicFile(db, { id })).find((file) => file.is_public);
 }
 
-export async function getFile(db: Executor, scope: Scope, id: string): Promise<StoredFile> {
+export async function getFile(db: Executor, scope: Scope, id: string): Promise<FoundFile> {
   const file = await findFile(db, id);
   if (file === undefined || !inScope(scope, file))
     throw notFound('file', 'Check the id, and that its upload is COMPLETED.');

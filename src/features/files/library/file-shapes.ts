@@ -4,7 +4,7 @@ import { isoTime } from '../../../platform/clock.ts';
 import { fromJson } from '../../../platform/database/codec.ts';
 import type { Services } from '../../../platform/services.ts';
 import { publicUrl, signedUrl } from '../downloads/download-urls.ts';
-import type { StoredFile } from './file-queries.ts';
+import type { FoundFile, StoredFile } from './file-queries.ts';
 
 const URL_SECONDS = 3600;
 
@@ -15,15 +15,16 @@ export function pathOf({ project_id, id, folder_path, name }: StoredFile): strin
 /** The URL of a file object, good from now. */
 export function freshUrl(
   services: Services,
-  fileId: string,
+  { id, url_epoch = 0 }: { id: string; url_epoch?: number },
   isPublic: boolean,
 ): Pick<FileObject, 'url' | 'urlExpiresAt'> {
-  if (isPublic) return { url: publicUrl(services, fileId), urlExpiresAt: null };
-  const { url, expiresAt } = signedUrl(services, fileId, URL_SECONDS);
+  if (isPublic) return { url: publicUrl(services, id), urlExpiresAt: null };
+  const { url, expiresAt } = signedUrl(services, { id, url_epoch }, URL_SECONDS);
   return { url, urlExpiresAt: isoTime(expiresAt) };
 }
 
-export function toFileObject(services: Services, file: StoredFile): FileObject {
+/** A reply needs a `FoundFile`, or its URL may count as revoked. An event does not: each delivery signs afresh. */
+export function toFileObject(services: Services, file: StoredFile | FoundFile): FileObject {
   return {
     fileId: file.id,
     projectId: file.project_id,
@@ -31,7 +32,7 @@ export function toFileObject(services: Services, file: StoredFile): FileObject {
     name: file.name,
     mimeType: fileTypeOf(file.extension).mime,
     sizeBytes: file.size_bytes,
-    ...freshUrl(services, file.id, file.is_public === 1),
+    ...freshUrl(services, file, file.is_public === 1),
     isPublic: file.is_public === 1,
     partlyScanned: file.partly_scanned === 1 || undefined,
     metadata: file.metadata ? fromJson(file.metadata) : undefined,

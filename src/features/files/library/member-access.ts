@@ -34,6 +34,7 @@ export async function thumbnailUrl(
   id: string,
   variant: Variant,
 ): Promise<string> {
-  checkHasVariant(await getFile(services.db, scope, id), variant);
-  return signedUrl(services, id, THUMBNAIL_URL_SECONDS, { variant, download: false }).url;
+  const file = await getFile(services.db, scope, id);
+  checkHasVariant(file, variant);
+  return signedUrl(services, file, THUMBNAIL_URL_SECONDS, { variant, download: false }).url;
 }

@@ -12,6 +12,7 @@ export async function listIntakes(
   { projectId, ...page }: PageQuery & { projectId?: string },
 ): Promise<Page<Intake>> {
   let intakes = liveIntakes(services.db).where('workspace_id', '=', scope.workspaceId);
+  if (scope.projectIds) intakes = intakes.where('project_id', 'in', scope.projectIds);
   if (projectId !== undefined) intakes = intakes.where('project_id', '=', projectId);
   const { items, nextCursor } = await newestFirst(intakes, 'id', page);
   return { items: items.map((row) => toIntake(services, row)), nextCursor };

@@ -19,7 +19,7 @@ export function buildingRoutes(routes: Routes, services: Services): void {
   routes.get(
     '/intakes',
     {
-      config: view,
+      config: { ...view, perProject: true },
       schema: {
         tags,
         operationId: 'listIntakes',
@@ -34,7 +34,7 @@ export function buildingRoutes(routes: Routes, services: Services): void {
   routes.post(
     '/intakes',
     {
-      config: manage,
+      config: { ...manage, perProject: true },
       schema: {
         ...makesIntake,
         operationId: 'createIntake',

@@ -37,7 +37,7 @@ function freshStart(
     state: 'draft',
     retired_fields: toJson([]),
     retired_questions: toJson([]),
-    created_by: member.userId,
+    created_by: member.userId ?? '',
     submission_count: 0,
     erased_count: 0,
     last_submission_at: null,

@@ -35,7 +35,7 @@ async function mailLink(
     );
   }
   const { kind } = invitation;
-  const message = await linkMessage(services, intake, { ...invitation, sender: member.label });
+  const message = await linkMessage(services, intake, { ...invitation, sender: member.publicName });
   const outcomes = new Map<string, Outcome | undefined>(emails.map((email) => [email, undefined]));
   const [action, deed] =
     kind === 'link' ? ['intake.shared', 'Mailed the link to'] : ['intake.reminded', 'Mailed reminders about'];

@@ -99,7 +99,7 @@ export function createRequests(
         language: recipient.language ?? null,
         search_name: searchNameOf(person),
         link_salt: newLinkSalt(),
-        sender: member.label,
+        sender: member.publicName,
         message: message || null,
         due_at: readDue(recipient.dueAt === undefined ? dueAt : recipient.dueAt),
         time_zone: timeZone,
@@ -117,7 +117,7 @@ export function createRequests(
       await tx.query.insertInto('intake_requests').values(added).execute();
       if (send)
         for (const request of added)
-          await queueRequestMail(services, tx, intake, request, 'link', member.label);
+          await queueRequestMail(services, tx, intake, request, 'link', member.publicName);
       await auditIntake(
         services,
         tx,

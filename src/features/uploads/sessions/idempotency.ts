@@ -21,8 +21,11 @@ export interface IdempotencyKey {
 
 export type MadeUploads = { uploadId: string; fileId: string }[];
 
+/** Only a digest is kept, because callers make keys from the names of files and people. */
 export function idempotencyKeyOf(apiKeyId: string, key: string | undefined): IdempotencyKey | undefined {
-  return key === undefined ? undefined : { api_key_id: apiKeyId, key };
+  return key === undefined
+    ? undefined
+    : { api_key_id: apiKeyId, key: sha256Hex(JSON.stringify([apiKeyId, key])) };
 }
 
 /** The same for two requests that mean the same, in whatever order their members came. */

@@ -8,9 +8,10 @@ import { fromJson } from '../../../platform/database/codec.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import type { SessionRow, StoredBytes } from '../../../platform/database/tables/uploads.ts';
 import type { Services } from '../../../platform/services.ts';
+import { eraseFromWebhookLog } from '../../webhooks/index.ts';
 import { enqueueProcessing } from '../process/jobs.ts';
 import { updateSession } from './queries.ts';
-import { allows, checkAllows, checkCanStartUpload, storedBytes } from './states.ts';
+import { allows, checkAllows, checkCanStartUpload, stateOf, storedBytes } from './states.ts';
 
 /** How long a whole file waits for complete. */
 const COMPLETE_WITHIN_MS = HOUR;
@@ -211,6 +212,19 @@ export async function expire(services: Services, tx: Transaction, session: Sessi
   return fail(services, tx, session, { kind: 'expired', sentence });
 }
 
+/** Ends an open session's URL. A file that has all arrived is kept for its completion, unless it is being replaced. */
+export async function revokeUrl(services: Services, tx: Transaction, session: SessionRow): Promise<void> {
+  const now = services.clock.now();
+  if (!allows('receive', session, now)) return;
+  if (stateOf(session, now) === 'received' && session.leases === 0)
+    await updateSession(tx, session, { expires_at: Math.min(session.created_at, now) });
+  else
+    await fail(services, tx, session, {
+      kind: 'expired',
+      sentence: "The project's upload URLs were revoked.",
+    });
+}
+
 export async function cancel(services: Services, tx: Transaction, session: SessionRow): Promise<void> {
   checkAllows('cancel', session, services.clock.now());
   await erase(services, tx, session);
@@ -227,6 +241,8 @@ export async function erase(services: Services, tx: Transaction, session: Sessio
 export async function dismiss(services: Services, tx: Transaction, session: SessionRow): Promise<void> {
   checkAllows('dismiss', session, services.clock.now());
   await giveUpKeptBytes(services, tx, session, { dismissed: 1, ...NAMELESS });
+  // Without its metadata, no erasure could find it again.
+  await eraseFromWebhookLog(services, tx, [session.file_id]);
 }
 
 /** Takes failures off the list and changes nothing else, so it needs no lock. */

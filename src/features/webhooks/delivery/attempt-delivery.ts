@@ -25,8 +25,9 @@ let userAgent: string | undefined;
 async function bodyOf(services: Services, delivery: DeliveryRow): Promise<string> {
   const data: AnyData = JSON.parse(delivery.data);
   for (const file of fileObjectsIn(data)) {
-    const isStillPublic = file.isPublic && (await findFile(services.db, file.fileId))?.is_public === 1;
-    Object.assign(file, freshUrl(services, file.fileId, isStillPublic));
+    const stored = await findFile(services.db, file.fileId);
+    const isStillPublic = file.isPublic && stored?.is_public === 1;
+    Object.assign(file, freshUrl(services, stored ?? { id: file.fileId }, isStillPublic));
   }
   return JSON.stringify({
     id: delivery.event_id,

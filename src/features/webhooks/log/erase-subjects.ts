@@ -1,16 +1,18 @@
-/** Takes what was deleted out of the delivery log. A delivery that is still owed keeps it until it has ended. */
+/** Takes what was deleted out of the delivery log. A delivery that is still owed keeps it until it has ended, except in an erasure. */
 import { sql } from 'kysely';
-import { HOUR } from '../../../platform/clock.ts';
+import { HOUR, MINUTE } from '../../../platform/clock.ts';
 import { BATCH_SIZE, inBatches } from '../../../platform/database/batches.ts';
 import { toJson } from '../../../platform/database/codec.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import { prepared } from '../../../platform/database/prepared.ts';
 import type { MentionRow } from '../../../platform/database/tables/webhooks.ts';
 import type { Services } from '../../../platform/services.ts';
-import { type AnyData, eraseSubject } from '../event-data.ts';
+import { type AnyData, eraseSubject, NOT_RESENT_ONCE_ERASED } from '../event-data.ts';
 
 /** Long enough to look into a delivery that went wrong, and well within the day that is promised. */
 const ERASE_AFTER_MS = 6 * HOUR;
+/** How long an erasure waits for a delivery's first attempt. */
+const FIRST_ATTEMPT_MS = MINUTE;
 
 const markSubject = prepared((db, { id, at }: { id: string; at: number }) =>
   db.query
@@ -81,10 +83,8 @@ const postponeMention = prepared((db, key: MentionKey & { at: number }) =>
   db.query.updateTable('webhook_mentions').set({ erase_at: key.at }).where(isMention(key)),
 );
 
-/** False if the delivery is still owed. */
-async function eraseMention(tx: Transaction, { delivery_id: id, subject_id }: MentionKey): Promise<boolean> {
-  const [delivery] = await markErased(tx, { id });
-  if (delivery === undefined) return false;
+async function eraseMention(tx: Transaction, key: MentionKey, delivery: { data: string }): Promise<void> {
+  const { delivery_id: id, subject_id } = key;
   const data: AnyData = JSON.parse(delivery.data);
   eraseSubject(data, subject_id);
   await replaceData(tx, { id, data: JSON.stringify(data) });
@@ -93,7 +93,7 @@ async function eraseMention(tx: Transaction, { delivery_id: id, subject_id }: Me
     eraseSubject(body.data, subject_id);
     await replaceBody(tx, { id, number, body: JSON.stringify(body) });
   }
-  return true;
+  await dropMention(tx, key);
 }
 
 export function eraseDueMentions({ db, clock }: Services): Promise<void> {
@@ -106,9 +106,57 @@ export function eraseDueMentions({ db, clock }: Services): Promise<void> {
       .limit(BATCH_SIZE)
       .execute();
     for (const key of due) {
-      if (await eraseMention(tx, key)) await dropMention(tx, key);
+      const [ended] = await markErased(tx, { id: key.delivery_id });
+      if (ended) await eraseMention(tx, key, ended);
       else await postponeMention(tx, { ...key, at: now + ERASE_AFTER_MS });
     }
     return due.length;
   });
+}
+
+/**
+ * For an erasure, which cannot wait a day for an endpoint that is down: a delivery gets its first attempt whole, and
+ * any retry goes out with ids alone. Resolves to the subjects that have to wait for an attempt to end.
+ */
+export async function eraseFromWebhookLogNow(
+  { clock }: Services,
+  tx: Transaction,
+  subjectIds: string[],
+): Promise<Set<string>> {
+  const now = clock.now();
+  const waiting = new Set<string>();
+  if (subjectIds.length === 0) return waiting;
+  const mentions = tx.query.selectFrom('webhook_mentions').select(['delivery_id', 'subject_id']);
+  for (const key of await mentions.where('subject_id', 'in', subjectIds).orderBy('delivery_id').execute()) {
+    const delivery = await tx.query
+      .selectFrom('webhook_deliveries')
+      .selectAll()
+      .where('id', '=', key.delivery_id)
+      .$if(tx.kind === 'postgres', (query) => query.forUpdate())
+      .executeTakeFirst();
+    if (delivery === undefined) continue;
+    const { id, type, next_attempt_at: dueAt, attempt_count: attempts } = delivery;
+    const isUnderWay = delivery.leased_by !== null && dueAt !== null && dueAt > now;
+    const isNew = dueAt !== null && attempts === 0 && Math.abs(now - delivery.created_at) < FIRST_ATTEMPT_MS;
+    if (isUnderWay || isNew) {
+      waiting.add(key.subject_id);
+      continue;
+    }
+    const givenUp = {
+      status: attempts === 0 ? 'skipped' : 'failed',
+      next_attempt_at: null,
+      ended_at: now,
+    } as const;
+    await tx.query
+      .updateTable('webhook_deliveries')
+      .set({
+        is_erased: 1,
+        leased_by: null,
+        ...(dueAt !== null && NOT_RESENT_ONCE_ERASED.includes(type) && givenUp),
+      })
+      .where('id', '=', id)
+      .execute();
+    await eraseMention(tx, key, delivery);
+  }
+  return waiting;
 }

@@ -1,5 +1,5 @@
 import type { Role } from '../../../contract/roles.ts';
-import type { Flag, Time } from '../codec.ts';
+import type { Flag, Json, Time } from '../codec.ts';
 
 export interface UserRow {
   id: string;
@@ -23,6 +23,22 @@ export interface InvitationRow {
   inviter_id: string | null;
   created_at: Time;
   expires_at: Time;
+}
+
+export interface AccessTokenRow {
+  id: string;
+  workspace_id: string;
+  /** Null for the command line. */
+  maker_id: string | null;
+  name: string;
+  prefix: string;
+  secret_hash: string;
+  role: Role;
+  /** Null for the whole workspace. */
+  project_ids: Json<string[]> | null;
+  created_at: Time;
+  last_used_at: Time | null;
+  expires_at: Time | null;
 }
 
 /** better-auth reads the first three, as its user, account and session. */
@@ -53,4 +69,6 @@ export interface AccountTables {
   memberships: { workspace_id: string; user_id: string; role: Role; created_at: Time };
   /** Kept until it is accepted or revoked, or for 30 days after it expires. */
   invitations: InvitationRow;
+  /** Kept until it is revoked or its maker leaves, or for 30 days after it expires. */
+  access_tokens: AccessTokenRow;
 }

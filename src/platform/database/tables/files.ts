@@ -67,12 +67,22 @@ export interface ArchiveSelectionRow {
   id: string;
   file_ids: Json<string[]>;
   folder_ids: Json<string[]>;
+  /** The projects that they were found in. Null means any of the workspace. */
+  project_ids: Json<string[]> | null;
   created_at: Time;
+}
+
+/** One pair of a stored file's metadata, to find the file by. */
+export interface FileMetadataRow {
+  pair_hash: string;
+  file_created_at: Time;
+  file_id: string;
 }
 
 export interface FileTables {
   archive_selections: ArchiveSelectionRow;
   files: FileRow;
+  file_metadata: FileMetadataRow;
   folders: FolderRow;
   thumbnails: ThumbnailRow;
 }

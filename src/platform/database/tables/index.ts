@@ -1,4 +1,5 @@
 import type { AccountTables } from './accounts.ts';
+import type { ErasureTables } from './erasures.ts';
 import type { FileTables } from './files.ts';
 import type { IntakeTables } from './intakes.ts';
 import type { PlatformTables } from './platform.ts';
@@ -14,6 +15,7 @@ export type Tables = PlatformTables &
   WorkspaceTables &
   UploadTables &
   FileTables &
+  ErasureTables &
   AccountTables &
   WebhookTables &
   IntakeTables;

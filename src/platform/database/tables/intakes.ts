@@ -55,6 +55,7 @@ export interface IntakeRow {
   reply_to: string | null;
   /** Null for none. */
   reminders: Json<Reminders> | null;
+  /** Empty if it was made by an access token that belongs to no person. */
   created_by: string;
   /** Erased ones included. */
   submission_count: number;

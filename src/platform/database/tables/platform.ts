@@ -14,7 +14,7 @@ export interface PlatformTables {
     failures: number;
   };
   /** The evidence that a blob may be removed. A row goes with its blob. */
-  blob_removals: { key: string; remove_after: Time };
+  blob_removals: { key: string; remove_after: Time; created_at: Time };
   /** While there is one, no blob is removed. */
   blob_holds: { id: string; expires_at: Time };
   /** One row for each use of a rate limit, kept until it leaves its window. */

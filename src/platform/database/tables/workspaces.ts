@@ -22,6 +22,8 @@ export interface ProjectRow {
   public_cache_seconds: number;
   image_presets: Json<ImagePresets> | null;
   strip_public_images: Flag;
+  /** 0 if never. Expiring URLs carry this value, and stop working when it rises. */
+  urls_revoked_at: Time;
   created_at: Time;
   updated_at: Time;
   deleted_at: Time | null;
