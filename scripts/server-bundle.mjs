@@ -7,10 +7,17 @@ export function serverBundle(folder) {
   return {
     entryPoints: {
       program: 'src/cli/program.ts',
+      decoder: 'src/features/media/decoder/main.ts',
+      'watchdog-thread': 'src/features/media/decoder/watchdog-thread.ts',
       'hash-thread': 'src/platform/spool/hash-thread.ts',
       'scan-thread': 'src/platform/scanner/builtin/scan-thread.ts',
       'vacuum-thread': 'src/platform/database/sqlite/vacuum-thread.ts',
+      pdfium: 'node_modules/@hyzyla/pdfium/dist/pdfium.wasm',
+      MediaInfoModule: 'node_modules/mediainfo.js/dist/MediaInfoModule.wasm',
     },
+    // Its default build for bundlers runs only in browsers.
+    alias: { 'mediainfo.js': './node_modules/mediainfo.js/dist/esm/index.js' },
+    loader: { '.wasm': 'copy' },
     outdir: `${folder}/server`,
     bundle: true,
     splitting: true,

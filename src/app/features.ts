@@ -4,6 +4,7 @@ import { audit } from '../features/audit/index.ts';
 import { erasures } from '../features/erasures/index.ts';
 import { files } from '../features/files/index.ts';
 import { intakes } from '../features/intakes/index.ts';
+import { media } from '../features/media/index.ts';
 import { projects } from '../features/projects/index.ts';
 import { uploads } from '../features/uploads/index.ts';
 import { usage } from '../features/usage/index.ts';
@@ -16,6 +17,7 @@ export const FEATURES: readonly Feature[] = [
   uploads,
   files,
   erasures,
+  media,
   webhooks,
   usage,
   apiKeys,

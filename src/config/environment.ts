@@ -27,6 +27,11 @@ export class Environment {
     );
   }
 
+  /** The variables of these names as they are, to hand on to another program. */
+  matching(names: RegExp): Variables {
+    return Object.fromEntries(Object.entries(this.#variables).filter(([name]) => names.test(name)));
+  }
+
   /** Variables that look like ours and that nothing has asked for: most likely misspelt. */
   unknownNames(): string[] {
     return Object.keys(this.#variables).filter(

@@ -43,6 +43,16 @@ export const byteSize: Reader<number> = {
   read: parseByteSize,
 };
 
+export function mebibytesOrMore(least: number): Reader<number> {
+  return {
+    expected: `a size of at least ${least}MiB, such as 2GiB`,
+    read(text) {
+      const bytes = parseByteSize(text);
+      return bytes !== undefined && bytes >= least * 1024 ** 2 ? bytes : undefined;
+    },
+  };
+}
+
 export const listenHost: Reader<string> = {
   expected: 'an address or host name with no port, such as 127.0.0.1 or 0.0.0.0',
   read(text) {

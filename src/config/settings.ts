@@ -5,6 +5,8 @@ import { readDatabaseUrl } from './database-url.ts';
 import { Environment, type Variables } from './environment.ts';
 import * as readers from './setting-readers.ts';
 
+const DECODER_VARIABLES = /^(?:PATH|HOME|TMPDIR|TEMP|SYSTEMROOT|LD_LIBRARY_PATH|XDG_\w+|FONTCONFIG_\w+)$/i;
+
 export interface S3Settings {
   bucket: string;
   endpoint?: string;
@@ -32,6 +34,13 @@ export interface Settings {
   s3: S3Settings | undefined;
   clamd: readers.ClamdAddress | undefined;
   blocklistPath: string | undefined;
+  /** For all of one process's decoders together. */
+  decoderMemory: number;
+  decoderSeconds: number;
+  /** What a decoder's process gets of ours: enough to find programs and fonts, and no secret. */
+  decoderEnvironment: Variables;
+  imageCacheBytes: number;
+  ffmpeg: string | undefined;
   smtpUrl: string | undefined;
   mailFrom: string;
   webhookAllowedRanges: string[];
@@ -69,6 +78,11 @@ export function readSettings(variables: Variables = process.env): Settings {
     s3: readS3Settings(env),
     clamd: env.get('STOWAGE_CLAMD', readers.clamdAddress),
     blocklistPath: env.get('STOWAGE_BLOCKLIST', readers.anyText),
+    decoderMemory: env.get('STOWAGE_DECODER_MEMORY', readers.mebibytesOrMore(512)) ?? 1024 ** 3,
+    decoderSeconds: env.get('STOWAGE_DECODER_SECONDS', readers.wholeNumber(1, 3600)) ?? 30,
+    decoderEnvironment: env.matching(DECODER_VARIABLES),
+    imageCacheBytes: env.get('STOWAGE_IMAGE_CACHE_BYTES', readers.mebibytesOrMore(1)) ?? 10 * 1024 ** 3,
+    ffmpeg: env.get('STOWAGE_FFMPEG', readers.anyText),
     smtpUrl: env.get(
       'STOWAGE_SMTP_URL',
       readers.serviceUrl('smtp://user:password@host:587?requireTLS=true', 'smtp:', 'smtps:'),

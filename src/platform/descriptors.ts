@@ -1,11 +1,10 @@
-/** Two things do lasting harm when they run out of file descriptors halfway, so they check for enough first. */
+/** Starting a thread or a process does lasting harm if descriptors run out halfway, so it checks for enough first. */
 import { closeSync, openSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { devNull } from 'node:os';
 import { Worker, type WorkerOptions } from 'node:worker_threads';
 
 /** Throws `EMFILE` unless this many more files can be open at once. */
-function checkDescriptors(count = 16): void {
+export function checkDescriptors(count = 16): void {
   const descriptor = openSync(devNull, 'r');
   try {
     if (count > 1) checkDescriptors(count - 1);
@@ -18,13 +17,4 @@ function checkDescriptors(count = 16): void {
 export function startWorker(url: URL, options: WorkerOptions): Worker {
   checkDescriptors();
   return new Worker(url, options);
-}
-
-/**
- * Loads a package that is installed beside the bundle. Node remembers a package.json that it could not open as
- * missing. The load is synchronous, so that no new connection takes the descriptors after the check.
- */
-export function loadNativePackage<Exports>(name: string): Exports {
-  checkDescriptors();
-  return createRequire(import.meta.url)(name);
 }

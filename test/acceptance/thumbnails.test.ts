@@ -1,6 +1,6 @@
 import sharp from 'sharp';
 import { beforeAll, expect, test } from 'vitest';
-import { fixtureFor, jpeg, noise, png } from '../fixtures/index.ts';
+import { fixtureFor, jpeg, png } from '../fixtures/index.ts';
 import { expectError, send } from '../support/client.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
 import { Library } from '../support/library.ts';
@@ -79,7 +79,7 @@ test.each(['jpeg', 'png', 'webp', 'gif', 'avif'] as const)(
   },
 );
 
-test.each(['txt', 'pdf', 'svg', 'heic', 'bmp'] as const)('a .%s has none', async (extension) => {
+test.each(['txt', 'mp3', 'mp4', 'psd'] as const)('a .%s has none', async (extension) => {
   const { file } = await owner.client.upload(`a.${extension}`, fixtureFor(extension), { isPublic: true });
   for (const reply of [
     await access(file.fileId),
@@ -90,24 +90,12 @@ test.each(['txt', 'pdf', 'svg', 'heic', 'bmp'] as const)('a .%s has none', async
   }
 });
 
-test('a damaged or enormous image is a 400, and its original is still served', async () => {
-  const whole = await sharp(noise(300 * 300 * 3, 1), { raw: { width: 300, height: 300, channels: 3 } })
-    .jpeg()
-    .toBuffer();
-  const enormous = await sharp({ create: { width: 8100, height: 8000, channels: 3, background: '#000' } })
-    .jpeg({ optimiseCoding: false })
-    .toBuffer();
-  for (const content of [whole.subarray(0, whole.length / 2), enormous]) {
-    const { file } = await owner.client.upload('a.jpg', content, { isPublic: true });
-    expectError(
-      await send(`${file.url}?variant=thumb_160`),
-      400,
-      'VALIDATION_ERROR',
-      /damaged, or too large/,
-    );
-    expectError(await access(file.fileId), 400, 'VALIDATION_ERROR', /damaged, or too large/);
-    expect((await send(file.url)).bytes.equals(content)).toBe(true);
-  }
+test('a damaged image is a 400, and its original is still served', async () => {
+  const content = jpeg.subarray(0, 100);
+  const { file } = await owner.client.upload('a.jpg', content, { isPublic: true });
+  for (const reply of [await send(`${file.url}?variant=thumb_160`), await access(file.fileId)])
+    expectError(reply, 400, 'VALIDATION_ERROR', /no thumbnail. It is damaged/);
+  expect((await send(file.url)).bytes).toEqual(content);
 });
 
 test('the dashboard redirects to a signed thumbnail', async () => {

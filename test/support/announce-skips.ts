@@ -4,6 +4,7 @@ const NEEDS = [
   { programs: ['postgres', 'minio', 'clamd'], tests: 'the tests on PostgreSQL, S3 and ClamAV' },
   { programs: ['chromium', 'chromium-headless-shell'], tests: 'the browser tests' },
   { programs: ['nginx'], tests: 'the proxy tests' },
+  { programs: ['ffmpeg', 'exiftool', 'heif-enc'], tests: 'the tests of videos, HEIC and locations' },
   { programs: ['strace'], tests: 'the system-call traces' },
 ];
 

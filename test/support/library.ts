@@ -111,11 +111,11 @@ export class Library {
     return unzip((await send(body.archive.url)).bytes);
   }
 
-  /** The keys of the blobs that its files and their thumbnails hold now. */
+  /** The keys of the blobs that its files and their pictures hold now. */
   async blobKeys(): Promise<string[]> {
     const mine = `from files where project_id = '${this.projectId}'`;
     const rows = await this.owner.stowage.sql(
-      `select blob_key ${mine} union all select blob_key from thumbnails where file_id in (select id ${mine})`,
+      `select blob_key ${mine} union all select blob_key from derivatives where file_id in (select id ${mine})`,
     );
     return rows.flatMap((row) => (row.blob_key as string | null) ?? []);
   }

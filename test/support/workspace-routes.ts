@@ -113,6 +113,8 @@ export const SAMPLES: Sample[] = [
   { route: 'GET /files/ids', role: 'viewer', query: 'folderId=:folderId' },
   { route: 'GET /files/:fileId', role: 'viewer' },
   { route: 'GET /files/:fileId/access', role: 'viewer' },
+  { route: 'GET /files/:fileId/info', role: 'viewer' },
+  { route: 'POST /files/with-location', role: 'viewer', body: { fileIds: [':fileId'] } },
   { route: 'GET /files/:fileId/thumbnail', role: 'viewer' },
   { route: 'POST /files/archive', role: 'viewer', body: { fileIds: [':fileId'] } },
   { route: 'POST /files/archive', role: 'viewer', body: { folderId: ':folderId' } },

@@ -1,6 +1,6 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import { ApiError } from '../../contract/errors.ts';
-import { PROCESS_LARGE, PROCESS_SMALL } from '../../features/uploads/index.ts';
+import { PROCESSING_JOBS } from '../../features/uploads/index.ts';
 import { webhookBacklog } from '../../features/webhooks/index.ts';
 import { bearerToken } from '../../platform/http/bearer-token.ts';
 import { isSameSecret } from '../../platform/signing/signer.ts';
@@ -62,7 +62,7 @@ export function createPrometheusEndpoint(token: string): MetricsEndpoint {
 
     mount(app, services) {
       const { queue, spool, log } = services;
-      const queueNames = new Set([PROCESS_SMALL.name, PROCESS_LARGE.name]);
+      const queueNames = new Set(PROCESSING_JOBS.map(({ name }) => name));
       const measureQueues = async (): Promise<void> => {
         const depths = await queue.depths();
         for (const { name } of depths) queueNames.add(name);

@@ -8,7 +8,7 @@ import {
   putBlob,
 } from '../../platform/blobs/blob-store.ts';
 import type { Executor } from '../../platform/database/database.ts';
-import { dataTables, snapshotRows } from './snapshots.ts';
+import { CACHE_TABLES, dataTables, snapshotRows } from './snapshots.ts';
 import type { Progress } from './storage.ts';
 
 const BLOBS_AT_ONCE = 8;
@@ -34,8 +34,8 @@ export function referringTables(snapshot: Executor): Promise<string[]> {
   return dataTables(snapshot, 'blob_key');
 }
 
-async function* references(snapshot: Executor): AsyncGenerator<BlobReference> {
-  for (const table of await referringTables(snapshot)) {
+async function* references(snapshot: Executor, tables: string[]): AsyncGenerator<BlobReference> {
+  for (const table of tables) {
     for await (const rows of snapshotRows<ReferringRow>(snapshot, table)) {
       for (const { id, blob_key: key, size_bytes: size, sha256 } of rows) {
         if (key !== null) yield { key, size, sha256, table, id };
@@ -44,9 +44,9 @@ async function* references(snapshot: Executor): AsyncGenerator<BlobReference> {
   }
 }
 
-async function countReferences(snapshot: Executor): Promise<number> {
+async function countReferences(snapshot: Executor, tables: string[]): Promise<number> {
   let total = 0;
-  for (const table of await referringTables(snapshot)) {
+  for (const table of tables) {
     const { rows } = await sql<{
       blobs: number;
     }>`select count(blob_key) as blobs from ${sql.table(table)}`.execute(snapshot.query);
@@ -73,12 +73,13 @@ export async function* readChecked(
 /** Runs `visit` on every blob that the snapshot refers to, a few at once. A faulty blob is noted; an outage ends it. */
 export async function visitBlobs(
   snapshot: Executor,
-  { step, progress }: { step: string; progress: Progress },
+  { step, progress, except = [] }: { step: string; progress: Progress; except?: string[] },
   visit: (blob: BlobReference) => Promise<void>,
 ): Promise<BlobFaults & { blobs: number; bytes: number }> {
-  const total = await countReferences(snapshot);
+  const tables = (await referringTables(snapshot)).filter((table) => !except.includes(table));
+  const total = await countReferences(snapshot, tables);
   const result = { blobs: 0, bytes: 0, missing: [] as BlobReference[], damaged: [] as BlobReference[] };
-  const remaining = references(snapshot);
+  const remaining = references(snapshot, tables);
   const lanes = Array.from({ length: BLOBS_AT_ONCE }, async () => {
     for await (const blob of remaining) {
       await visit(blob).catch((error: unknown) => {
@@ -101,11 +102,15 @@ export async function copyBlobs(
   { from, to, progress }: { from: BlobStore; to: BlobStore; progress: Progress },
 ): Promise<BlobFaults & { blobs: number; bytes: number; copied: number }> {
   let copied = 0;
-  const result = await visitBlobs(snapshot, { step: 'Copying blobs', progress }, async (blob) => {
-    if ((await to.stat(blob.key))?.size === blob.size) return;
-    await putBlob(to, blob.key, readChecked(from, blob));
-    copied++;
-  });
+  const result = await visitBlobs(
+    snapshot,
+    { step: 'Copying blobs', progress, except: CACHE_TABLES },
+    async (blob) => {
+      if ((await to.stat(blob.key))?.size === blob.size) return;
+      await putBlob(to, blob.key, readChecked(from, blob));
+      copied++;
+    },
+  );
   return { ...result, copied };
 }
 

@@ -19,6 +19,9 @@ import type { Progress, Storage } from './storage.ts';
 /** They describe one running installation, not its data. Jobs are made again from the rows that owe them. */
 const NOT_CARRIED_OVER = ['migrations', 'jobs', 'blob_holds'];
 
+/** What these hold is made again when it is missing, so a backup leaves out their blobs, and a restore their rows. */
+export const CACHE_TABLES = ['derivatives'];
+
 type Row = Record<string, Parameter>;
 
 /** A place for a working snapshot, private, and removed by `closers`. Not in the spool, which a server may sweep. */
@@ -112,6 +115,7 @@ export async function loadSnapshot(
     for (const [done, table] of tables.entries()) {
       progress('Loading tables', done, tables.length);
       await sql`delete from ${sql.table(table)}`.execute(tx.query);
+      if (CACHE_TABLES.includes(table)) continue;
       for await (const rows of snapshotRows(snapshot, table)) {
         await insertRows(tx, table, rows);
         count += rows.length;

@@ -15,7 +15,7 @@ import {
   unreferencedBlobs,
   visitBlobs,
 } from './blob-references.ts';
-import { scratchSnapshotPath, takeSnapshot } from './snapshots.ts';
+import { CACHE_TABLES, scratchSnapshotPath, takeSnapshot } from './snapshots.ts';
 import { openStorage, type Progress } from './storage.ts';
 
 /** A blob is stored a moment before its row commits, and removed a moment after. */
@@ -80,7 +80,7 @@ export function verify(
     }
     return {
       ...found,
-      missing: found.missing.filter(({ key }) => referred.has(key)),
+      missing: found.missing.filter(({ key, table }) => referred.has(key) && !CACHE_TABLES.includes(table)),
       unreferenced,
       pruned: prunable.length,
     };

@@ -1,5 +1,6 @@
 // Written out, because these routes are mostly headers and raw bytes, and may be mounted in another process.
 import type { ErrorCode } from '../../contract/errors.ts';
+import { imageParameters } from '../../contract/images.ts';
 import { errorBody } from '../../contract/schemas/common.ts';
 import { VARIANTS } from '../../contract/schemas/files.ts';
 import { storedBytes } from '../../contract/schemas/uploads.ts';
@@ -83,11 +84,14 @@ function uploadOperations(schemas: JsonSchemas, error: Schema): Operations {
   return { '/v1/upload/{token}': { put }, '/v1/resumable/{token}': { head, patch } };
 }
 
-function downloadOperations(error: Schema): Operations {
+function downloadOperations(schemas: JsonSchemas, error: Schema): Operations {
   const parameters = [
     required('path', 'fileId', { type: 'string', format: 'uuid' }),
     optional('query', 'variant', { type: 'string', enum: [...VARIANTS], default: 'original' }),
     optional('query', 'download', { type: 'string', enum: ['true', 'false'], default: 'false' }),
+    ...Object.entries(schemas.convert(imageParameters, 'input').properties ?? {}).map(([name, schema]) =>
+      optional('query', name, schema as Schema),
+    ),
     optional('header', 'Range', TEXT, 'One range, such as `bytes=0-1023`.'),
     optional('header', 'If-Range', TEXT),
     optional('header', 'If-Match', TEXT),
@@ -122,8 +126,8 @@ function downloadOperations(error: Schema): Operations {
     operationId: 'downloadPublicFile',
     summary: 'Download a public file',
     description:
-      "The `publicUrl` of a file. It may be cached for the project's `publicCacheSeconds`, five minutes by default.",
-    parameters,
+      "The `publicUrl` of a file. It may be cached for the project's `publicCacheSeconds`, five minutes by default. A `preset`, or a `width` alone, needs no signature. The access route signs any other image parameters.",
+    parameters: [...parameters, optional('query', 'signature', TEXT)],
     responses,
   };
   return { '/v1/files/{fileId}': { get: signed }, '/v1/public/{fileId}': { get: open } };
@@ -131,7 +135,7 @@ function downloadOperations(error: Schema): Operations {
 
 export function edgeOperations(cdnUrl: string, schemas: JsonSchemas): Operations {
   const error = schemas.convert(errorBody, 'output');
-  const operations = { ...uploadOperations(schemas, error), ...downloadOperations(error) };
+  const operations = { ...uploadOperations(schemas, error), ...downloadOperations(schemas, error) };
   for (const operation of Object.values(operations).flatMap(Object.values)) {
     Object.assign(operation, { tags: ['File bytes'], servers: [{ url: cdnUrl }], security: [] });
   }

@@ -43,6 +43,12 @@ export type FileChange = z.output<typeof fileChange>;
 export const fileSelection = z.object({ fileIds });
 export const bulkChange = fileChange.omit({ name: true, expected: true }).extend({ fileIds });
 
+export const locatedFiles = z.object({
+  fileIds: z.array(id),
+  exposedIds: z.array(id).describe('Those of them whose public URL would give the location away.'),
+});
+export type LocatedFiles = z.output<typeof locatedFiles>;
+
 export const thumbnailQuery = z.object({
   variant: z.enum(VARIANTS).exclude(['original']).default('thumb_320'),
 });

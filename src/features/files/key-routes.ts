@@ -1,11 +1,12 @@
 import * as z from 'zod';
+import { infoReply } from '../../contract/images.ts';
 import { success } from '../../contract/schemas/common.ts';
 import { access, accessQuery, fileParams, fileRecord } from '../../contract/schemas/files.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
-import { accessTo } from './downloads/download-urls.ts';
-import { variantOf } from './downloads/variants.ts';
+import { accessTo } from './downloads/grant-access.ts';
 import { deleteFile } from './library/delete-files.ts';
+import { infoOf } from './library/file-info.ts';
 import { getFile } from './library/file-queries.ts';
 import { toFileRecord } from './library/file-shapes.ts';
 
@@ -42,9 +43,25 @@ export function keyRoutes(routes: Routes, services: Services): void {
     },
     async ({ apiKey, params, query }) => {
       const file = await getFile(services.db, apiKey, params.fileId);
-      await variantOf(services, file, query.variant);
-      return { access: accessTo(services, file, query) };
+      return { access: await accessTo(services, file, query) };
     },
+  );
+
+  routes.get(
+    '/files/:fileId/info',
+    {
+      config: { keyPermissions: ['files.read'] },
+      schema: {
+        ...about,
+        operationId: 'getFileInfo',
+        summary: "Get a file's dimensions, placeholder, pages or duration",
+        description: 'It is worked out on first use, and kept. A file that tells nothing gives `{}`.',
+        response: { 200: infoReply },
+      },
+    },
+    async ({ apiKey, params }) => ({
+      info: await infoOf(services, await getFile(services.db, apiKey, params.fileId)),
+    }),
   );
 
   routes.delete(

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import * as wire from '../../contract/dashboard/files.ts';
+import { infoReply } from '../../contract/images.ts';
 import { counted, id, pageOf, success } from '../../contract/schemas/common.ts';
 import { access, accessQuery, fileRecord, fileParams as params } from '../../contract/schemas/files.ts';
 import type { Routes } from '../../platform/http/routes.ts';
@@ -8,7 +9,8 @@ import { grantArchive } from './downloads/archives.ts';
 import { folderRoutes } from './folders/folder-routes.ts';
 import { changeFiles } from './library/change-files.ts';
 import { deleteFiles } from './library/delete-files.ts';
-import { getFile, type StoredFile } from './library/file-queries.ts';
+import { filesWithLocation, infoOf } from './library/file-info.ts';
+import { getFile, getFiles, type StoredFile } from './library/file-queries.ts';
 import { toFileRecord } from './library/file-shapes.ts';
 import { countFiles, listFileIds, listFiles } from './library/list-files.ts';
 import { grantAccess, THUMBNAIL_URL_SECONDS, thumbnailUrl } from './library/member-access.ts';
@@ -101,7 +103,7 @@ function readRoutes(routes: Routes, services: Services): void {
         tags,
         operationId: 'getWorkspaceFileAccess',
         summary: 'Get a download URL',
-        description: 'As with an API key. The audit log records who was given the original.',
+        description: 'As with an API key. The audit log records who was given any but a thumbnail.',
         params,
         querystring: accessQuery,
         response: { 200: z.object({ access }) },
@@ -110,6 +112,39 @@ function readRoutes(routes: Routes, services: Services): void {
     async ({ member, params, query }) => ({
       access: await grantAccess(services, member, params.fileId, query),
     }),
+  );
+
+  routes.get(
+    '/files/:fileId/info',
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'getWorkspaceFileInfo',
+        summary: "Get a file's dimensions, placeholder, pages or duration",
+        params,
+        response: { 200: infoReply },
+      },
+    },
+    async ({ member, params }) => ({
+      info: await infoOf(services, await getFile(services.db, member, params.fileId)),
+    }),
+  );
+
+  routes.post(
+    '/files/with-location',
+    {
+      config: { ...config, perProject: true },
+      schema: {
+        tags,
+        operationId: 'findFilesWithLocation',
+        summary: 'Find which of up to 200 files say where they were taken',
+        body: wire.fileSelection,
+        response: { 200: wire.locatedFiles },
+      },
+    },
+    async ({ member, body }) =>
+      filesWithLocation(services, await getFiles(services.db, member, body.fileIds)),
   );
 
   // An address that never changes, so that a page can put it in an image and the browser can keep it.

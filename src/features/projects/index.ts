@@ -17,9 +17,11 @@ export {
   latestUrlEpoch,
   listProjects,
   projectNames,
+  projectSetting,
   projectsWithRetention,
-  publicCacheSecondsOf,
   retentionDaysOf,
+  type UploadRules,
+  uploadRulesOf,
   urlEpochOf,
   workspaceIdOf,
 } from './project-queries.ts';

@@ -20,46 +20,63 @@ const selectProject = prepared((db, { id }: { id: string }) =>
 const selectOwner = prepared((db, { id }: { id: string }) =>
   db.query
     .selectFrom('projects')
-    .select(['workspace_id', 'extra_extensions'])
+    .select(['workspace_id', 'extra_extensions', 'image_presets'])
     .where('id', '=', id)
     .where('deleted_at', 'is', null),
 );
+
+function rulesIn(row: Pick<ProjectRow, 'extra_extensions' | 'image_presets'>): UploadRules {
+  return {
+    extraExtensions: row.extra_extensions ? fromJson(row.extra_extensions) : [],
+    imagePresets: row.image_presets ? fromJson(row.image_presets) : {},
+  };
+}
 
 export function toProject(row: ProjectRow): Project {
   return {
     id: row.id,
     workspaceId: row.workspace_id,
     name: row.name,
-    extraExtensions: row.extra_extensions ? fromJson(row.extra_extensions) : [],
+    ...rulesIn(row),
     uploadCorsOrigins: fromJson(row.cors_origins),
     retentionDays: row.retention_days,
     publicCacheSeconds: row.public_cache_seconds,
-    imagePresets: row.image_presets ? fromJson(row.image_presets) : {},
     stripPublicImages: row.strip_public_images === 1,
     createdAt: isoTime(row.created_at),
     updatedAt: isoTime(row.updated_at),
   };
 }
 
+export type UploadRules = Pick<Project, 'extraExtensions' | 'imagePresets'>;
+
 /** Undefined unless the project exists, undeleted, within the scope. */
+export async function uploadRulesOf(
+  db: Executor,
+  scope: Scope,
+  id: string,
+): Promise<UploadRules | undefined> {
+  const [row] = await selectOwner(db, { id });
+  return row && inScope(scope, { workspace_id: row.workspace_id, project_id: id }) ? rulesIn(row) : undefined;
+}
+
 export async function extraExtensionsOf(
   db: Executor,
   scope: Scope,
   id: string,
 ): Promise<string[] | undefined> {
-  const [row] = await selectOwner(db, { id });
-  if (row === undefined || !inScope(scope, { workspace_id: row.workspace_id, project_id: id }))
-    return undefined;
-  return row.extra_extensions ? fromJson(row.extra_extensions) : [];
+  return (await uploadRulesOf(db, scope, id))?.extraExtensions;
 }
 
 export async function hasProject(db: Executor, scope: Scope, id: string): Promise<boolean> {
-  return (await extraExtensionsOf(db, scope, id)) !== undefined;
+  return (await uploadRulesOf(db, scope, id)) !== undefined;
 }
 
 /** For another feature's query, whose `column` holds a project's id. */
-export function publicCacheSecondsOf(column: `${string}.project_id`): RawBuilder<number> {
-  return sql`(select public_cache_seconds from projects where projects.id = ${sql.ref(column)})`;
+export function projectSetting(
+  setting: 'public_cache_seconds' | 'strip_public_images',
+  column: `${string}.project_id`,
+): RawBuilder<number> {
+  return sql`(select ${sql.ref(setting)} from projects where projects.id = ${sql.ref(column)})`;
 }
 
 /** Likewise. An expiring URL carries this value, and stops working when it rises. */

@@ -1,13 +1,13 @@
 import type { Feature } from '../../platform/feature.ts';
 import { keyRoutes } from './key-routes.ts';
-import { enqueueAllProcessing, PROCESS_LARGE, PROCESS_SMALL } from './process/jobs.ts';
+import { enqueueAllProcessing, PROCESSING_JOBS } from './process/jobs.ts';
 import { checkCanProcess, processUpload } from './process/process-upload.ts';
 import { putRoutes } from './receive/put.ts';
 import { tusRoutes } from './receive/tus.ts';
 import { purgeProjectSessions, sessionSchedules } from './sessions/sweeps.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
-export { PROCESS_LARGE, PROCESS_SMALL } from './process/jobs.ts';
+export { PROCESSING_JOBS } from './process/jobs.ts';
 export {
   cancelSession,
   completeUpload,
@@ -28,7 +28,7 @@ export const uploads: Feature = {
   },
   work(services) {
     const options = { checkReady: () => checkCanProcess(services) };
-    for (const job of [PROCESS_SMALL, PROCESS_LARGE])
+    for (const job of PROCESSING_JOBS)
       services.queue.work(job, ({ uploadId }) => processUpload(services, uploadId), options);
     for (const schedule of sessionSchedules(services)) services.queue.schedule(schedule);
   },

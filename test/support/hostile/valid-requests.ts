@@ -72,6 +72,7 @@ export async function keyAndEdgeRequests(owner: Dashboard): Promise<Record<strin
     'GET /api/v1/public/whoami': () => ({ headers }),
     'GET /api/v1/files/:fileId': () => ({ headers, params: { fileId } }),
     'GET /api/v1/files/:fileId/access': () => ({ headers, params: { fileId } }),
+    'GET /api/v1/files/:fileId/info': () => ({ headers, params: { fileId } }),
     'PUT /v1/upload/:token': async () => ({ ...(await put()), bytes: 'hello' }),
     'OPTIONS /v1/upload/:token': put,
     'HEAD /v1/resumable/:token': tus,

@@ -1,33 +1,65 @@
 import { ApiError } from '../../../contract/errors.ts';
-import type { Access, AccessQuery, Variant } from '../../../contract/schemas/files.ts';
+import { IMAGE_PARAMETER_NAMES, type ImageParameters, imageQuery } from '../../../contract/images.ts';
+import type { Variant } from '../../../contract/schemas/files.ts';
 import type { Services } from '../../../platform/services.ts';
+import type { Presentation } from './pictures.ts';
 
 const PURPOSE = 'download-url';
+const PUBLIC_PURPOSE = 'public-picture';
 
-export interface Presentation {
-  variant: Variant;
-  download: boolean;
+const AS_STORED: Presentation = { variant: 'original', download: false };
+
+type Query = Record<string, unknown>;
+
+/** What a URL grants, and the image parameters in it that no signature covers. */
+export type Grant = Presentation & { unsigned?: Query };
+
+/** The image parameters among others, always in one order. Undefined if there are none. */
+export function imagePartOf<All extends Partial<Record<keyof ImageParameters, unknown>>>(
+  all: All,
+): Pick<All, keyof ImageParameters> | undefined {
+  const names = IMAGE_PARAMETER_NAMES.filter((name) => all[name] !== undefined);
+  if (names.length === 0) return undefined;
+  return Object.fromEntries(names.map((name) => [name, all[name]])) as Pick<All, keyof ImageParameters>;
 }
 
-export const AS_STORED: Presentation = { variant: 'original', download: false };
-
-function queryOf({ variant, download }: Presentation): string[] {
-  return [...(variant === 'original' ? [] : [`variant=${variant}`]), ...(download ? ['download=true'] : [])];
+function pairsOf(image: object = {}): string[] {
+  return Object.entries(image).map(([name, value]) => `${name}=${encodeURIComponent(String(value))}`);
 }
 
-function signedText(
-  fileId: string,
-  expires: string,
-  variant: string,
-  download: string,
-  epoch: unknown,
-): string {
-  return [fileId, expires, variant, download, ...(epoch ? [epoch] : [])].join('\n');
+function queryOf({ variant, download, image }: Presentation): string[] {
+  return [
+    ...(variant === 'original' ? [] : [`variant=${variant}`]),
+    ...pairsOf(image),
+    ...(download ? ['download=true'] : []),
+  ];
 }
 
-export function publicUrl({ settings }: Services, fileId: string, presentation = AS_STORED): string {
-  const query = queryOf(presentation).join('&');
-  return `${settings.cdnUrl}/v1/public/${fileId}${query && `?${query}`}`;
+/** Each part is escaped, so that none can pose as an image parameter. */
+function signedText(fileId: string, parts: unknown[], image: object | undefined): string {
+  const escaped = parts.filter((part) => part !== undefined).map((part) => encodeURIComponent(String(part)));
+  return [fileId, ...escaped, ...pairsOf(image)].join('\n');
+}
+
+function isSigned({ signer }: Services, purpose: string, text: string, { signature }: Query): boolean {
+  return typeof signature === 'string' && signer.verify(purpose, text, signature);
+}
+
+/** It never expires, and ends when the file is no longer public. */
+export function publicUrl({ settings, signer }: Services, fileId: string, presentation = AS_STORED): string {
+  const { image } = presentation;
+  const pairs = queryOf(presentation);
+  if (image && image.preset === undefined)
+    pairs.push(`signature=${signer.sign(PUBLIC_PURPOSE, signedText(fileId, [], image))}`);
+  return `${settings.cdnUrl}/v1/public/${fileId}${pairs.length > 0 ? `?${pairs.join('&')}` : ''}`;
+}
+
+export function readPublicUrl(services: Services, fileId: string, query: Query): Grant {
+  const asked = { variant: query.variant as Variant, download: query.download === 'true' };
+  const given = imagePartOf(query);
+  return given && isSigned(services, PUBLIC_PURPOSE, signedText(fileId, [], given), query)
+    ? { ...asked, image: imageQuery.parse(given) }
+    : { ...asked, unsigned: given };
 }
 
 /** Made of the id alone, so that it outlasts a rename or a move. */
@@ -38,10 +70,10 @@ export function signedUrl(
   presentation = AS_STORED,
 ): { url: string; expiresAt: number } {
   const expires = Math.floor(clock.now() / 1000) + seconds;
-  const { variant, download } = presentation;
+  const { variant, download, image } = presentation;
   const signature = signer.sign(
     PURPOSE,
-    signedText(fileId, String(expires), variant, String(download), epoch),
+    signedText(fileId, [expires, variant, download, epoch || undefined], image),
   );
   const query = [
     ...queryOf(presentation),
@@ -53,19 +85,14 @@ export function signedUrl(
 }
 
 /** Refuses a URL that we did not sign or that has lapsed. */
-export function checkSignature(
-  { signer, clock }: Services,
-  purpose: string,
-  text: string,
-  { expires, signature }: Record<string, unknown>,
-): void {
-  if (typeof signature !== 'string' || !signer.verify(purpose, text, signature)) {
+export function checkSignature(services: Services, purpose: string, text: string, query: Query): void {
+  if (!isSigned(services, purpose, text, query)) {
     throw new ApiError(
       'FORBIDDEN',
       'The signature of this URL is missing or wrong. Use the URL exactly as it was given.',
     );
   }
-  if (Number(expires) * 1000 <= clock.now())
+  if (Number(query.expires) * 1000 <= services.clock.now())
     throw new ApiError('EXPIRED', 'This download URL has expired. Ask for a new one.');
 }
 
@@ -78,35 +105,14 @@ export function checkNotRevoked({ epoch = 0 }: Record<string, unknown>, present:
     );
 }
 
-/** What a signed URL grants. */
-export function verifySignedUrl(
-  services: Services,
-  fileId: string,
-  query: Record<string, unknown>,
-): Presentation {
+export function verifySignedUrl(services: Services, fileId: string, query: Query): Grant {
   const { expires, variant = 'original', download = 'false' } = query;
-  const text = signedText(fileId, String(expires), String(variant), String(download), query.epoch);
-  checkSignature(services, PURPOSE, text, query);
-  return {
-    variant: String(variant) as Variant,
-    download: String(download) === 'true',
-  };
-}
-
-export function accessTo(
-  services: Services,
-  file: { id: string; is_public: number; url_epoch: number },
-  query: AccessQuery,
-): Access {
-  const presentation = { variant: query.variant, download: query.download === 'true' };
-  if (file.is_public) {
-    return {
-      url: publicUrl(services, file.id, presentation),
-      accessType: 'cdn_public',
-      expiresIn: null,
-      ...presentation,
-    };
-  }
-  const { url } = signedUrl(services, file, query.expiresIn, presentation);
-  return { url, accessType: 'cdn', expiresIn: query.expiresIn, ...presentation };
+  const asked = { variant: String(variant) as Variant, download: String(download) === 'true' };
+  const textWith = (image?: Query): string =>
+    signedText(fileId, [String(expires), variant, download, query.epoch], image);
+  const given = imagePartOf(query);
+  // Parameters may have been added to a URL that was signed without any.
+  const signed = given && isSigned(services, PURPOSE, textWith(given), query) ? given : undefined;
+  checkSignature(services, PURPOSE, textWith(signed), query);
+  return signed ? { ...asked, image: imageQuery.parse(signed) } : { ...asked, unsigned: given };
 }

@@ -1,15 +1,16 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import * as z from 'zod';
 import { notFound } from '../../../contract/errors.ts';
 import { accessQuery, fileParams } from '../../../contract/schemas/files.ts';
 import type { Routes } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
-import { findFile, findPublicFile } from '../library/file-queries.ts';
+import { findFile, findPublicFile, type StoredFile } from '../library/file-queries.ts';
 import { sendArchive } from './archives.ts';
 import { deadLinkPage, wantsPage } from './dead-link-page.ts';
 import { READ_FROM_ANYWHERE } from './download-headers.ts';
-import { checkNotRevoked, verifySignedUrl } from './download-urls.ts';
-import { serveFile } from './serve-file.ts';
-import { variantOf } from './variants.ts';
+import { checkNotRevoked, type Grant, readPublicUrl, verifySignedUrl } from './download-urls.ts';
+import { recipeOf, unsignedImage, withPicture } from './pictures.ts';
+import { type Servable, serveFile } from './serve-file.ts';
 
 const PREFLIGHT = {
   'access-control-allow-methods': 'GET, HEAD',
@@ -18,6 +19,26 @@ const PREFLIGHT = {
 };
 
 export function edgeRoutes(routes: Routes, services: Services): void {
+  async function present(
+    request: FastifyRequest,
+    reply: FastifyReply,
+    file: StoredFile,
+    { variant, download, image, unsigned }: Grant,
+    { isPublicUrl, strips, cacheControl }: { isPublicUrl: boolean; strips?: boolean; cacheControl: string },
+  ): Promise<void> {
+    const wanted = {
+      variant,
+      download,
+      image: image ?? unsignedImage(services, file, unsigned, { isPublicUrl }),
+    };
+    const recipe = await recipeOf(services, file, wanted, { accept: request.headers.accept, strips });
+    const options = { download, cacheControl, followsAccept: recipe?.format === 'auto' };
+    const serve = (content: Servable): Promise<void> => serveFile(services, request, reply, content, options);
+    await (recipe
+      ? withPicture(services, file, { recipe, variant }, serve)
+      : serve(file as StoredFile & Servable));
+  }
+
   routes.addHook('onSend', (request, reply, payload, done) => {
     // So that a page can read why a download was refused, too.
     reply.headers(READ_FROM_ANYWHERE);
@@ -30,19 +51,12 @@ export function edgeRoutes(routes: Routes, services: Services): void {
     schema: { tags: ['CDN'], summary: 'Download a file by its signed URL', params: fileParams },
     async handler(request, reply) {
       const { fileId } = request.params;
-      const { variant, download } = verifySignedUrl(
-        services,
-        fileId,
-        request.query as Record<string, unknown>,
-      );
+      const grant = verifySignedUrl(services, fileId, request.query as Record<string, unknown>);
       const file = await findFile(services.db, fileId);
       if (file === undefined) throw notFound('file');
       checkNotRevoked(request.query as Record<string, unknown>, file.url_epoch);
-      await serveFile(services, request, reply, await variantOf(services, file, variant), {
-        download,
-        // A browser asks again each time, so that a deletion holds at once.
-        cacheControl: 'private, no-cache',
-      });
+      // A browser asks again each time, so that a deletion holds at once.
+      await present(request, reply, file, grant, { isPublicUrl: false, cacheControl: 'private, no-cache' });
     },
   });
 
@@ -53,13 +67,17 @@ export function edgeRoutes(routes: Routes, services: Services): void {
       tags: ['CDN'],
       summary: 'Download a public file',
       params: fileParams,
-      querystring: z.object({ variant: accessQuery.shape.variant, download: accessQuery.shape.download }),
+      querystring: z.looseObject({
+        variant: accessQuery.shape.variant,
+        download: accessQuery.shape.download,
+      }),
     },
     async handler(request, reply) {
       const file = await findPublicFile(services.db, request.params.fileId);
       if (file === undefined) throw notFound('file');
-      await serveFile(services, request, reply, await variantOf(services, file, request.query.variant), {
-        download: request.query.download === 'true',
+      await present(request, reply, file, readPublicUrl(services, file.id, request.query), {
+        isPublicUrl: true,
+        strips: file.strips_images === 1,
         cacheControl: `public, max-age=${file.cache_seconds}`,
       });
     },

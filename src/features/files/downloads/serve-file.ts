@@ -5,7 +5,7 @@ import { sendBlob } from '../../../platform/http/send-blob.ts';
 import type { Services } from '../../../platform/services.ts';
 import { contentHeaders, type NamedContent, READ_FROM_ANYWHERE } from './download-headers.ts';
 
-/** A file, or a thumbnail of one. */
+/** A file, or a picture made from one. */
 export interface Servable extends NamedContent {
   blob_key: string;
   size_bytes: number;
@@ -18,11 +18,20 @@ export async function serveFile(
   request: FastifyRequest,
   reply: FastifyReply,
   file: Servable,
-  { download, cacheControl }: { download: boolean; cacheControl: string },
+  {
+    download,
+    cacheControl,
+    followsAccept,
+  }: { download: boolean; cacheControl: string; followsAccept: boolean },
 ): Promise<void> {
   const size = file.size_bytes;
   const etag = `"${file.sha256}"`;
-  const validators = { ...READ_FROM_ANYWHERE, etag, 'cache-control': cacheControl };
+  const validators = {
+    ...READ_FROM_ANYWHERE,
+    etag,
+    'cache-control': cacheControl,
+    ...(followsAccept && { vary: 'Accept' }),
+  };
   // Unlike If-None-Match, it is never met by a weak tag.
   const required = request.headers['if-match']?.split(',').map((tag) => tag.trim());
   if (required && !required.includes(etag) && !required.includes('*')) {

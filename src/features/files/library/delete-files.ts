@@ -4,8 +4,8 @@ import { BATCH_SIZE, inBatches } from '../../../platform/database/batches.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
 import type { Actor, Scope } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
+import { dropDerivatives } from '../../media/index.ts';
 import { countRemovals } from '../../usage/index.ts';
-import { dropThumbnails } from '../thumbnails/stored-thumbnails.ts';
 import { auditFiles } from './audit-files.ts';
 import { getFile, getFiles, lockFiles, storedFiles } from './file-queries.ts';
 import { eventOrigin, pathOf } from './file-shapes.ts';
@@ -53,7 +53,7 @@ export async function removeFiles(
   }
   await removeBlobsLater(services, tx, [
     ...removed.map((file) => file.blob_key),
-    ...(await dropThumbnails(tx, removed)),
+    ...(await dropDerivatives(tx, removed)),
   ]);
   // Last, because every upload to the project waits on this row until the commit.
   await countRemovals(tx, removed);

@@ -5,7 +5,7 @@ import { prepared } from '../../../platform/database/prepared.ts';
 import type { FileRow } from '../../../platform/database/tables/files.ts';
 import type { Tables } from '../../../platform/database/tables/index.ts';
 import { inScope, type Scope } from '../../../platform/http/routes.ts';
-import { isLiveProject, publicCacheSecondsOf, urlEpochOf } from '../../projects/index.ts';
+import { isLiveProject, projectSetting, urlEpochOf } from '../../projects/index.ts';
 
 export type StoredFile = FileRow;
 
@@ -41,7 +41,8 @@ export async function findFile(db: Executor, id: string): Promise<FoundFile | un
 
 const selectPublicFile = prepared((db, { id }: { id: string }) =>
   storedFiles(db)
-    .select(publicCacheSecondsOf('files.project_id').as('cache_seconds'))
+    .select(projectSetting('public_cache_seconds', 'files.project_id').as('cache_seconds'))
+    .select(projectSetting('strip_public_images', 'files.project_id').as('strips_images'))
     .where('files.id', '=', id)
     .where(isLiveProject('files.project_id')),
 );
@@ -49,7 +50,7 @@ const selectPublicFile = prepared((db, { id }: { id: string }) =>
 export async function findPublicFile(
   db: Executor,
   id: string,
-): Promise<(StoredFile & { cache_seconds: number }) | undefined> {
+): Promise<(StoredFile & { cache_seconds: number; strips_images: number }) | undefined> {
   return (await selectPublicFile(db, { id })).find((file) => file.is_public);
 }
 

@@ -1,8 +1,9 @@
 import type { Access, AccessQuery, Variant } from '../../../contract/schemas/files.ts';
 import type { Actor, Scope } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
-import { accessTo, signedUrl } from '../downloads/download-urls.ts';
-import { checkHasVariant, variantOf } from '../downloads/variants.ts';
+import { signedUrl } from '../downloads/download-urls.ts';
+import { accessTo } from '../downloads/grant-access.ts';
+import { checkCanPresent } from '../downloads/pictures.ts';
 import { auditFiles } from './audit-files.ts';
 import { getFile } from './file-queries.ts';
 
@@ -16,7 +17,7 @@ export async function grantAccess(
   query: AccessQuery,
 ): Promise<Access> {
   const file = await getFile(services.db, actor, id);
-  await variantOf(services, file, query.variant);
+  const access = await accessTo(services, file, query);
   if (query.variant === 'original') {
     const entry =
       query.download === 'true'
@@ -24,7 +25,7 @@ export async function grantAccess(
         : { action: 'file.accessed', verb: 'Previewed or took a link to' };
     await auditFiles(services, services.db, actor, [file], entry);
   }
-  return accessTo(services, file, query);
+  return access;
 }
 
 /** Signed even for a public file, so that it still works once the file is private. */
@@ -35,6 +36,7 @@ export async function thumbnailUrl(
   variant: Variant,
 ): Promise<string> {
   const file = await getFile(services.db, scope, id);
-  checkHasVariant(file, variant);
-  return signedUrl(services, file, THUMBNAIL_URL_SECONDS, { variant, download: false }).url;
+  const presentation = { variant, download: false };
+  checkCanPresent(services, file, presentation);
+  return signedUrl(services, file, THUMBNAIL_URL_SECONDS, presentation).url;
 }

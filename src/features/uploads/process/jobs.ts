@@ -6,24 +6,30 @@ import type { Job } from '../../../platform/queue/queue.ts';
 import type { Services } from '../../../platform/services.ts';
 
 /** Large files have slots of their own, so that a small one never waits behind them. */
-export const PROCESS_SMALL: Job<{ uploadId: string }> = { name: 'process-small-upload', concurrency: 32 };
-export const PROCESS_LARGE: Job<{ uploadId: string }> = { name: 'process-large-upload', concurrency: 4 };
+const PROCESS_SMALL: Job<{ uploadId: string }> = { name: 'process-small-upload', concurrency: 32 };
+const PROCESS_LARGE: Job<{ uploadId: string }> = { name: 'process-large-upload', concurrency: 4 };
+/** So do uploads that will wait for a decoder. */
+const PROCESS_MEDIA: Job<{ uploadId: string }> = { name: 'process-media-upload', concurrency: 8 };
+export const PROCESSING_JOBS = [PROCESS_SMALL, PROCESS_LARGE, PROCESS_MEDIA];
 export const LARGE_BYTES = 2 * 1024 * 1024;
 const BACKLOG_MAX_AGE_MS = SECOND;
 
 export function enqueueProcessing(
   { queue }: Services,
   tx: Transaction,
-  session: Pick<SessionRow, 'id' | 'workspace_id' | 'size_bytes'>,
+  session: Pick<SessionRow, 'id' | 'workspace_id' | 'size_bytes' | 'transform' | 'wants_info'>,
 ): Promise<void> {
-  const job = session.size_bytes > LARGE_BYTES ? PROCESS_LARGE : PROCESS_SMALL;
+  const bySize = session.size_bytes > LARGE_BYTES ? PROCESS_LARGE : PROCESS_SMALL;
+  const job = session.transform !== null || session.wants_info ? PROCESS_MEDIA : bySize;
   return queue.enqueue(tx, job, { uploadId: session.id }, { group: session.workspace_id });
 }
 
 /** After a restore, which brings no jobs. */
 export async function enqueueAllProcessing(services: Services): Promise<void> {
   await services.db.transaction(async (tx) => {
-    const sessions = tx.query.selectFrom('upload_sessions').select(['id', 'workspace_id', 'size_bytes']);
+    const sessions = tx.query
+      .selectFrom('upload_sessions')
+      .select(['id', 'workspace_id', 'size_bytes', 'transform', 'wants_info']);
     for (const session of await sessions.where('queued_at', 'is not', null).execute())
       await enqueueProcessing(services, tx, session);
   });

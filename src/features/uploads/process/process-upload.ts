@@ -1,20 +1,29 @@
+import { abandonBlobs, commitBlobs, removeBlobsLater } from '../../../platform/blobs/blob-removal.ts';
 import { isLostBlob } from '../../../platform/blobs/blob-store.ts';
+import type { Transaction } from '../../../platform/database/database.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import { isOutage } from '../../../platform/failures.ts';
 import type { Services } from '../../../platform/services.ts';
-import { addFile, type ClearedUpload } from '../../files/index.ts';
+import { addFile } from '../../files/index.ts';
 import { hasProject } from '../../projects/index.ts';
+import { hasRoomToGrow } from '../sessions/admission.ts';
 import { findSession, lockSession } from '../sessions/queries.ts';
 import { erase, type Failure, fail, succeed } from '../sessions/transitions.ts';
 import { type Step, Upload } from './step.ts';
 import { joinParts } from './steps/join-parts.ts';
+import { analyze, transform } from './steps/media.ts';
 import { scan } from './steps/scan.ts';
 import { verify } from './steps/verify.ts';
 
 /** Every upload goes through these in order, and becomes a file unless one of them fails it. */
-const STEPS: Step[] = [joinParts, verify, scan];
+const STEPS: Step[] = [joinParts, verify, scan, transform, analyze];
 
 const MAX_ERRORS = 3;
+const NO_ROOM: Failure = {
+  kind: 'storage_error',
+  sentence:
+    "The transformed image is larger than the upload, and the workspace's storage has no room for it.",
+};
 
 /** The job. It may run twice, even at once: only a run whose bytes are still the PROCESSING session's ends it. */
 export async function processUpload(services: Services, uploadId: string): Promise<void> {
@@ -24,25 +33,49 @@ export async function processUpload(services: Services, uploadId: string): Promi
 
   const startedAt = performance.now();
   const upload = new Upload(services.blobs, found);
-  const failure = await runSteps(services, upload).catch((error: unknown) =>
-    giveUpOrRetry(services, found, error),
-  );
-  await db.transaction(async (tx) => {
+  const verdict = await runSteps(services, upload).catch(async (error: unknown) => {
+    await abandonBlobs(services, madeKeys(upload));
+    return giveUpOrRetry(services, found, error);
+  });
+  await commitBlobs(services, madeKeys(upload), async (tx) => {
     const session = await lockSession(tx, uploadId);
-    if (session?.status !== 'PROCESSING' || session.blob_key !== upload.session.blob_key) return;
-    if (!(await hasProject(tx, { workspaceId: session.workspace_id }, session.project_id))) {
-      await erase(services, tx, session);
-    } else if (failure) {
-      await fail(services, tx, session, failure);
-    } else {
-      await succeed(services, tx, session);
-      await addFile(services, tx, session as ClearedUpload, upload.facts);
-    }
+    if (session?.status !== 'PROCESSING' || session.blob_key !== upload.session.blob_key)
+      return removeBlobsLater(services, tx, madeKeys(upload));
+    upload.session = session;
+    const failure = await finish(services, tx, upload, verdict);
     tx.afterCommit(() => {
       metrics.processed(failure?.kind ?? 'completed', (performance.now() - startedAt) / 1000);
       if (failure) log.warn({ uploadId, kind: failure.kind }, 'An upload failed');
     });
   });
+}
+
+function madeKeys({ replacement }: Upload): string[] {
+  return replacement ? [replacement.blob_key] : [];
+}
+
+/** Ends the locked session, and removes whichever of its bytes no file takes over. */
+async function finish(
+  services: Services,
+  tx: Transaction,
+  upload: Upload,
+  verdict: Failure | undefined,
+): Promise<Failure | undefined> {
+  const { session, replacement } = upload;
+  const growth = replacement && !verdict ? replacement.size_bytes - session.size_bytes : 0;
+  const failure = (await hasRoomToGrow(tx, session, growth, services.clock.now())) ? verdict : NO_ROOM;
+  if (!(await hasProject(tx, { workspaceId: session.workspace_id }, session.project_id))) {
+    await erase(services, tx, session);
+  } else if (failure) {
+    await fail(services, tx, session, failure);
+  } else {
+    await succeed(services, tx, session);
+    if (replacement) await removeBlobsLater(services, tx, [session.blob_key]);
+    await addFile(services, tx, upload.whole, upload.facts);
+    return undefined;
+  }
+  await removeBlobsLater(services, tx, madeKeys(upload));
+  return failure;
 }
 
 /** Rejects while processing would only meet an outage. */

@@ -16,6 +16,7 @@ import { toApiError } from '../../../platform/http/error-replies.ts';
 import { isStorableText } from '../../../platform/http/json-body.ts';
 import type { RateLimitStatus } from '../../../platform/rate-limits/rate-limit.ts';
 import type { Services } from '../../../platform/services.ts';
+import type { UploadRules } from '../../projects/index.ts';
 import { checkCapacity, enqueueProcessing } from '../process/jobs.ts';
 import {
   admitUpload,
@@ -60,8 +61,8 @@ export async function receiveForm(
   await checkCapacity(services, uploader.workspaceId);
   const receive = (): ReturnType<typeof receiveForm> =>
     withForm(services, uploader, request, async (form) => {
-      const extraExtensions = await checkProject(services.db, uploader, form.fields.projectId);
-      const { stored, fault } = await storeUntilFault(services, uploader, form, extraExtensions);
+      const rules = await checkProject(services.db, uploader, form.fields.projectId);
+      const { stored, fault } = await storeUntilFault(services, uploader, form, rules);
       const keys = stored.map(({ bytes }) => bytes.blob_key);
       const admitted = await commitBlobs(services, keys, (tx) =>
         admitUntilRefused(services, tx, { uploader, idempotencyKey, form, stored }),
@@ -86,12 +87,12 @@ async function storeUntilFault(
   services: Services,
   uploader: Uploader,
   { fields, files }: Form,
-  extraExtensions: string[],
+  rules: UploadRules,
 ): Promise<{ stored: StoredFile[]; fault?: ApiError }> {
   const stored: StoredFile[] = [];
   try {
     for (const file of files) {
-      const upload = declareFile(uploader, fields, file, extraExtensions);
+      const upload = declareFile(uploader, fields, file, rules);
       const bytes = await describe(file, {
         ...upload.name,
         correct_type: toFlag(upload.correctType ?? false),
@@ -117,20 +118,16 @@ function declareFile(
   uploader: Uploader,
   fields: DirectFields,
   file: FormFile,
-  extraExtensions: string[],
+  rules: UploadRules,
 ): DeclaredUpload {
   const filename = fields.filename ?? file.filename ?? '';
   const sentType = file.contentType ?? GENERIC_TYPE;
   if (sentType.length > MAX_TYPE_LENGTH || !isStorableText(sentType))
     throw invalid('contentType', `The Content-Type of "${filename}" is not a media type.`);
-  const { extension } = parseFileName(filename, { ...fields, extraExtensions, contentType: sentType });
+  const { extension } = parseFileName(filename, { ...fields, ...rules, contentType: sentType });
   // Tools such as curl declare the generic type for whatever they do not know.
   const contentType = isGenericType(sentType) ? fileTypeOf(extension).mime : sentType;
-  const upload = declareUpload(
-    uploader,
-    { ...fields, filename, contentType, size: file.size },
-    extraExtensions,
-  );
+  const upload = declareUpload(uploader, { ...fields, filename, contentType, size: file.size }, rules);
   if (file.size === 0)
     throw invalid('file', `"${upload.name.name}" is empty. An empty file cannot be uploaded.`);
   return upload;

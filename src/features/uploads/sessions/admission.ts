@@ -4,7 +4,7 @@ import { exactBytes } from '../../../contract/byte-sizes.ts';
 import { ApiError, invalid } from '../../../contract/errors.ts';
 import { checkDeclaredType, type FileName, parseFileName } from '../../../contract/file-names.ts';
 import { fileTypeOf } from '../../../contract/file-types.ts';
-import type { ImageParameters } from '../../../contract/images.ts';
+import { type ImageParameters, isImage } from '../../../contract/images.ts';
 import type { Limits } from '../../../contract/plans.ts';
 import type { Metadata, UploadSource } from '../../../contract/schemas/files.ts';
 import { MINUTE, SECOND } from '../../../platform/clock.ts';
@@ -17,8 +17,10 @@ import { newId } from '../../../platform/ids.ts';
 import { type RateLimitStatus, rateLimitHeaders } from '../../../platform/rate-limits/rate-limit.ts';
 import { rateLimitStatus, takeRate } from '../../../platform/rate-limits/shared-window.ts';
 import type { Services } from '../../../platform/services.ts';
-import { extraExtensionsOf } from '../../projects/index.ts';
+import { fillPreset } from '../../media/index.ts';
+import { type UploadRules, uploadRulesOf } from '../../projects/index.ts';
 import { countAttempt, monthStart, type QuotaUse, quotaRefusal, usedQuota } from '../../usage/index.ts';
+import { getWorkspace } from '../../workspaces/index.ts';
 import { insertSession } from './queries.ts';
 import { isLiveSql } from './states.ts';
 
@@ -58,9 +60,9 @@ export function tooLarge(limits: Limits, field: string): ApiError {
 export function declareUpload(
   { limits }: Uploader,
   request: UploadRequest,
-  extraExtensions: string[],
+  { extraExtensions, imagePresets }: UploadRules,
 ): DeclaredUpload {
-  const { filename, contentType, correctType } = request;
+  const { filename, contentType, correctType, transform } = request;
   const name = parseFileName(filename, { extraExtensions, contentType, correctType });
   if (!correctType) {
     if (contentType === undefined)
@@ -71,13 +73,21 @@ export function declareUpload(
     checkDeclaredType(name.extension, contentType);
   }
   if (request.size > limits.maxFileSize) throw tooLarge(limits, 'size');
-  return { ...request, name };
+  if (transform && !isImage(name.extension))
+    throw invalid(
+      'transform',
+      `A .${name.extension} file is not an image that can be transformed. Leave transform out.`,
+    );
+  return { ...request, name, transform: transform && fillPreset(transform, imagePresets) };
 }
 
-/** Resolves to the project's `extraExtensions`. */
-export async function checkProject(db: Executor, uploader: Uploader, projectId: string): Promise<string[]> {
-  const extraExtensions = await extraExtensionsOf(db, uploader, projectId);
-  if (extraExtensions) return extraExtensions;
+export async function checkProject(
+  db: Executor,
+  uploader: Uploader,
+  projectId: string,
+): Promise<UploadRules> {
+  const rules = await uploadRulesOf(db, uploader, projectId);
+  if (rules) return rules;
   throw new ApiError(
     'FORBIDDEN',
     `The project ${projectId} is outside your scope. Check projectId against GET /public/whoami.`,
@@ -113,6 +123,22 @@ export async function overQuota(
   await tx.lock(`workspace:${workspaceId}`);
   const [use] = await selectQuotaUse(tx, { workspaceId, projectId, month: monthStart(now), now });
   return use && quotaRefusal(limits, use, { size, via }, now);
+}
+
+/** Whether the workspace's storage has room for this much more than a live session has reserved. */
+export async function hasRoomToGrow(
+  tx: Transaction,
+  session: SessionRow,
+  bytes: number,
+  now: number,
+): Promise<boolean> {
+  if (bytes <= 0) return true;
+  const { workspace_id: workspaceId, project_id: projectId } = session;
+  const { storageBytes } = (await getWorkspace(tx, workspaceId)).limits;
+  if (storageBytes === null) return true;
+  await tx.lock(`workspace:${workspaceId}`);
+  const [use] = await selectQuotaUse(tx, { workspaceId, projectId, month: monthStart(now), now });
+  return use === undefined || use.storedBytes + use.reservedBytes + bytes <= storageBytes;
 }
 
 /**

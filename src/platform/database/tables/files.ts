@@ -1,6 +1,6 @@
 import type { FileCategory } from '../../../contract/file-types.ts';
 import type { FileInfo } from '../../../contract/images.ts';
-import type { Metadata, UploadSource, Variant } from '../../../contract/schemas/files.ts';
+import type { Metadata, UploadSource } from '../../../contract/schemas/files.ts';
 import type { Flag, Json, Time } from '../codec.ts';
 import type { NameKeys } from '../name-keys.ts';
 
@@ -52,16 +52,6 @@ export interface FolderRow extends NameKeys {
 
 export type FolderProgress = [among: 'files' | 'folders', sortName: string, id: string];
 
-/** The blob's columns are null when the image could not be decoded. */
-export interface ThumbnailRow {
-  file_id: string;
-  variant: Variant;
-  blob_key: string | null;
-  size_bytes: number | null;
-  sha256: string | null;
-  created_at: Time;
-}
-
 /** What a ZIP was asked to hold, since a URL has no room for so many ids. Kept for an hour. */
 export interface ArchiveSelectionRow {
   id: string;
@@ -84,5 +74,4 @@ export interface FileTables {
   files: FileRow;
   file_metadata: FileMetadataRow;
   folders: FolderRow;
-  thumbnails: ThumbnailRow;
 }

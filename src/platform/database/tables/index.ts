@@ -2,6 +2,7 @@ import type { AccountTables } from './accounts.ts';
 import type { ErasureTables } from './erasures.ts';
 import type { FileTables } from './files.ts';
 import type { IntakeTables } from './intakes.ts';
+import type { MediaTables } from './media.ts';
 import type { PlatformTables } from './platform.ts';
 import type { UploadTables } from './uploads.ts';
 import type { WebhookTables } from './webhooks.ts';
@@ -16,6 +17,7 @@ export type Tables = PlatformTables &
   UploadTables &
   FileTables &
   ErasureTables &
+  MediaTables &
   AccountTables &
   WebhookTables &
   IntakeTables;

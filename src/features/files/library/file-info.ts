@@ -1,0 +1,53 @@
+import pLimit from 'p-limit';
+import type { LocatedFiles } from '../../../contract/dashboard/files.ts';
+import { type FileInfo, mediaKindOf } from '../../../contract/images.ts';
+import { fromJson, toJson } from '../../../platform/database/codec.ts';
+import type { Services } from '../../../platform/services.ts';
+import { analyze, describe } from '../../media/index.ts';
+import { getProject } from '../../projects/index.ts';
+import type { StoredFile } from './file-queries.ts';
+import { lendFile } from './lend-file.ts';
+
+const DESCRIBED_AT_ONCE = 4;
+
+/** Callers that ask about the same file meanwhile share the answer. */
+const underWay = new Map<string, Promise<FileInfo>>();
+
+/** Worked out on first use, and kept. */
+export async function infoOf(services: Services, file: StoredFile): Promise<FileInfo> {
+  if (file.info) return fromJson(file.info);
+  const info = underWay.get(file.id) ?? workOut(services, file).finally(() => underWay.delete(file.id));
+  underWay.set(file.id, info);
+  return info;
+}
+
+async function workOut(services: Services, file: StoredFile): Promise<FileInfo> {
+  const { info, isFinal } = await lendFile(services, file, (source) => analyze(services, source));
+  if (isFinal) {
+    await services.db.query
+      .updateTable('files')
+      .set({ info: toJson(info) })
+      .where('id', '=', file.id)
+      .where('deleted_at', 'is', null)
+      .execute();
+  }
+  return info;
+}
+
+/** The photos and videos that say where they were taken. It reads headers, and decodes nothing. */
+export async function filesWithLocation(services: Services, files: StoredFile[]): Promise<LocatedFiles> {
+  const hasLocation = async (file: StoredFile): Promise<boolean | undefined> => {
+    const kind = mediaKindOf(file.extension);
+    if (kind !== 'raster' && kind !== 'video') return false;
+    const known = file.info ? fromJson(file.info).hasLocation : undefined;
+    return known ?? (await lendFile(services, file, (source) => describe(services, source))).info.hasLocation;
+  };
+  const found = await pLimit(DESCRIBED_AT_ONCE).map(files, hasLocation);
+  const located: LocatedFiles = { fileIds: [], exposedIds: [] };
+  for (const { id, extension, workspace_id, project_id } of files.filter((_, at) => found[at])) {
+    const { stripPublicImages } = await getProject(services.db, { workspaceId: workspace_id }, project_id);
+    located.fileIds.push(id);
+    if (!stripPublicImages || mediaKindOf(extension) !== 'raster') located.exposedIds.push(id);
+  }
+  return located;
+}
