@@ -15,6 +15,9 @@ const MAY_IMPORT = {
 
 /** Settings throw and name these, and they import nothing of ours. */
 const OPEN_TO_CONFIG = ['src/platform/failures.ts', 'src/platform/logger.ts'];
+/** React is the application's own, and sdk/bundle.mjs bundles the rest. */
+const OPEN_TO_COMPONENTS = ['react', 'react-dom/client', 'thumbhash'];
+const COMPONENTS = /^sdk\/src\/(?:react\/|element\.ts$)/;
 const SPECIFIER = /(?:^(?:import|export)\s[^;'`]*?from\s+|^import\s+|\bimport\()'([^']+)'/gm;
 
 const layerOf = (path) => path.split('/')[path.startsWith('src/') ? 1 : 0];
@@ -51,6 +54,7 @@ function checkImport(file, specifier) {
   const layer = layerOf(file);
   if (!specifier.startsWith('.')) {
     if (specifier.startsWith('node:') && ['contract', 'web'].includes(layer)) return 'must run in a browser';
+    if (COMPONENTS.test(file) && OPEN_TO_COMPONENTS.includes(specifier)) return undefined;
     return layer === 'sdk' && !specifier.startsWith('node:') ? 'the SDK has no dependencies' : undefined;
   }
   const target = posix.join(posix.dirname(file), specifier);

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { join } from 'node:path';
 
 const BUILD_STAMP = 'dist/.fingerprint';
-const BUILD_INPUTS = ['src', 'web', 'sdk/src', 'scripts', 'package-lock.json'];
+const BUILD_INPUTS = ['src', 'web', 'sdk/src', 'sdk/bundle.mjs', 'scripts', 'package-lock.json'];
 
 function filesUnder(path) {
   if (!existsSync(path)) return [];

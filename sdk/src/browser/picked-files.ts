@@ -13,7 +13,7 @@ export function holdsFiles(transfer: DataTransfer | null): boolean {
   return transfer?.types.includes('Files') ?? false;
 }
 
-export function fromInput(list: FileList | null): Picked {
+export function fromInput(list: Iterable<File> | null | undefined): Picked {
   const files = [...(list ?? [])].map((file) => ({ file, path: file.webkitRelativePath || file.name }));
   return { files: files.filter(({ path }) => !CLUTTER.test(path)), emptyFolders: [], unreadable: [] };
 }
