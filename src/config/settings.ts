@@ -44,6 +44,8 @@ export interface Settings {
   smtpUrl: string | undefined;
   mailFrom: string;
   webhookAllowedRanges: string[];
+  fetchAllowedRanges: string[];
+  fetchTimeoutSeconds: number;
   metricsToken: string | undefined;
   logLevel: LogLevel;
   /** Things that work, but are probably not what the operator meant. */
@@ -89,6 +91,8 @@ export function readSettings(variables: Variables = process.env): Settings {
     ),
     mailFrom: env.get('STOWAGE_MAIL_FROM', readers.mailbox) ?? `Stowage <stowage@${publicHost}>`,
     webhookAllowedRanges: env.get('STOWAGE_WEBHOOK_ALLOW_CIDRS', readers.addressRanges) ?? [],
+    fetchAllowedRanges: env.get('STOWAGE_FETCH_ALLOW_CIDRS', readers.addressRanges) ?? [],
+    fetchTimeoutSeconds: env.get('STOWAGE_FETCH_TIMEOUT_SECONDS', readers.wholeNumber(1, 86_400)) ?? 600,
     metricsToken: env.get('STOWAGE_METRICS_TOKEN', readers.longSecret(16)),
     logLevel:
       env.get('STOWAGE_LOG_LEVEL', readers.oneOf(['debug', 'info', 'warn', 'error', 'silent'])) ?? 'info',

@@ -8,6 +8,7 @@ import { startLossyProxy } from '../sdk/lossy-proxy.ts';
 import { KIB, textOfSize } from '../sdk/samples.ts';
 import { BIN, environmentWith, runStowage } from '../support/command.ts';
 import { freePort } from '../support/services/free-port.ts';
+import { file, startSite } from '../support/site.ts';
 import { useStowage } from '../support/stowage.ts';
 import { sha256 } from '../support/values.ts';
 
@@ -200,4 +201,22 @@ test('deletes what it can, and exits with 1 for the rest', async () => {
     { fileId, status: 'deleted' },
   ]);
   expect(await record(fileId)).toBeUndefined();
+});
+
+test('upload has the server fetch URLs, beside files', async () => {
+  const { url } = await startSite({ '/b.txt': file() });
+  const { run } = await folderWith({ 'a.txt': 'hello' });
+  const { code, stdout } = await run([
+    'upload',
+    'a.txt',
+    `${url}/b.txt`,
+    `${url}/c.txt`,
+    '--folder',
+    'in',
+    '--json',
+  ]);
+  const [local, fetched, lost] = JSON.parse(stdout).files;
+  expect([code, local.status, fetched.source]).toEqual([1, 'completed', `${url}/b.txt`]);
+  expect(await record(fetched.fileId)).toMatchObject({ originalName: 'in/b.txt', sha256: sha256('hello') });
+  expect(lost.error.message).toMatch(/^fetch_failed: .*404/);
 });

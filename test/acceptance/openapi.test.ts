@@ -41,6 +41,7 @@ test('describes every key route with its permission, and every event', async () 
     'post /api/v1/uploads/complete files.write',
     'post /api/v1/uploads/direct files.write',
     'post /api/v1/uploads/session files.write',
+    'post /api/v1/uploads/url files.write',
   ]);
   expect(Object.keys(webhooks)).toEqual([...EVENT_TYPES, 'webhook.test']);
 });

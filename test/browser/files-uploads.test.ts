@@ -3,6 +3,7 @@ import type { Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
 import { eicar, jpeg, pdf } from '../fixtures/index.ts';
 import { expectAccessible, expectAccessibleEverywhere, hasBrowser } from '../support/browser.ts';
+import { heldFile, startSite } from '../support/site.ts';
 import { button, choose, expectItems, item, submit, useFilesPage } from './files-support.ts';
 
 /** Holds back the bytes of every file but those named "quick", until the function that it gives is called. */
@@ -30,6 +31,37 @@ describe.skipIf(!hasBrowser)('uploads on the Files page', () => {
   const SLOW = ['a.txt', 'b.txt', 'c.txt', 'inner/d.txt', 'inner/e.txt'];
   const folderOf = (name: string, paths: string[]) =>
     onDisk(Object.fromEntries(paths.map((path) => [`${name}/${path}`, path])))(name);
+
+  test('uploads from a URL into the open folder, through a reload, and says why one fails', async () => {
+    const held = heldFile();
+    const site = await startSite({ '/notes.txt': held.page });
+    const { page, library } = await open(['inbox/a.txt']);
+    await item(page, 'inbox').click();
+    await expectItems(page, ['a.txt']);
+    const dialog = page.getByRole('dialog');
+    const tray = page.getByRole('region', { name: 'Uploads' });
+    await button(page, 'From a URL').click();
+    await dialog.getByLabel('URL').fill('notes.txt');
+    await button(page, 'Upload').click();
+    await dialog.getByText('Give a whole URL').waitFor();
+    await dialog.getByLabel('URL').fill(` ${site.url}/notes.txt?token=s3cret `);
+    await expectAccessible(page);
+    await button(page, 'Upload').dblclick();
+    await tray.getByText('Fetching and scanning').waitFor();
+    expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain('s3cret');
+
+    await page.reload();
+    await tray.getByText('Fetching and scanning').waitFor();
+    held.finish();
+    await expectItems(page, ['a.txt', 'notes.txt']);
+    await button(page, 'From a URL').click();
+    await dialog.getByLabel('URL').fill(`${site.url}/gone`);
+    await dialog.getByLabel('Name').fill('report.pdf');
+    await submit(page, 'Upload');
+    await tray.getByText('1 file uploaded, 1 failed', { exact: true }).waitFor();
+    expect(await tray.textContent()).toMatch(/failednotes\.txt5 B.*report\.pdf.*answered 404/);
+    expect(await library.files()).toHaveLength(2);
+  });
 
   test('uploads files, says why others fail, and lists those until they are dismissed', async () => {
     const { page, library } = await open();

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Stowage, StowageError } from '../../sdk/src/index.ts';
-import { eicar } from '../fixtures/index.ts';
+import { eicar, jpeg } from '../fixtures/index.ts';
 import { freePort } from '../support/services/free-port.ts';
+import { file, startSite } from '../support/site.ts';
 import { useStowage } from '../support/stowage.ts';
 import { sha256 } from '../support/values.ts';
 import { KIB, textOfSize } from './samples.ts';
@@ -38,6 +39,41 @@ test.each([
   const sdk = connect();
   const file = await stored(sdk, await sdk.upload(...(await argumentsOf())));
   expect(file).toMatchObject({ name: 'notes.md', mimeType: 'text/markdown', sha256: sha256(small) });
+});
+
+test('uploads a Response, under the name that it gives or the one chosen', async () => {
+  const sdk = connect();
+  const site = await startSite({
+    '/my%20notes.md': file(small),
+    '/avatar': file(jpeg, { 'content-type': 'image/jpeg' }),
+    '/get': file(small, { 'content-disposition': 'attachment; filename="../a; b.md"' }),
+  });
+  const of = async (response, options?) => stored(sdk, await sdk.upload(await response, options));
+  const first = await of(fetch(`${site.url}/my notes.md?x=y.pdf`));
+  expect(first).toMatchObject({ name: 'my notes.md', sha256: sha256(small) });
+  expect((await of(fetch(`${site.url}/avatar`))).name).toBe('avatar.jpg');
+  expect((await of(fetch(`${site.url}/get`))).originalName).toBe('a; b.md');
+  const chosen = await of(new Response(small), { filename: '报告.md' });
+  expect((await of(sdk.download(chosen.id))).name).toBe('报告.md');
+
+  await expect(of(fetch(`${site.url}/gone.md`))).rejects.toThrow('the status 404');
+  const read = new Response('hello');
+  await read.text();
+  await expect(of(read)).rejects.toThrow('read already');
+});
+
+test('has the server fetch a URL', async () => {
+  const sdk = connect();
+  const site = await startSite({ '/notes.md': file(small) });
+  const options = { filename: 'imports/', metadata: { a: 'b' }, idempotencyKey: 'import-1' };
+  const accepted = await sdk.uploadFromUrl(new URL('/notes.md', site.url), options);
+  expect(await sdk.uploadFromUrl(`${site.url}/notes.md`, options)).toEqual(accepted);
+  expect(await stored(sdk, accepted)).toMatchObject({
+    originalName: 'imports/notes.md',
+    metadata: { a: 'b' },
+    sha256: sha256(small),
+  });
+  await expect(stored(sdk, await sdk.uploadFromUrl(site.url))).rejects.toThrow(/^fetch_failed: .*404/);
 });
 
 test('uploads a stream too long to hold in memory, with progress', async () => {

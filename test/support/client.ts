@@ -140,6 +140,17 @@ export class Client {
     return this.call('POST', '/uploads/direct', form, headers);
   }
 
+  fromUrl(url: string, fields: Record<string, unknown> = {}, headers?: Record<string, string>) {
+    return this.call('POST', '/uploads/url', { projectId: this.projectId, url, ...fields }, headers);
+  }
+
+  /** An upload from a URL, to its verdict. */
+  async uploadFromUrl(url: string, fields: Record<string, unknown> = {}) {
+    const reply = await this.fromUrl(url, fields);
+    expect(reply.status, reply.body.message).toBe(202);
+    return this.settled(reply.body.uploadId);
+  }
+
   /** Polls until the session has ended, and gives `{ session, file? }`. */
   async settled(uploadId: string, timeoutMs = 100_000) {
     const deadline = Date.now() + timeoutMs;

@@ -96,6 +96,7 @@ export const SAMPLES: Sample[] = [
   { route: 'DELETE /webhooks/:webhookId', role: 'admin' },
 
   { route: 'POST /uploads/session', role: 'member', body: { ...inProject, ...declared } },
+  { route: 'POST /uploads/url', role: 'member', body: { ...inProject, url: ':receiverUrl' } },
   { route: 'GET /uploads/session/:uploadId', role: 'member' },
   { route: 'POST /uploads/complete', role: 'member', body: { uploadId: ':sentUploadId' } },
   { route: 'DELETE /uploads/session/:uploadId', role: 'member' },

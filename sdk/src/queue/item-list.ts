@@ -88,7 +88,7 @@ export class ItemList<Item extends QueueItem<unknown, unknown>> {
     if (!this.#isStored(item)) {
       this.#erase(item.id);
     } else if (this.#storedIds.has(item.id) || this.#storedIds.size < MOST_STORED) {
-      if (item.file || item.state === 'removing') this.#holdLock();
+      if (item.file || item.isFromUrl || item.state === 'removing') this.#holdLock();
       const { file, retrying, isElsewhere, loaded, ...lasting } = item;
       withStorage((storage) => {
         storage.setItem(this.#prefix + item.id, JSON.stringify({ savedAt: Date.now(), item: lasting }));

@@ -51,7 +51,7 @@ export function verdictOn<Result>(
   if (status === 'COMPLETED') return { state: 'done', loaded: size, error: undefined, result };
   const reason = failureReason ?? 'cancelled: The upload was cancelled.';
   const [, code = 'UPLOAD_FAILED', message = reason] = /^(\w+): (.*)$/s.exec(reason) ?? [];
-  const isRefused = code === 'malware' || code === 'content_mismatch';
+  const isRefused = ['malware', 'content_mismatch', 'fetch_failed'].includes(code);
   const state = isRefused ? 'refused' : file ? 'failed' : 'interrupted';
   return { state, error: { code, message, result: failureResult }, session: undefined, loaded: 0 };
 }

@@ -52,6 +52,8 @@ export interface QueueItem<Target = unknown, Session = CreatedSession, Result = 
   retrying?: RetryNotice;
   /** Only in the page where it was picked. */
   file?: File;
+  /** The server fetches it, so no page has its bytes and its `size` is 0. */
+  isFromUrl?: boolean;
   /** Another open tab is in charge of it. */
   isElsewhere?: boolean;
   /** Equal for files with equal bytes. Known once it has been read. */

@@ -74,6 +74,13 @@ export class UploadQueue<
     void this.#readAll();
   }
 
+  /** Lists an upload from a URL that has been started, and waits for its verdict. */
+  follow(upload: { uploadId: string; fileId?: string; name: string; target: Target }): void {
+    const id = randomKey();
+    this.#list.save({ ...this.#list.newPlace(), ...upload, id, size: 0, state: 'checking', isFromUrl: true });
+    this.#notify();
+  }
+
   pause(ids: Ids): void {
     for (const item of this.#find(ids)) {
       if (item.isElsewhere || !isIn(item, 'waiting', 'uploading')) continue;

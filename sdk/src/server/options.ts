@@ -40,6 +40,11 @@ export interface SessionRequest extends FileOptions {
 
 export interface UploadOptions extends Partial<Omit<SessionRequest, 'size'>>, TransferOptions {}
 
+export interface UrlUploadOptions extends FileOptions, CreateOptions, Pick<SessionRequest, 'sha256'> {
+  /** Default: the name that the other server gives, corrected. One that ends in `/` only names the folder. */
+  filename?: string;
+}
+
 export interface AccessOptions extends CallOptions, ImageParameters {
   /** Seconds, from 60 to 604800. Default 300. */
   expiresIn?: number;

@@ -15,7 +15,7 @@ export interface Source {
   close(): Promise<void>;
 }
 
-function lastSegment(path: string): string {
+export function lastSegment(path: string): string {
   return path.split(/[\\/]/).at(-1) ?? path;
 }
 
@@ -95,5 +95,5 @@ export async function openSource(input: UploadInput, signal?: AbortSignal): Prom
     return blobSource(await blobOf(input));
   }
   if (Symbol.asyncIterator in Object(input)) return spool(input as AsyncIterable<Uint8Array>, signal);
-  throw new TypeError('Upload a path, a Blob, bytes or a stream.');
+  throw new TypeError('Upload a path, a Blob, bytes, a stream or a Response.');
 }

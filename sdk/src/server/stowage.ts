@@ -24,7 +24,9 @@ import type {
   SessionRequest,
   StowageOptions,
   UploadOptions,
+  UrlUploadOptions,
 } from './options.ts';
+import { fromResponse, isResponse } from './response.ts';
 import { nameOf, openSource, type UploadInput } from './source.ts';
 import { pollUntilReady, type WaitOptions } from './wait-until-ready.ts';
 
@@ -52,7 +54,8 @@ export class Stowage {
   }
 
   /** Creates a session, sends the bytes and completes it. Follow with `waitUntilReady`, or await the webhook. */
-  async upload(input: UploadInput, options: UploadOptions = {}): Promise<AcceptedUpload> {
+  async upload(input: UploadInput | Response, options: UploadOptions = {}): Promise<AcceptedUpload> {
+    if (isResponse(input)) return this.upload(...fromResponse(input, options));
     const { filename = nameOf(input), contentType = declaredTypeOf(filename, input), signal } = options;
     const source = await openSource(input, signal);
     const file = { filename, contentType, size: source.size };
@@ -72,6 +75,17 @@ export class Stowage {
     } finally {
       await source.close();
     }
+  }
+
+  /** Has the server fetch the file. It resolves before that: follow with `waitUntilReady`, or await the webhook. */
+  async uploadFromUrl(url: string | URL, options: UrlUploadOptions = {}): Promise<AcceptedUpload> {
+    const { filename, isPublic, metadata, sha256, correctType, analyze, transform, signal } = options;
+    const projectId = options.projectId ?? (await this.#defaultProject(signal));
+    return this.#api.call('POST', '/uploads/url', {
+      json: { projectId, url, filename, isPublic, metadata, sha256, correctType, analyze, transform },
+      idempotencyKey: options.idempotencyKey || randomKey(),
+      signal,
+    });
   }
 
   /** Gives the file once it has passed its checks. If it fails them, rejects with UPLOAD_FAILED and the reason. */

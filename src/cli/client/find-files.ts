@@ -11,10 +11,12 @@ export interface FindFlags extends NameRules {
 }
 
 export interface Found {
-  /** The path here. */
+  /** The path here, or the URL. */
   source: string;
   /** The name to store it under, with its folders. */
   filename: string;
+  /** Set when the server is to fetch it. Its `filename` is then empty. */
+  url?: string;
   /** Why it is left out on purpose. */
   skipped?: string;
   /** Why it cannot be read. */
@@ -64,6 +66,7 @@ export async function findFiles(paths: string[], flags: FindFlags): Promise<Foun
   const files: Found[] = [];
   for (const source of paths) {
     if (source === '-') files.push({ source, filename: '' });
+    else if (/^https?:\/\//i.test(source)) files.push({ source, url: source, filename: '' });
     else
       for await (const file of walk({ source, filename: basename(resolve(source)) }, flags, []))
         files.push(file);

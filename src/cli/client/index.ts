@@ -29,8 +29,8 @@ export function addClientCommands(program: Command): void {
       .option('--json', 'print the result as JSON')
       .addHelpText('after', SETTINGS_HELP);
 
-  command('upload', 'Upload files and folders, and wait until they are checked')
-    .argument('<paths...>', 'files and folders, or - for standard input')
+  command('upload', 'Upload files, folders and URLs, and wait until they are checked')
+    .argument('<paths...>', 'files, folders, URLs for the server to fetch, or - for standard input')
     .option('--project <id>', "the project (default: STOWAGE_PROJECT_ID, or the key's only project)")
     .option('--folder <path>', 'the folder to put them in')
     .option('--name <name>', 'another name for a single file; needed for standard input')

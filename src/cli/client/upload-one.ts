@@ -43,25 +43,27 @@ export async function uploadOne(
   if (skipped) return { source, status: 'skipped', reason: skipped };
   if (problem) return { source, status: 'failed', error: { code: 'UNREADABLE_FILE', message: problem } };
   const name = flags.name ?? found.filename;
-  const bar = bars.add(name);
+  const bar = bars.add(name || source);
   let ids: Pick<Outcome, 'uploadId' | 'fileId'> = {};
   try {
-    const { uploadId, fileId } = await stowage.upload(
-      source === '-' ? addAbortSignal(signal, process.stdin) : source,
-      {
-        filename: flags.folder ? `${flags.folder}/${name}` : name,
-        projectId: flags.project,
-        isPublic: flags.public,
-        correctType: flags.correctType,
-        metadata: flags.metadata,
-        sha256: source === '-' ? undefined : await digestOf(source, signal),
-        onProgress: ({ fraction }) => bar.update(fraction),
-        signal,
-      },
-    );
+    const options = {
+      filename: flags.folder ? `${flags.folder}/${name}` : name,
+      projectId: flags.project,
+      isPublic: flags.public,
+      correctType: flags.correctType,
+      metadata: flags.metadata,
+      signal,
+    };
+    const { uploadId, fileId } = found.url
+      ? await stowage.uploadFromUrl(found.url, options)
+      : await stowage.upload(source === '-' ? addAbortSignal(signal, process.stdin) : source, {
+          ...options,
+          sha256: source === '-' ? undefined : await digestOf(source, signal),
+          onProgress: ({ fraction }) => bar.update(fraction),
+        });
     ids = { uploadId, fileId };
     if (!flags.wait) return { source, status: 'processing', ...ids };
-    bar.update(1, 'checking');
+    bar.update(1, found.url ? 'fetching' : 'checking');
     const file = await stowage.waitUntilReady(uploadId, { timeoutMs: flags.timeout * 1000, signal });
     return { source, status: 'completed', ...ids, file };
   } catch (error) {

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { id, pageQuery, pathId, timestamp } from '../schemas/common.ts';
 import { expected } from '../schemas/expected.ts';
 import { fileRecord, UPLOAD_SOURCES, VARIANTS } from '../schemas/files.ts';
-import { newSession } from '../schemas/uploads.ts';
+import { newSession, urlUpload } from '../schemas/uploads.ts';
 import { MAX_SELECTION } from './limits.ts';
 
 /** As many as one transaction changes. */
@@ -121,6 +121,8 @@ export type FolderChange = z.output<typeof folderChange>;
 const uploadTarget = z.object({ projectId: id, folderId: id.optional() });
 
 export const memberSession = newSession.extend(uploadTarget.shape);
+
+export const memberUrlUpload = urlUpload.extend(uploadTarget.shape);
 
 export const folderPaths = uploadTarget.extend({ paths: z.array(path).max(200) });
 export type FolderPaths = z.output<typeof folderPaths>;

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { imageParameters } from '../images.ts';
+import { parseUrl } from '../origins.ts';
 import { id, pathId, timestamp } from './common.ts';
 import { fileObject, metadata } from './files.ts';
 
@@ -13,7 +14,8 @@ export const SESSION_STATUSES = [
 ] as const;
 export type SessionStatus = (typeof SESSION_STATUSES)[number];
 
-export type FailureKind = 'expired' | 'content_mismatch' | 'malware' | 'scan_failed' | 'storage_error';
+export type FailureKind =
+  'expired' | 'content_mismatch' | 'malware' | 'scan_failed' | 'storage_error' | 'fetch_failed';
 
 export const MAX_DIRECT_FILES = 10;
 
@@ -60,6 +62,30 @@ export const newSession = declaredFile
   })
   .meta({ id: 'NewSession' });
 export type NewSession = z.output<typeof newSession>;
+
+export const urlUpload = newSession
+  .omit({ contentType: true, size: true })
+  .extend({
+    url: z
+      .string()
+      .trim()
+      .max(8192, { abort: true })
+      .refine(
+        (text) => /^https?:\/\/\P{Cc}+$/iu.test(text) && parseUrl(text),
+        'Give a whole URL that starts with https:// or http://',
+      )
+      .describe(
+        'A user name and password in it are sent as Basic authentication. It is forgotten after the fetch.',
+      ),
+    filename: z
+      .string()
+      .optional()
+      .describe(
+        "If it is left out, or is only folders ending in `/`, the name comes from `Content-Disposition` or the URL's path, and is corrected.",
+      ),
+  })
+  .meta({ id: 'UrlUpload' });
+export type UrlUpload = z.output<typeof urlUpload>;
 
 export const createdSession = z
   .object({
@@ -117,7 +143,7 @@ export const uploadSession = z
     projectId: id,
     fileId: id,
     status: z.enum(SESSION_STATUSES),
-    expectedSize: z.int(),
+    expectedSize: z.int().describe('0 until an upload from a URL has been fetched.'),
     expectedMime: z.string(),
     expiresAt: timestamp,
     completedAt: timestamp.nullable(),
@@ -125,7 +151,7 @@ export const uploadSession = z
       .string()
       .nullable()
       .describe(
-        '`<kind>: <sentence>`. Kinds: expired, content_mismatch, malware, scan_failed, storage_error.',
+        '`<kind>: <sentence>`. Kinds: expired, content_mismatch, malware, scan_failed, storage_error, fetch_failed.',
       ),
     createdAt: timestamp,
   })

@@ -1,4 +1,6 @@
 import type { Feature } from '../../platform/feature.ts';
+import { workOnFetches } from './fetch/fetch-upload.ts';
+import { enqueueAllFetches } from './fetch/request-fetch.ts';
 import { keyRoutes } from './key-routes.ts';
 import { enqueueAllProcessing, PROCESSING_JOBS } from './process/jobs.ts';
 import { checkCanProcess, processUpload } from './process/process-upload.ts';
@@ -32,6 +34,10 @@ export const uploads: Feature = {
       services.queue.work(job, ({ uploadId }) => processUpload(services, uploadId), options);
     for (const schedule of sessionSchedules(services)) services.queue.schedule(schedule);
   },
-  resumeOwedWork: enqueueAllProcessing,
+  startOwnWork: workOnFetches,
+  async resumeOwedWork(services) {
+    await enqueueAllProcessing(services);
+    await enqueueAllFetches(services);
+  },
   purgeProject: purgeProjectSessions,
 };

@@ -4,6 +4,7 @@ import { leaveBodiesUnread } from '../../platform/http/json-body.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import { rateLimitHeaders } from '../../platform/rate-limits/rate-limit.ts';
 import type { Services } from '../../platform/services.ts';
+import { requestFetch } from './fetch/request-fetch.ts';
 import { receiveForm } from './receive/form.ts';
 import { idempotencyKeyOf } from './sessions/idempotency.ts';
 import { cancelSession, completeUpload, createSession, readSession } from './sessions/operations.ts';
@@ -79,6 +80,30 @@ export async function keyRoutes(routes: Routes, services: Services): Promise<voi
     async ({ apiKey, params }) => {
       await cancelSession(services, apiKey, params.uploadId);
       return { success: true as const };
+    },
+  );
+
+  routes.post(
+    '/uploads/url',
+    {
+      config: { keyPermissions: ['files.write'] },
+      schema: {
+        tags,
+        operationId: 'uploadFromUrl',
+        summary: 'Upload the file at a URL',
+        description:
+          'A worker fetches it, through at most five redirects and from no private address. If it cannot be had, the session fails as `fetch_failed`.',
+        headers: wire.idempotencyHeaders,
+        body: wire.urlUpload,
+        response: { 202: wire.acceptedUpload },
+      },
+    },
+    async ({ apiKey, body, headers }, reply) => {
+      const idempotencyKey = idempotencyKeyOf(apiKey.apiKeyId, headers['idempotency-key']);
+      const { accepted, rate } = await requestFetch(services, { ...apiKey, via: 'api' }, body, {
+        idempotencyKey,
+      });
+      return reply.code(202).headers(rateLimitHeaders(rate)).send(accepted);
     },
   );
 

@@ -2,11 +2,13 @@ import {
   failedUpload,
   failedUploadQuery,
   memberSession,
+  memberUrlUpload,
   projectQuery,
 } from '../../contract/dashboard/files.ts';
 import { notFound } from '../../contract/errors.ts';
 import { pageOf, success } from '../../contract/schemas/common.ts';
 import {
+  acceptedUpload,
   completion,
   createdSession,
   uploadParams as params,
@@ -25,6 +27,7 @@ import {
   memberUploader,
   retryFailedUpload,
 } from './failed-uploads.ts';
+import { requestFetch } from './fetch/request-fetch.ts';
 import { revokeUrlsRoute } from './revoke-urls.ts';
 import { cancelSession, completeUpload, createSession, readSession } from './sessions/operations.ts';
 import { findSession, foundIn } from './sessions/queries.ts';
@@ -63,6 +66,29 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
           recordAudit(services, tx, member, { action: 'upload.started', targetId, summary }),
       });
       return reply.code(201).send(created);
+    },
+  );
+
+  routes.post(
+    '/uploads/url',
+    {
+      config,
+      schema: {
+        tags,
+        operationId: 'uploadToWorkspaceFromUrl',
+        summary: 'Upload the file at a URL',
+        body: memberUrlUpload,
+        response: { 202: acceptedUpload },
+      },
+    },
+    async ({ member, body }, reply) => {
+      const summary = `Started an upload from a URL to the project "${(await getProject(db, member, body.projectId)).name}"`;
+      const request = { ...body, filename: await pathInFolder(db, { filename: '', ...body }) };
+      const { accepted } = await requestFetch(services, await memberUploader(db, member), request, {
+        afterAdmission: (tx, { file_id: targetId }) =>
+          recordAudit(services, tx, member, { action: 'upload.started', targetId, summary }),
+      });
+      return reply.code(202).send(accepted);
     },
   );
 

@@ -4,6 +4,7 @@ import { SECOND } from '../../platform/clock.ts';
 import type { Executor } from '../../platform/database/database.ts';
 import type { Scope } from '../../platform/http/routes.ts';
 import { allowedAddresses, RefusedAddressError } from '../../platform/outbound/address-guard.ts';
+import { webhookPolicy } from '../../platform/outbound/address-rules.ts';
 import type { Services } from '../../platform/services.ts';
 import { getProject } from '../projects/index.ts';
 
@@ -13,7 +14,7 @@ const RESOLVE_WAIT_MS = 2 * SECOND;
 export async function checkAddress({ settings }: Services, url: string): Promise<void> {
   try {
     await Promise.race([
-      allowedAddresses(new URL(url).hostname, settings),
+      allowedAddresses(new URL(url).hostname, webhookPolicy(settings)),
       sleep(RESOLVE_WAIT_MS, 0, { ref: false }),
     ]);
   } catch (error) {

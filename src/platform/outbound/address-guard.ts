@@ -10,7 +10,7 @@ export class RefusedAddressError extends Error {
 
 const resolveBySystem = fairResolver((hostname) => lookup(hostname, { all: true }));
 
-/** The addresses of a host that webhooks may reach. Whoever dials must use these, and not resolve it again. */
+/** The addresses of a host that the policy allows. Whoever dials must use these, and not resolve it again. */
 export async function allowedAddresses(
   hostname: string,
   policy: AddressPolicy,
@@ -22,9 +22,9 @@ export async function allowedAddresses(
   const [first, ...others] = found.filter(({ address }) => refusedKind(address, policy) === undefined);
   if (first !== undefined) return [first, ...others];
   if (found[0] === undefined) throw new Error(`${host} has no address.`);
-  // The address behind a name is left out: it would map the private network for anyone who can add an endpoint.
+  // The address behind a name is left out: it would map the private network for anyone who can give a URL.
   const subject = `${host} ${family === 0 ? 'resolves to' : 'is'} a ${refusedKind(found[0].address, policy)} address`;
   throw new RefusedAddressError(
-    `${subject}, which webhooks may not reach. To allow it, add its range to STOWAGE_WEBHOOK_ALLOW_CIDRS on the server.`,
+    `${subject}, which ${policy.caller} may not reach. To allow it, add its range to ${policy.setting} on the server.`,
   );
 }

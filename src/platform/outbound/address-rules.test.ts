@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { refusedKind } from './address-rules.ts';
 
-const strict = { localMode: false, webhookAllowedRanges: [] };
+const strict = { localMode: false, allowedRanges: [] };
 
 it.each(
   Object.entries({
@@ -61,7 +61,7 @@ it('adds only loopback in local mode', () => {
 });
 
 it('adds only the ranges that are allowed', () => {
-  const policy = { ...strict, webhookAllowedRanges: ['10.1.0.0/16', 'fd00::/8', '192.168.1.5'] };
+  const policy = { ...strict, allowedRanges: ['10.1.0.0/16', 'fd00::/8', '192.168.1.5'] };
   for (const address of ['10.1.2.3', '::ffff:10.1.2.3', 'fd12::1', '192.168.1.5'])
     expect(refusedKind(address, policy), address).toBeUndefined();
   for (const address of ['10.2.0.1', 'fc00::1', '192.168.1.6'])

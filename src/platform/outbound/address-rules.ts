@@ -2,7 +2,25 @@ import ipaddr from 'ipaddr.js';
 import type { Settings } from '../../config/settings.ts';
 import { isInRanges } from '../address-ranges.ts';
 
-export type AddressPolicy = Pick<Settings, 'localMode' | 'webhookAllowedRanges'>;
+export interface AddressPolicy {
+  /** It allows loopback. */
+  localMode: boolean;
+  allowedRanges: string[];
+  /** For a refusal: who is calling, and the setting that holds the ranges. */
+  caller: string;
+  setting: string;
+}
+
+export function webhookPolicy({
+  localMode,
+  webhookAllowedRanges: allowedRanges,
+}: Pick<Settings, 'localMode' | 'webhookAllowedRanges'>): AddressPolicy {
+  return { localMode, allowedRanges, caller: 'webhooks', setting: 'STOWAGE_WEBHOOK_ALLOW_CIDRS' };
+}
+
+export function fetchPolicy({ localMode, fetchAllowedRanges: allowedRanges }: Settings): AddressPolicy {
+  return { localMode, allowedRanges, caller: 'uploads from a URL', setting: 'STOWAGE_FETCH_ALLOW_CIDRS' };
+}
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
 
@@ -34,16 +52,13 @@ function isPublic(address: Address): boolean {
   );
 }
 
-/** The kind of address that it is, such as `private`, if webhooks may not reach it. */
-export function refusedKind(
-  text: string,
-  { localMode, webhookAllowedRanges }: AddressPolicy,
-): string | undefined {
+/** The kind of address that it is, such as `private`, if the policy refuses it. */
+export function refusedKind(text: string, { localMode, allowedRanges }: AddressPolicy): string | undefined {
   // `process` unwraps an IPv4-mapped address. A zone says only which interface to leave by.
   const dialled = ipaddr.process(text.replace(/%.*/, ''));
   const destination = destinationOf(dialled);
   if (isPublic(destination) || (localMode && dialled.range() === 'loopback')) return undefined;
-  if ([dialled, destination].some((address) => isInRanges(address.toString(), webhookAllowedRanges)))
+  if ([dialled, destination].some((address) => isInRanges(address.toString(), allowedRanges)))
     return undefined;
   return KINDS[destination.range()] ?? 'reserved';
 }

@@ -62,6 +62,7 @@ export async function keyAndEdgeRequests(owner: Dashboard): Promise<Record<strin
       headers: { ...headers, 'idempotency-key': crypto.randomUUID() },
       json: { projectId, ...declared },
     }),
+    'POST /api/v1/uploads/url': () => ({ headers, json: { projectId, url: shared.url, filename: 'a.txt' } }),
     'POST /api/v1/uploads/complete': () => ({ headers, json: { uploadId: sent.uploadId } }),
     'GET /api/v1/uploads/session/:uploadId': ofSession,
     'DELETE /api/v1/uploads/session/:uploadId': ofSession,

@@ -200,6 +200,7 @@ export async function admitUpload(
     resumable_offset: 0,
     resumable_hash: null,
     resumable_writer: null,
+    sealed_source: null,
     queued_at: null,
     bytes_kept_until: null,
     created_at: now,

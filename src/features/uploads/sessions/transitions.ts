@@ -161,6 +161,21 @@ export async function complete(services: Services, tx: Transaction, session: Ses
   await enqueueProcessing(services, tx, session);
 }
 
+export type FetchedFile = StoredBytes & Pick<SessionRow, 'original_name' | 'expected_mime' | 'size_bytes'>;
+
+/** A worker has stored the file at the session's URL, which is forgotten. */
+export async function attachFetched(
+  services: Services,
+  tx: Transaction,
+  session: SessionRow,
+  file: FetchedFile,
+): Promise<void> {
+  const now = services.clock.now();
+  checkAllows('process', session, now);
+  const fetched = await updateSession(tx, session, { ...file, sealed_source: null, queued_at: now });
+  await enqueueProcessing(services, tx, fetched);
+}
+
 export async function retryScan(services: Services, tx: Transaction, session: SessionRow): Promise<void> {
   const now = services.clock.now();
   checkAllows('retryScan', session, now);
@@ -279,6 +294,7 @@ async function end(
     lapses_at: null,
     queued_at: null,
     sender: null,
+    sealed_source: null,
     ended_at: services.clock.now(),
     ...change,
   });

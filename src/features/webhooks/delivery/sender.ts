@@ -1,11 +1,9 @@
-import { isIP, type LookupFunction } from 'node:net';
-import type { Agent, Dispatcher } from 'undici';
 import type { DeliveryAttempt, HeaderValues } from '../../../contract/dashboard/webhooks.ts';
 import { SECOND } from '../../../platform/clock.ts';
-import { allowedAddresses } from '../../../platform/outbound/address-guard.ts';
-import type { AddressPolicy } from '../../../platform/outbound/address-rules.ts';
+import { webhookPolicy } from '../../../platform/outbound/address-rules.ts';
+import { describeError } from '../../../platform/outbound/describe-error.ts';
 import type { Resolver } from '../../../platform/outbound/fair-resolver.ts';
-import { describeError, describeStatus } from './describe-failure.ts';
+import { OutboundClient, type OutboundReply } from '../../../platform/outbound/outbound-client.ts';
 
 export const TIMEOUT_MS = 15 * SECOND;
 const MAX_REPLY_BYTES = 20_000;
@@ -17,13 +15,13 @@ function storable(text: string): string {
   return text.replaceAll('\0', '\ufffd');
 }
 
-function loggedHeaders(headers: Dispatcher.ResponseData['headers']): HeaderValues {
+function loggedHeaders(headers: OutboundReply['headers']): HeaderValues {
   const kept = Object.entries(headers).filter(([name]) => name !== 'set-cookie');
   return Object.fromEntries(kept.map(([name, value]) => [name, [value].flat().join(', ')]));
 }
 
 /** The status alone decides, so a body that breaks off or never ends is only cut short. */
-async function readReply({ statusCode, headers, body }: Dispatcher.ResponseData): Promise<Reply> {
+async function readReply({ statusCode, headers, body }: OutboundReply): Promise<Reply> {
   const chunks: Buffer[] = [];
   let size = 0;
   let truncated = false;
@@ -41,70 +39,44 @@ async function readReply({ statusCode, headers, body }: Dispatcher.ResponseData)
   return { status: statusCode, headers: loggedHeaders(headers), body: storable(text), truncated };
 }
 
-/** The socket is given the addresses that passed, so a name cannot change between the check and the dial. */
-async function createAgent(policy: AddressPolicy, resolve: Resolver | undefined): Promise<Agent> {
-  const { default: undici } = await import('undici');
-  const lookup: LookupFunction = (hostname, _options, answer) =>
-    void allowedAddresses(hostname, policy, resolve).then(
-      (addresses) => answer(null, addresses),
-      (error) => answer(error, []),
-    );
-  // With `autoSelectFamily`, Node asks `lookup` for all addresses. Its own 250 ms for each is too short for a far host.
-  const dial = undici.buildConnector({
-    lookup,
-    autoSelectFamily: true,
-    autoSelectFamilyAttemptTimeout: 2 * SECOND,
-    timeout: TIMEOUT_MS,
-  });
-  return new undici.Agent({
-    keepAliveMaxTimeout: 30 * SECOND,
-    connect(target, done): void {
-      // Node does not call `lookup` for a literal address.
-      const checked =
-        isIP(target.hostname) === 0 ? Promise.resolve() : allowedAddresses(target.hostname, policy);
-      checked.then(() => dial(target, done)).catch((error) => done(error, null));
-    },
-  });
+/** Null for a success. */
+function describeStatus(status: number): string | null {
+  if (status >= 200 && status < 300) return null;
+  const advice = status >= 300 && status < 400 ? ' Redirects are not followed: register the final URL.' : '';
+  return `The receiver answered ${status}.${advice}`;
 }
 
-/** Posts to endpoints, within the address rules. It follows no redirect and uses no proxy. */
+/** Posts to endpoints, within the address rules. */
 export class Sender {
-  #agent: Promise<Agent> | undefined;
+  readonly #client: OutboundClient;
+  readonly #timeoutMs: number;
 
   constructor(
-    readonly policy: AddressPolicy,
-    readonly options: { resolve?: Resolver; timeoutMs?: number } = {},
-  ) {}
+    settings: Parameters<typeof webhookPolicy>[0],
+    { resolve, timeoutMs = TIMEOUT_MS }: { resolve?: Resolver; timeoutMs?: number } = {},
+  ) {
+    this.#client = new OutboundClient(webhookPolicy(settings), resolve);
+    this.#timeoutMs = timeoutMs;
+  }
 
   /** Never rejects. */
   async post({ url, headers, body }: DeliveryAttempt['request']): Promise<Exchange> {
-    const { resolve, timeoutMs = TIMEOUT_MS } = this.options;
     const deadline = new AbortController();
     const { signal } = deadline;
-    const timer = setTimeout(() => deadline.abort(), timeoutMs);
-    // undici heeds the signal only once it has a connection.
-    const timedOut = new Promise<undefined>((end) => signal.addEventListener('abort', () => end(undefined)));
+    const timer = setTimeout(() => deadline.abort(), this.#timeoutMs);
     try {
-      this.#agent ??= createAgent(this.policy, resolve).catch((error: unknown) => {
-        // Loading undici can fail for a passing reason.
-        this.#agent = undefined;
-        throw error;
-      });
-      const { origin, pathname, search } = new URL(url);
-      const request = { origin, path: pathname + search, method: 'POST', headers, body, signal };
-      const answer = await Promise.race([timedOut, this.#agent.then((agent) => agent.request(request))]);
-      if (answer === undefined)
-        return { response: null, error: `No reply came within ${timeoutMs / SECOND} seconds.` };
+      const answer = await this.#client.request(new URL(url), { method: 'POST', headers, body, signal });
       return { response: await readReply(answer), error: describeStatus(answer.statusCode) };
     } catch (error) {
-      return { response: null, error: describeError(error) };
+      const timedOut = `No reply came within ${this.#timeoutMs / SECOND} seconds.`;
+      return { response: null, error: signal.aborted ? timedOut : describeError(error) };
     } finally {
       clearTimeout(timer);
     }
   }
 
   /** Cuts off the requests under way. */
-  async close(): Promise<void> {
-    await (await this.#agent)?.destroy();
+  close(): Promise<void> {
+    return this.#client.close();
   }
 }

@@ -15,6 +15,7 @@ import { up as rowSecurity } from './0014-row-security.ts';
 import { up as fileTypes } from './0015-file-types.ts';
 import { up as media } from './0016-media.ts';
 import { up as automation } from './0017-automation.ts';
+import { up as urlUploads } from './0018-url-uploads.ts';
 import { up as requests } from './0019-requests.ts';
 import { up as review } from './0020-review.ts';
 import { up as intakePages } from './0021-intake-pages.ts';
@@ -41,6 +42,7 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0015-file-types': fileTypes,
   '0016-media': media,
   '0017-automation': automation,
+  '0018-url-uploads': urlUploads,
   '0019-requests': requests,
   '0020-review': review,
   '0021-intake-pages': intakePages,

@@ -63,6 +63,8 @@ export interface SessionRow extends Omit<StoredBytes, 'blob_key' | 'sha256'> {
   resumable_writer: string | null;
 
   // While it is processing.
+  /** The URL that its bytes have yet to be fetched from, sealed. Until then its size is 0. */
+  sealed_source: string | null;
   queued_at: Time | null;
   scan_errors: number;
 

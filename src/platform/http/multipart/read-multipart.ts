@@ -2,14 +2,12 @@
  * Reads a multipart body (RFC 7578) one part at a time. Busboy's search finds the boundaries. Busboy itself hides
  * whether a part had a type, and loses a part whose boundary has white space after it.
  */
-import { decodeExtended, parse } from 'content-disposition';
-import { decodeWords } from 'postal-mime';
+import { parse } from 'content-disposition';
 import StreamSearch from 'streamsearch';
 import { type ApiError, invalid } from '../../../contract/errors.ts';
+import { type Disposition, readDisposition } from '../disposition.ts';
 
-export interface Part {
-  name: string | undefined;
-  filename: string | undefined;
+export interface Part extends Disposition {
   contentType: string | undefined;
   /** What is left unread of it when the next part is asked for is skipped. */
   body: AsyncIterable<Buffer>;
@@ -38,14 +36,8 @@ function malformed(): ApiError {
 function partOf(head: Buffer, body: Part['body']): Part {
   const lines = head.toString('latin1').replace(/\r\n(?=[ \t])/g, '');
   const sent = /\r\ncontent-disposition:(.*)/i.exec(lines)?.[1] ?? '';
-  // A header does not name its charset, which is what RFC 1428 calls `unknown-8bit`.
-  const disposition = decodeWords(`=?unknown-8bit?B?${btoa(sent)}?=`);
-  // Browsers write a quote as %22, and other clients as \".
-  const { parameters } = parse(disposition.replace(/\\"(?!\s*$)/g, '%22'), { multipart: true });
   return {
-    name: parameters.name,
-    filename:
-      decodeExtended(parameters['filename*'] ?? '') ?? (decodeWords(parameters.filename ?? '') || undefined),
+    ...readDisposition(sent),
     contentType: /\r\ncontent-type:(.*)/i.exec(lines)?.[1]?.trim() || undefined,
     body,
   };

@@ -104,8 +104,8 @@ function FailedRow({ upload, onDismiss }: { upload: FailedUpload; onDismiss: () 
         </div>
         <p>{sentence}</p>
         <p className="text-xs text-muted">
-          {formatBytes(upload.sizeBytes)} · {SOURCE_LABELS[upload.uploadedVia]} ·{' '}
-          <Time value={upload.failedAt} />
+          {upload.sizeBytes > 0 && `${formatBytes(upload.sizeBytes)} · `}
+          {SOURCE_LABELS[upload.uploadedVia]} · <Time value={upload.failedAt} />
           {upload.retryableUntil && ` · Kept for a retry until ${formatDate(upload.retryableUntil)}`}
         </p>
       </div>

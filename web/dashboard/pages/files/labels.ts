@@ -25,6 +25,7 @@ const FAILURE_LABELS: Record<string, string> = {
   malware: 'Malware',
   scan_failed: 'Not scanned',
   storage_error: 'Storage error',
+  fetch_failed: 'Not fetched',
 };
 
 /** A failure's reason is `<kind>: <sentence>`. */

@@ -6,6 +6,7 @@ import type { Chosen, Item } from './chosen.ts';
 /** What a dialog is open for. */
 export type Task =
   | { kind: 'new-folder'; parentId: string | undefined }
+  | { kind: 'upload-url'; folderId: string | undefined }
   | { kind: 'rename'; item: Item }
   | { kind: 'move' | 'delete'; chosen: Chosen };
 

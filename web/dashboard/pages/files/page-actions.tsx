@@ -1,4 +1,4 @@
-import { FolderPlus, FolderUp, Upload } from 'lucide-react';
+import { FolderPlus, FolderUp, Link, Upload } from 'lucide-react';
 import { type ChangeEvent, type ReactNode, useRef } from 'react';
 import { fromInput } from '../../../../sdk/src/browser/picked-files.ts';
 import { Button } from '../../../ui/index.ts';
@@ -34,6 +34,9 @@ export function PageActions({ disabled }: { disabled: boolean }): ReactNode {
         onClick={() => folder.current?.click()}
       >
         Upload folder
+      </Button>
+      <Button icon={Link} disabled={disabled} onClick={() => start({ kind: 'upload-url', folderId })}>
+        From a URL
       </Button>
       <Button variant="primary" icon={Upload} disabled={disabled} onClick={() => files.current?.click()}>
         Upload files

@@ -4,6 +4,7 @@ import type { Api } from '../../../api/index.ts';
 import { type Item, isFile } from '../chosen.ts';
 import { type Task, useLibrary } from '../library-context.ts';
 import { tidyPath } from '../paths.ts';
+import { UrlDialog } from '../uploads/url-dialog.tsx';
 import { DeleteDialog } from './delete-dialog.tsx';
 import { MoveDialog } from './move-dialog.tsx';
 import { NameDialog } from './name-dialog.tsx';
@@ -23,6 +24,8 @@ export function TaskDialog({ task, onClose }: { task: Task; onClose: () => void 
           onClose={onClose}
         />
       );
+    case 'upload-url':
+      return <UrlDialog target={{ projectId, folderId: task.folderId }} onClose={onClose} />;
     case 'rename':
       return <RenameDialog item={task.item} onClose={onClose} />;
     case 'move':

@@ -4,7 +4,7 @@ import { isUnsent } from '../../../../../sdk/src/browser.ts';
 import { cx, formatBytes, IconButton, Progress, Spinner } from '../../../../ui/index.ts';
 import type { Queue, Upload } from './workspace-uploads.ts';
 
-function statusOf({ state, error, retrying, loaded, size }: Upload): string {
+function statusOf({ state, error, retrying, loaded, size, isFromUrl, result }: Upload): string {
   if (retrying)
     return retrying.offline ? 'Waiting for a connection' : `Trying again. ${retrying.error.message}`;
   if (state === 'interrupted') return 'Not uploaded. Pick it again.';
@@ -12,14 +12,15 @@ function statusOf({ state, error, retrying, loaded, size }: Upload): string {
   const words: Partial<Record<Upload['state'], string>> = {
     uploading: progress,
     paused: `Paused at ${progress}`,
-    checking: 'Checking and scanning',
-    done: formatBytes(size),
+    checking: isFromUrl ? 'Fetching and scanning' : 'Checking and scanning',
+    done: formatBytes(result?.size ?? size),
   };
   return error?.message ?? words[state] ?? 'Waiting';
 }
 
 export function UploadRow({ upload, queue }: { upload: Upload; queue: Queue }): ReactNode {
-  const { id, state, name } = upload;
+  const { id, state } = upload;
+  const { name } = upload.result ?? upload;
   const isLost = state === 'failed' || state === 'refused' || state === 'interrupted';
   const isPaused = state === 'paused';
   return (

@@ -21,8 +21,14 @@ export interface Target {
   folderId?: string;
 }
 
-export type Upload = QueueItem<Target>;
-export type Queue = UploadQueue<Target, CreatedSession>;
+/** What a file from a URL turned out to be. */
+interface Fetched {
+  name: string;
+  size: number;
+}
+
+export type Upload = QueueItem<Target, CreatedSession, Fetched>;
+export type Queue = UploadQueue<Target, CreatedSession, Fetched>;
 export type CopyChoice = 'skip' | 'keep-both' | 'cancel';
 
 /** Asked when some of the files that were picked are there already. */
@@ -75,7 +81,7 @@ function pacedRefresh(workspaceId: string): () => Promise<void> {
 }
 
 function openQueue(name: string, workspaceId: string, api: Api): Queue {
-  return new UploadQueue<Target, CreatedSession>({
+  return new UploadQueue<Target, CreatedSession, Fetched>({
     name,
     // The server knows what is stored, and is asked before each pick is added.
     rememberDone: false,
@@ -84,10 +90,11 @@ function openQueue(name: string, workspaceId: string, api: Api): Queue {
     createSession: (declared, { target }) =>
       postJson(api.url('/uploads/session'), { ...declared, ...target, correctType: true }),
     complete: ({ uploadId }, _, context) => postJson(api.url('/uploads/complete'), { uploadId }, context),
-    async readStatus({ uploadId }) {
+    async readStatus({ uploadId, isFromUrl }) {
       const { session, file } = await api
         .get<SessionReply>(`/uploads/session/${uploadId}`)
         .catch(asQueueError);
+      if (file && isFromUrl) return { ...session, result: { name: file.name, size: file.sizeBytes } };
       if (session.status !== 'COMPLETED' || file) return session;
       return {
         status: 'FAILED',

@@ -1,12 +1,12 @@
-import { errorCode, errorMessage } from '../../../platform/failures.ts';
-import { RefusedAddressError } from '../../../platform/outbound/address-guard.ts';
+import { errorCode, errorMessage } from '../failures.ts';
+import { RefusedAddressError } from './address-guard.ts';
 
 const CUT_OFF = 'The connection was closed before a reply came.';
 const UNREACHABLE = 'The host cannot be reached from this server.';
 const NOT_TLS = 'That port does not speak TLS. Check whether the URL should start with http://.';
 
 const BY_CODE: Record<string, string> = {
-  ECONNREFUSED: 'The connection was refused. Check that the receiver is running on that port.',
+  ECONNREFUSED: 'The connection was refused. Check that a server is running on that port.',
   ENOTFOUND: 'The host name does not resolve.',
   EAI_AGAIN: 'The host name could not be looked up.',
   EHOSTUNREACH: UNREACHABLE,
@@ -29,13 +29,10 @@ export function describeError(error: unknown): string {
     .slice(0, 300)
     .toWellFormed()
     .replace(/[.\s]+$/, '');
-  if (/CERT|VERIFY/.test(code)) return `The receiver's TLS certificate was not accepted: ${cause}.`;
+  if (/CERT|VERIFY/.test(code)) return `The server's TLS certificate was not accepted: ${cause}.`;
   return BY_CODE[code] ?? `The request failed: ${cause}.`;
 }
 
-/** Null for a success. */
-export function describeStatus(status: number): string | null {
-  if (status >= 200 && status < 300) return null;
-  const advice = status >= 300 && status < 400 ? ' Redirects are not followed: register the final URL.' : '';
-  return `The receiver answered ${status}.${advice}`;
+export function isCutOff(error: unknown): boolean {
+  return BY_CODE[errorCode(error) ?? ''] === CUT_OFF;
 }
