@@ -13,7 +13,8 @@ beforeAll(async () => {
   owner = await newOwner(stowage);
 });
 
-const MAILS_AT_ONCE = 3;
+/** Of one workspace, in one process. */
+const MAILS_AT_ONCE = 2;
 const REMINDERS = { daysBefore: [1], daysAfter: [1, 2, 3] };
 
 /** The first reminder is an hour away. */
