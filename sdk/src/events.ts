@@ -30,6 +30,8 @@ export interface CompletedIntake {
   /** Only when the intake verified an address. */
   submitter?: { email: string };
   answers?: { name?: string; reference?: string; note?: string };
+  /** By the key of each custom question that was answered. A date is `YYYY-MM-DD`. */
+  responses?: Record<string, string | number | boolean>;
 }
 
 export interface EventData {
@@ -38,6 +40,8 @@ export interface EventData {
   'file.deleted': DeletedFile;
   'upload.failed': FailedUpload;
   'intake.completed': CompletedIntake;
+  'intake.resubmitted': CompletedIntake;
+  'intake.approved': CompletedIntake;
   /** Sent only when somebody asks for a test. */
   'webhook.test': { webhookId: string };
 }

@@ -1,9 +1,29 @@
 import * as z from 'zod';
+import { responses } from './intakes/custom-questions.ts';
 import { requestSummary } from './intakes/parts.ts';
 import { id, timestamp } from './schemas/common.ts';
 import { fileObject } from './schemas/files.ts';
 
 const intakeFile = fileObject.extend({ fieldId: z.string(), fieldKey: z.string(), fieldLabel: z.string() });
+
+const submissionData = z.object({
+  intakeId: id,
+  intakeSlug: z.string(),
+  submissionId: id,
+  workspaceId: id,
+  projectId: id,
+  folderPath: z.string(),
+  completedAt: timestamp,
+  files: z.array(intakeFile),
+  request: requestSummary.optional().describe('Present when it came through a personal link.'),
+  submitter: z.object({ email: z.string() }).optional().describe('Present when the address was verified.'),
+  answers: z
+    .object({ name: z.string(), reference: z.string(), note: z.string() })
+    .partial()
+    .optional()
+    .describe('Present when the intake asks any questions.'),
+  responses: responses.optional(),
+});
 
 /** The `data` of each webhook event. */
 export const EVENT_DATA = {
@@ -18,23 +38,9 @@ export const EVENT_DATA = {
     failureReason: z.string(),
     metadata: fileObject.shape.metadata,
   }),
-  'intake.completed': z.object({
-    intakeId: id,
-    intakeSlug: z.string(),
-    submissionId: id,
-    workspaceId: id,
-    projectId: id,
-    folderPath: z.string(),
-    completedAt: timestamp,
-    files: z.array(intakeFile),
-    request: requestSummary.optional().describe('Present when it came through a personal link.'),
-    submitter: z.object({ email: z.string() }).optional().describe('Present when the address was verified.'),
-    answers: z
-      .object({ name: z.string(), reference: z.string(), note: z.string() })
-      .partial()
-      .optional()
-      .describe('Present when the intake asks any questions.'),
-  }),
+  'intake.completed': submissionData,
+  'intake.resubmitted': submissionData,
+  'intake.approved': submissionData,
 };
 
 export type EventType = keyof typeof EVENT_DATA;

@@ -194,6 +194,7 @@ test('no public reply tells a listed address from another, up to and past every 
   expect(Object.keys(metadata).sort()).toEqual([
     'accessMode',
     'branding',
+    'customQuestions',
     'expiresAt',
     'extraExtensions',
     'language',

@@ -75,6 +75,18 @@ export class TestIntake {
     return this.stranger().enter(await this.openLink(url, body));
   }
 
+  /** The reply to a review. Each decision is `[file, decision, comment]`. */
+  review({ submissionId }: { submissionId: string }, ...decisions: [Json, string | null, string?][]) {
+    return this.owner.post(`${this.path}/submissions/${submissionId}/review`, {
+      decisions: decisions.map(([{ fileId }, decision, comment]) => ({ fileId, decision, comment })),
+    });
+  }
+
+  /** A review that must succeed. Gives the submission. */
+  async decide(...review: Parameters<TestIntake['review']>) {
+    return bodyOf(await this.review(...review), 200).submission;
+  }
+
   /** A visitor who has verified an address. */
   async verified(smtp: Smtp, email: string) {
     const visitor = this.stranger();

@@ -80,6 +80,8 @@ export const SAMPLES: Sample[] = [
   { route: 'GET /intakes/:intakeId/submissions', role: 'viewer' },
   { route: 'GET /intakes/:intakeId/submissions/:submissionId', role: 'viewer' },
   { route: 'GET /intakes/:intakeId/submissions/:submissionId/archive', role: 'viewer' },
+  { route: 'GET /intakes/:intakeId/submissions/:submissionId/review', role: 'viewer' },
+  { route: 'POST /intakes/:intakeId/submissions/:submissionId/review', role: 'member', body: { decisions: [{ fileId: ':submittedFileId', decision: 'approved' }] } },
   { route: 'DELETE /intakes/:intakeId/submissions/:submissionId', role: 'member' },
   { route: 'DELETE /intakes/:intakeId', role: 'member' },
 
@@ -173,9 +175,9 @@ export async function furnish(owner: Dashboard, receiverUrl: string): Promise<Id
   await client.put(sent.uploadUrl);
 
   const logo = `data:image/png;base64,${png(8, 8).toString('base64')}`;
-  const form = await activeIntake(owner, { projectId, branding: { logo } });
+  const form = await activeIntake(owner, { projectId, branding: { logo }, review: true });
   const visitor = await form.visitor();
-  await visitor.upload();
+  const submitted = await visitor.upload();
   await visitor.finalize();
 
   const webhookId = (await create('/webhooks', { url: receiverUrl, projectIds: [projectId] })).webhook.id;
@@ -197,6 +199,7 @@ export async function furnish(owner: Dashboard, receiverUrl: string): Promise<Id
     intakeId: form.data.id,
     requestId: (await form.ask([{ email: newAddress() }], { send: false }))[0].id,
     submissionId: visitor.submissionId,
+    submittedFileId: submitted.fileId,
     erasureId: (await create('/erasures', { projectId, folderPath: 'album', dryRun: true })).erasure.id,
     tokenId: (await create('/tokens', { name: 'Spare', role: 'viewer' })).accessToken.id,
     apiKeyId: (await create('/api-keys', { name: 'Spare', permissions: ['files.read'] })).apiKey.id,

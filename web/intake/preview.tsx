@@ -16,6 +16,8 @@ function sampleReceipt({ uploadFields, accessMode }: IntakeMetadata): VisitorSub
     status: 'submitted',
     email: accessMode === 'email_verify' ? 'visitor@example.com' : null,
     answers: {},
+    responses: {},
+    reviewStatus: null,
     files: uploadFields.map((field) => ({
       uploadId: field.id,
       fileId: field.id,

@@ -17,6 +17,14 @@ const MEANINGS: Record<DeliveredType, [summary: string, description: string]> = 
     'A submission was finalized',
     "Sent to endpoints with the source `intake`, and to the intake's linked endpoint.",
   ],
+  'intake.resubmitted': [
+    'A sent-back submission was finalized again',
+    'Sent only to endpoints that name this event.',
+  ],
+  'intake.approved': [
+    'Every file of a submission was approved',
+    'Sent only to endpoints that name this event.',
+  ],
   [TEST_EVENT]: ['A test', 'Sent only when somebody asks for one, whatever the filters.'],
 };
 

@@ -13,12 +13,17 @@
 import * as z from 'zod';
 import { id, pageQuery, pathId, timestamp } from '../schemas/common.ts';
 import { fileRecord } from '../schemas/files.ts';
+import { responses } from './custom-questions.ts';
 import { intakeParams } from './intake.ts';
 import { answers, requestSummary, SUBMISSION_STATUSES } from './parts.ts';
-import { deletedFileCount, submissionFile } from './visitor.ts';
+import { REVIEW_STATUSES } from './rules.ts';
+import { deletedFileCount, reviewStatus, submissionFile } from './visitor.ts';
 
 export const submissionParams = intakeParams.extend({ submissionId: pathId });
-export const submissionQuery = pageQuery.extend({ status: z.enum(SUBMISSION_STATUSES).optional() });
+export const submissionQuery = pageQuery.extend({
+  status: z.enum(SUBMISSION_STATUSES).optional(),
+  reviewStatus: z.enum(REVIEW_STATUSES).optional(),
+});
 export type SubmissionQuery = z.output<typeof submissionQuery>;
 
 export const submission = z
@@ -29,6 +34,17 @@ export const submission = z
     submitterEmail: z.string().nullable().describe('The verified address, behind an email gate.'),
     request: requestSummary.optional().describe('Whose personal link it came through.'),
     answers,
+    responses,
+    responseLabels: z
+      .record(z.string(), z.string())
+      .describe('Each of those questions as it was worded then.'),
+    reviewStatus,
+    changesUrl: z
+      .string()
+      .optional()
+      .describe(
+        'The link with which its visitor mends a sent-back submission. Only with `intake:manage`, and not in lists.',
+      ),
     files: z.array(submissionFile),
     deletedFileCount,
     createdAt: timestamp,

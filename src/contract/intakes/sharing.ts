@@ -12,7 +12,7 @@ import { id, pageQuery, timestamp } from '../schemas/common.ts';
 import { emailAddress, prose } from './parts.ts';
 import { MAX_SHARE_RECIPIENTS, MAX_TEXT_LENGTH } from './rules.ts';
 
-export const MAIL_KINDS = ['link', 'reminder', 'code', 'notice'] as const;
+export const MAIL_KINDS = ['link', 'reminder', 'code', 'notice', 'review'] as const;
 export type MailKind = (typeof MAIL_KINDS)[number];
 
 export const shareRequest = z.object({

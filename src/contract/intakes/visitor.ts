@@ -8,6 +8,7 @@
  *   POST   /request-email-otp          {email}              202 {success: true}, listed or not
  *   POST   /verify-email-otp           {email, code}        201 StartedSubmission (resumes an unfinalized one); 401 if wrong
  *   POST   /open-request               {token, password?}   201 StartedSubmission (resumes that person's); 401 if dead
+ *   POST   /open-submission            {token, password?}   201 StartedSubmission (of a sent-back one); 401 if dead
  *
  * With `Authorization: Bearer <submissionToken>` (a 401 gives its TokenFault as `reason`):
  *
@@ -16,19 +17,19 @@
  *   POST   /uploads/complete           {uploadId}           202 Completion
  *   GET    /uploads/session/:uploadId                       200 {session}
  *   DELETE /uploads/session/:uploadId                       200 {success: true}; only while PENDING or UPLOADING
- *   DELETE /files/:fileId                                   200 {success: true}; takes back an upload in any status
+ *   DELETE /files/:fileId                                   200 {success: true}; takes back any upload but an approved one
  *   POST   /finalize                   {answers?, fileIds?} 200 Finalized; 409 while a file is processing; 400 with a detail
- *                                                           for each empty required field (`field` is its key) and each
- *                                                           missing answer (`answers.name`)
+ *                                                           for each field that lacks a file (`field` is its key) and each
+ *                                                           missing answer (`answers.name`, `responses.<key>`)
  *
  * A draft or deleted intake is 404. For another closed one the base gives the status and all else is 410, but for
- * the receipt and a repeated finalize. Once finalized, a token gets 409 from the other routes. Any route may
- * answer 429 with `Retry-After`.
+ * the receipt and a repeated finalize. Once finalized, a token gets 409 from the other routes, unless a review
+ * sends the submission back. Any route may answer 429 with `Retry-After`.
  */
 import * as z from 'zod';
 import { id, pathId, timestamp } from '../schemas/common.ts';
 import { declaredFile, SESSION_STATUSES, uploadSession } from '../schemas/uploads.ts';
-import { customQuestion } from './custom-questions.ts';
+import { customQuestion, responses } from './custom-questions.ts';
 import {
   answers,
   branding,
@@ -39,7 +40,7 @@ import {
   SUBMISSION_STATUSES,
   uploadField,
 } from './parts.ts';
-import { ACCESS_MODES, DECISIONS, INTAKE_STATUSES } from './rules.ts';
+import { ACCESS_MODES, DECISIONS, INTAKE_STATUSES, REVIEW_STATUSES } from './rules.ts';
 
 export const slugParams = z.object({ slug: z.string() });
 export const visitorUploadParams = slugParams.extend({ uploadId: pathId });
@@ -79,6 +80,11 @@ export const requestOpening = z.object({
 });
 export type RequestOpening = z.output<typeof requestOpening>;
 
+export const submissionOpening = requestOpening
+  .omit({ unattended: true })
+  .extend({ token: requestOpening.shape.token.describe('What follows `#c=` in the link.') });
+export type SubmissionOpening = z.output<typeof submissionOpening>;
+
 export const startedSubmission = z
   .object({
     submissionId: id,
@@ -99,6 +105,7 @@ export const newIntakeSession = declaredFile
       .describe(
         'Your own mark for the bytes. An unfinished upload with the same mark, name and field is replaced, and a finished one gives 409.',
       ),
+    replaces: id.optional().describe('Which rejected file of the field it is for, if there are several.'),
   })
   .meta({ id: 'NewIntakeSession' });
 export type NewIntakeSession = z.output<typeof newIntakeSession>;
@@ -119,6 +126,10 @@ export const submissionFile = z
     fingerprint: z.string().optional().describe('As given when its session was created.'),
     decision: z.enum(DECISIONS).optional().describe("The reviewer's, once there is one."),
     comment: z.string().optional().describe("The reviewer's words on it."),
+    isNew: z
+      .boolean()
+      .optional()
+      .describe('True for one that was added to a sent-back submission, until the next finalize.'),
     replacedBy: id
       .optional()
       .describe("The new file that takes a rejected one's place at the next finalize."),
@@ -130,6 +141,13 @@ export const deletedFileCount = z
   .int()
   .describe('Files that arrived and have since been deleted. They are not in `files`.');
 
+export const reviewStatus = z
+  .enum(REVIEW_STATUSES)
+  .nullable()
+  .describe(
+    'Null before finalize, and without `review`. With `changes_requested`, its visitor can change it again.',
+  );
+
 export const visitorSubmission = z
   .object({
     submissionId: id,
@@ -140,6 +158,8 @@ export const visitorSubmission = z
       .optional()
       .describe('Whose personal link leads to it.'),
     answers,
+    responses,
+    reviewStatus,
     files: z.array(submissionFile).describe('Oldest first. After finalize, only those that were submitted.'),
     deletedFileCount,
     expiresAt: timestamp.describe('When the token lapses.'),
@@ -151,6 +171,12 @@ export type VisitorSubmission = z.output<typeof visitorSubmission>;
 export const finalizeRequest = answers
   .extend({
     answers: answers.optional(),
+    responses: z
+      .record(z.string(), z.unknown())
+      .nullish()
+      .describe(
+        'By the key of each custom question. In a later finalize, what is left out stays, and null clears.',
+      ),
     fileIds: z
       .array(id)
       .max(1000)
@@ -161,6 +187,8 @@ export const finalizeRequest = answers
   })
   .describe('The answers go under `answers`, or at the top level.')
   .nullish();
+
+export type FinalizeRequest = z.output<typeof finalizeRequest>;
 
 export const finalized = z.object({ submissionId: id, completedAt: timestamp }).meta({ id: 'Finalized' });
 export type Finalized = z.output<typeof finalized>;

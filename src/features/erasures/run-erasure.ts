@@ -12,6 +12,7 @@ import type { Tables } from '../../platform/database/tables/index.ts';
 import type { Job } from '../../platform/queue/queue.ts';
 import type { Services } from '../../platform/services.ts';
 import { inPacedBatches, lockFiles, lockFolders, removeEmptyFolders, removeFiles } from '../files/index.ts';
+import { eraseFromReviews } from '../intakes/index.ts';
 import { eraseSession, foldersAwaitingUploads } from '../uploads/index.ts';
 import { eraseFromWebhookLogNow } from '../webhooks/index.ts';
 import { findErasure } from './erasure-queries.ts';
@@ -69,12 +70,13 @@ async function removeSome(services: Services, tx: Transaction, id: string, size:
   return last !== undefined;
 }
 
-/** Takes the items' names out of the webhook log, and forgets each item that has left no trace. */
+/** Takes the items' names out of the webhook log and reviews, and forgets each item that has left no trace. */
 async function eraseTraces(services: Services, id: string): Promise<void> {
   let after = '';
   await inPacedBatches(services.db, async (tx, size) => {
     await tx.lock(`erasure:${id}`);
     const ids = (await itemsOf(tx, id, after).limit(size).execute()).map((item) => item.item_id);
+    await eraseFromReviews(tx, ids);
     const waiting = await eraseFromWebhookLogNow(services, tx, ids);
     const gone = ids.filter((itemId) => !waiting.has(itemId));
     if (gone.length > 0)

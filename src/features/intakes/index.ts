@@ -11,6 +11,8 @@ import { pageRoutes } from './visiting/page-routes.ts';
 import { visitorRoutes } from './visiting/routes.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
+export { eraseFromReviews } from './review/history.ts';
+
 export const intakes: Feature = {
   workspaceRoutes,
   purgeProject: purgeProjectIntakes,

@@ -3,6 +3,7 @@ import type { Job } from '../../platform/queue/queue.ts';
 import type { Services } from '../../platform/services.ts';
 import { removeEachSubmission } from './each-submission.ts';
 import { cancelOpenUploads, forgetSubmission } from './remove-submission.ts';
+import { isEditable } from './review/review-state.ts';
 import { uploadsOf } from './submission-files.ts';
 
 export const PURGE_INTAKE: Job<{ intakeId: string }> = { name: 'purge-intake', concurrency: 1 };
@@ -15,8 +16,7 @@ export async function purgeIntake(services: Services, intakeId: string): Promise
     intakeId,
     (where) => where.and([]),
     async (tx, submission) => {
-      if (submission.completed_at === null)
-        await cancelOpenUploads(services, tx, await uploadsOf(tx, submission.id));
+      if (isEditable(submission)) await cancelOpenUploads(services, tx, await uploadsOf(tx, submission.id));
       await forgetSubmission(tx, submission);
     },
   );

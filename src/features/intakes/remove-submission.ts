@@ -4,6 +4,7 @@ import type { Services } from '../../platform/services.ts';
 import { removeFiles, storedFiles } from '../files/index.ts';
 import { eraseSession } from '../uploads/index.ts';
 import { eraseFromWebhookLog } from '../webhooks/index.ts';
+import { forgetHistory } from './review/history.ts';
 import { uploadsOf } from './submission-files.ts';
 
 /** Removes an upload at whatever stage it is. The lock on its session keeps it from becoming a file meanwhile. */
@@ -28,7 +29,8 @@ export async function cancelOpenUploads(
 }
 
 /** Removes its rows, address and answers, and leaves its files in the project. */
-export async function forgetSubmission(tx: Transaction, { id }: SubmissionRow): Promise<void> {
+export async function forgetSubmission(tx: Transaction, { id, intake_id }: SubmissionRow): Promise<void> {
+  await forgetHistory(tx, intake_id, id);
   await tx.query.deleteFrom('intake_uploads').where('submission_id', '=', id).execute();
   await tx.query.deleteFrom('intake_tokens').where('submission_id', '=', id).execute();
   await tx.query.deleteFrom('intake_submissions').where('id', '=', id).execute();

@@ -7,16 +7,18 @@ import { removeEachSubmission, type SubmissionCondition } from './each-submissio
 import { eraseWithAddress } from './inbox/erase-visitor.ts';
 import { liveIntakes } from './intake-queries.ts';
 import { eraseSubmission } from './remove-submission.ts';
+import { isSentBack } from './review/review-state.ts';
 import { LAPSED_TOKEN_KEPT_MS, TOKEN_LIFE_MS } from './visiting/tokens.ts';
 
 function unsubmittedLifeMs(intake: IntakeRow): number {
   return Math.min(intake.unsubmitted_days, intake.retention_days ?? intake.unsubmitted_days) * DAY;
 }
 
-/** Unsubmitted files age from the visitor's last step, so that none goes while they are still at work. */
+/** An unsubmitted or sent-back one ages from its last step, so that none goes while its visitor is still at work. */
 export function erasureTime(intake: IntakeRow, submission: SubmissionRow): number | null {
   if (submission.completed_at === null) return submission.active_at + unsubmittedLifeMs(intake);
-  return intake.retention_days === null ? null : submission.completed_at + intake.retention_days * DAY;
+  const since = isSentBack(submission) ? submission.active_at : submission.completed_at;
+  return intake.retention_days === null ? null : since + intake.retention_days * DAY;
 }
 
 async function eraseOverdue(services: Services, intake: IntakeRow, now: number): Promise<void> {
@@ -35,7 +37,14 @@ async function eraseOverdue(services: Services, intake: IntakeRow, now: number):
   await removeEachSubmission(
     services,
     intake.id,
-    (where) => where('completed_at', '<=', now - days * DAY),
+    (where) =>
+      where('completed_at', '<=', now - days * DAY).and(
+        where('review_status', 'is distinct from', 'changes_requested').or(
+          'active_at',
+          '<=',
+          now - days * DAY,
+        ),
+      ),
     (tx, submission) => eraseWithAddress(services, tx, submission),
   );
 }

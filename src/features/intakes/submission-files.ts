@@ -1,5 +1,7 @@
 import type { SelectQueryBuilder } from 'kysely';
 import type { UploadField } from '../../contract/intakes/parts.ts';
+import { pairReplacements } from '../../contract/intakes/replacements.ts';
+import { takesSlot } from '../../contract/intakes/rules.ts';
 import type { SubmissionFile } from '../../contract/intakes/visitor.ts';
 import { fromJson } from '../../platform/database/codec.ts';
 import type { Executor } from '../../platform/database/database.ts';
@@ -7,6 +9,7 @@ import type { Tables } from '../../platform/database/tables/index.ts';
 import type { IntakeRow, IntakeUploadRow, SubmissionRow } from '../../platform/database/tables/intakes.ts';
 import { type StoredFile, storedFiles } from '../files/index.ts';
 import { sessionSummaries } from '../uploads/index.ts';
+import { isEditable } from './review/review-state.ts';
 
 export type FieldOfFile = Pick<SubmissionFile, 'fieldId' | 'fieldKey' | 'fieldLabel'>;
 
@@ -37,7 +40,8 @@ export async function filesOfSubmissions(
 ): Promise<Map<string, SubmissionFile[]>> {
   const shown = new Map(submissions.map(({ id }): [string, SubmissionFile[]] => [id, []]));
   if (submissions.length === 0) return shown;
-  const finalized = new Set(submissions.filter((row) => row.completed_at !== null).map(({ id }) => id));
+  // An upload that was left out of a finalize stays hidden when the submission is sent back.
+  const openRounds = new Map(submissions.filter(isEditable).map(({ id, times_sent }) => [id, times_sent]));
   const fields = fromJson(intake.upload_fields);
   const rows = await db.query
     .selectFrom('intake_uploads as upload')
@@ -55,7 +59,7 @@ export async function filesOfSubmissions(
   for (const row of rows) {
     const status = row.stored_id !== null ? 'COMPLETED' : row.status === 'COMPLETED' ? null : row.status;
     if (status === null || status === 'CANCELLED') continue;
-    if (finalized.has(row.submission_id) && !row.submitted) continue;
+    if (!row.submitted && row.round !== openRounds.get(row.submission_id)) continue;
     shown.get(row.submission_id)?.push({
       uploadId: row.upload_id,
       fileId: row.file_id,
@@ -65,7 +69,17 @@ export async function filesOfSubmissions(
       status,
       failureReason: row.failure_reason,
       fingerprint: row.fingerprint ?? undefined,
+      decision: row.decision ?? undefined,
+      comment: row.comment ?? undefined,
+      isNew: (!row.submitted && row.round > 0) || undefined,
     });
+  }
+  const meantFor = new Map(rows.map(({ upload_id, replaces }) => [upload_id, replaces]));
+  for (const files of shown.values()) {
+    const additions = files
+      .filter(({ isNew, status }) => isNew && takesSlot(status))
+      .map((file) => ({ ...file, replaces: meantFor.get(file.uploadId) }));
+    for (const [rejected, { fileId }] of pairReplacements(files, additions)) rejected.replacedBy = fileId;
   }
   return shown;
 }

@@ -5,6 +5,7 @@ import { inboxRoutes } from './inbox/routes.ts';
 import { getIntake } from './intake-queries.ts';
 import { mailRoutes } from './mail/routes.ts';
 import { requestRoutes } from './requests/routes.ts';
+import { reviewRoutes } from './review/routes.ts';
 
 export function workspaceRoutes(routes: Routes, services: Services): void {
   routes.decorateRequest('intake');
@@ -16,6 +17,7 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
   });
   buildingRoutes(routes, services);
   inboxRoutes(routes, services);
+  reviewRoutes(routes, services);
   mailRoutes(routes, services);
   requestRoutes(routes, services);
 }

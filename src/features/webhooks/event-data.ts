@@ -39,7 +39,9 @@ export function eraseSubject(data: AnyData, subjectId: string): void {
   // Who sent a submission goes with the last of its files.
   if (data.files?.some((file) => file.name !== '')) return;
   delete data.submitter;
+  delete data.request;
   delete data.answers;
+  delete data.responses;
 }
 
 /** Once erased, these would announce a file that is gone and has no name. */

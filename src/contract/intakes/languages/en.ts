@@ -237,6 +237,51 @@ export const texts = {
   'reminders.resume': 'Remind me after all',
 
   // Review
+  'review.title': 'Some changes are needed',
+  'review.lead': {
+    one: '{count} file came back. Replace or remove it, then send again.',
+    other: '{count} files came back. Replace or remove them, then send again.',
+  },
+  'review.readyTitle': 'Your changes are not sent yet',
+  'review.readyLead': 'Check that nothing is missing, then press Send changes below.',
+  'review.approved': 'Approved',
+  'review.rejected': 'Not accepted',
+  'review.replaced': 'Replaced by {name}',
+  'review.send': 'Send changes',
+  'review.hint': 'Approved files stay as they are.',
+  'review.timedOut': 'Your visit timed out. Open the link that you were sent for the changes to carry on.',
+  'review.pending': 'Your files will now be checked.',
+  'review.allApproved': 'All of your files are approved. There is nothing more to do.',
+  'mail.changesSubject': 'Changes needed: {intake}',
+  'mail.changesLead': {
+    one: '{sender} has checked your files, and asks you to replace this one:',
+    other: '{sender} has checked your files, and asks you to replace these {count}:',
+  },
+  'mail.changesFile': '{name} ({label})',
+  'mail.changesApproved': {
+    one: '{count} other file is approved, and you need not send it again.',
+    other: '{count} other files are approved, and you need not send them again.',
+  },
+  'mail.changesButton': 'Replace your files',
+  'mail.changesOwn': 'This link opens your submission, so do not pass it on.',
 
   // Custom questions, and the fewest files
+  'field.exactly': '{count} files needed',
+  'field.between': '{least} to {count} files',
+  'field.addedOfLeast': '{count} added, at least {least} needed',
+  'todo.addMore': {
+    one: 'Add {count} more file here before you send.',
+    other: 'Add {count} more files here before you send.',
+  },
+  'todo.choose': 'Choose an answer before you send.',
+  'todo.consent': 'Tick this box before you send.',
+  'response.yes': 'Yes',
+  'response.no': 'No',
+  'response.choose': 'Choose…',
+  'response.clear': 'Clear the answer',
+  'response.notNumber': 'Enter a number, such as {example}.',
+  'response.unclearNumber': 'Write this number without a separator for thousands, such as {example}.',
+  'response.longNumber': 'Enter a number with at most 15 digits.',
+  'response.notDate': 'Enter a whole date, with four digits for the year.',
+  'response.tooLong': 'This answer is too long. Shorten it.',
 } as const;

@@ -4,6 +4,7 @@ import { fromJson } from '../../../platform/database/codec.ts';
 import type { IntakeRow, IntakeUploadRow } from '../../../platform/database/tables/intakes.ts';
 import { MAX_ARCHIVE_FILES, type ZipEntry } from '../../../platform/http/send-zip.ts';
 import type { Services } from '../../../platform/services.ts';
+import { inWords } from '../responses.ts';
 import { collectedFiles } from '../submission-files.ts';
 import { allSubmissions } from './submissions.ts';
 
@@ -65,7 +66,11 @@ export async function* submissionEntries(
       size: size_bytes,
     };
   }
-  const answers = Object.entries(submission.answers).map(
+  const responses = Object.entries(submission.responses).map(([key, value]) => [
+    submission.responseLabels[key],
+    inWords(value),
+  ]);
+  const answers = [...Object.entries(submission.answers), ...responses].map(
     ([question, answer]) => `${question}: ${answer}\r\n`,
   );
   if (answers.length > 0) {

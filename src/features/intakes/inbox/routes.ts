@@ -5,6 +5,7 @@ import type { Routes } from '../../../platform/http/routes.ts';
 import { sendZip } from '../../../platform/http/send-zip.ts';
 import type { Services } from '../../../platform/services.ts';
 import { auditIntake } from '../audit-intake.ts';
+import { submissionFor } from '../review/read-review.ts';
 import { manage, oneIntake, tags, view } from '../route-options.ts';
 import {
   asSegment,
@@ -65,8 +66,8 @@ export function inboxRoutes(routes: Routes, services: Services): void {
         response: { 200: wire.submissionReply },
       },
     },
-    async ({ intake, params }) => ({
-      submission: await getSubmission(services, intake, params.submissionId),
+    async ({ member, intake, params }) => ({
+      submission: await submissionFor(services, member, intake, params.submissionId),
     }),
   );
 

@@ -14,6 +14,7 @@ import { auditIntake } from '../audit-intake.ts';
 import { lockOwnIntake } from '../intake-queries.ts';
 import { newestFirst } from '../newest-first.ts';
 import { requestSummaries } from '../requests/links.ts';
+import { responsesOf, storedResponses } from '../responses.ts';
 import { erasureTime } from '../retention.ts';
 import { deletedFileCounts, filesOfSubmissions } from '../submission-files.ts';
 import { eraseWithAddress } from './erase-visitor.ts';
@@ -37,6 +38,9 @@ async function withFiles(
     submitterEmail: row.email,
     request: requests.get(row.request_id),
     answers: fromJson(row.answers),
+    responses: responsesOf(row),
+    responseLabels: Object.fromEntries(storedResponses(row).map(({ key, label }) => [key, label])),
+    reviewStatus: row.review_status,
     files: files.get(row.id) ?? [],
     deletedFileCount: deleted.get(row.id) ?? 0,
     createdAt: isoTime(row.created_at),
@@ -87,10 +91,11 @@ function listedRows(
 export async function listSubmissions(
   services: Services,
   intake: IntakeRow,
-  { status, limit, cursor }: SubmissionQuery,
+  { status, reviewStatus, limit, cursor }: SubmissionQuery,
 ): Promise<Page<Submission>> {
   const before = readCursor<[number, string]>(cursor, 'number', 'string');
   let query = listedRows(services.db, intake, status);
+  if (reviewStatus) query = query.where('review_status', '=', reviewStatus);
   if (before) {
     const [time, id] = before;
     query = query

@@ -76,11 +76,14 @@ export function noticeMessage(
 ): Message {
   const visitor =
     request?.name ?? request?.email ?? submission.email ?? fromJson(submission.answers).name ?? 'A visitor';
+  const isAgain = submission.times_sent > 1;
+  const heading = isAgain ? 'Changed submission' : 'New submission';
+  const files = fileCount === 1 ? 'one file' : `${fileCount} files`;
   return {
-    subject: `New submission: ${intake.name}`,
-    heading: 'New submission',
+    subject: `${heading}: ${intake.name}`,
+    heading,
     paragraphs: [
-      `${visitor} sent ${fileCount === 1 ? 'one file' : `${fileCount} files`} to "${intake.name}".`,
+      `${visitor} sent ${isAgain ? 'the changes that were asked for' : files} to "${intake.name}".`,
     ],
     button: {
       label: 'Open the inbox',

@@ -4,6 +4,7 @@ import { findSubmission } from '../inbox/submissions.ts';
 import { findIntake } from '../intake-queries.ts';
 import { admitsAddress } from '../intake-status.ts';
 import { requestOf } from '../requests/links.ts';
+import { sendChangesMail } from '../review/changes-mail.ts';
 import { uploadsOf } from '../submission-files.ts';
 import { codeFor, findCode } from './codes.ts';
 import { codeMessage, noticeMessage } from './messages.ts';
@@ -34,7 +35,7 @@ async function sendNotice(services: Services, intake: IntakeRow, mail: IntakeMai
   });
 }
 
-/** The job. A failure is logged and not retried: a visitor asks for a new code, and the inbox has the submission. */
+/** The job. A failure is logged and not retried: a visitor asks for a new code, and the inbox has the rest. */
 export async function sendQueuedMail(services: Services, mailId: string): Promise<void> {
   const { db } = services;
   const mail = await db.query
@@ -44,6 +45,7 @@ export async function sendQueuedMail(services: Services, mailId: string): Promis
     .executeTakeFirst();
   const intake = mail?.status === 'queued' ? await findIntake(db, mail.intake_id) : undefined;
   if (mail === undefined || intake === undefined) return;
-  const { status, error } = await (mail.kind === 'code' ? sendCode : sendNotice)(services, intake, mail);
+  const send = { code: sendCode, review: sendChangesMail }[mail.kind as string] ?? sendNotice;
+  const { status, error } = await send(services, intake, mail);
   await db.query.updateTable('intake_mails').set({ status, error }).where('id', '=', mailId).execute();
 }

@@ -16,7 +16,7 @@ export function newLinkSalt(): string {
 }
 
 /** In hex, since mail programs leave a last `-` or `_` out of a link. */
-function sign({ signer }: Services, purpose: string, id: string, salt: string): string {
+export function signedToken({ signer }: Services, purpose: string, id: string, salt: string): string {
   const signature = Buffer.from(signer.sign(purpose, `${id}:${salt}`), 'base64url');
   return `${id}.${signature.toString('hex', 0, 16)}`;
 }
@@ -24,9 +24,9 @@ function sign({ signer }: Services, purpose: string, id: string, salt: string): 
 /** The token that stops reminders can do nothing else, so it outlives a new link. */
 const TOKENS = {
   open: (services: Services, request: IntakeRequestRow): string =>
-    sign(services, 'intake-request', request.id, request.link_salt),
+    signedToken(services, 'intake-request', request.id, request.link_salt),
   stop: (services: Services, request: IntakeRequestRow): string =>
-    sign(services, 'intake-reminders', request.id, request.email),
+    signedToken(services, 'intake-reminders', request.id, request.email),
 };
 
 export function linkOf(services: Services, intake: IntakeRow, request: IntakeRequestRow): string {

@@ -4,10 +4,9 @@ import type { Executor, Transaction } from '../../../platform/database/database.
 import type { IntakeRequestRow, IntakeRow } from '../../../platform/database/tables/intakes.ts';
 import type { Routes } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
-import { lockIntake, requirePublished } from '../intake-queries.ts';
 import { checkOpenTo } from '../review/review-state.ts';
 import { GATE_REQUESTS, spend } from '../visiting/limits.ts';
-import { withPassword } from '../visiting/password-gate.ts';
+import { enterByLink } from '../visiting/password-gate.ts';
 import { enterAsRequested } from '../visiting/tokens.ts';
 import type { Caller } from '../visiting/visit.ts';
 import { findByLink, submissionOf } from './links.ts';
@@ -35,9 +34,8 @@ async function openRequest(
   caller: Caller,
   { token, password, unattended }: wire.RequestOpening,
 ): Promise<wire.StartedSubmission> {
-  const { db, clock } = services;
   // First, so that only a link's holder can try passwords here.
-  const { language } = await requestBehind(services, db, caller.intake, token);
+  const { language } = await requestBehind(services, services.db, caller.intake, token);
   const enter = async (tx: Transaction, intake: IntakeRow, now: number): Promise<wire.StartedSubmission> => {
     const request = await requestBehind(services, tx, intake, token);
     await spend(tx, GATE_REQUESTS, `${request.id}:${caller.network}`, now);
@@ -49,15 +47,7 @@ async function openRequest(
         .execute();
     return enterAsRequested(tx, request, now);
   };
-  if (caller.intake.access_mode === 'password' && password !== undefined)
-    return withPassword(services, caller, password, enter);
-  return db.transaction(async (tx) => {
-    const intake = requirePublished(await lockIntake(tx, caller.intake.id));
-    if (intake.access_mode !== 'password') return enter(tx, intake, clock.now());
-    throw new ApiError('UNAUTHORIZED', 'This upload page needs a password too. Send it as `password`.', {
-      extra: { reason: 'password_needed', language },
-    });
-  });
+  return enterByLink(services, caller, { password, language }, enter);
 }
 
 /** Under `/api/v1/intake/:slug`. */

@@ -23,7 +23,7 @@ export async function checkRoom(
 ): Promise<void> {
   const { rows } = await sql<{ uploads: number; held: number; reserved: number; unsent: number }>`
     select
-      count(case when submission.completed_at is null then 1 end) as uploads,
+      count(case when upload.round = submission.times_sent then 1 end) as uploads,
       coalesce(sum(case when file.id is not null or session.is_kept = 1
         then coalesce(file.size_bytes, session.size_bytes) end), 0) as held,
       coalesce(sum(case when session.is_live = 1 then session.size_bytes end), 0) as reserved,

@@ -1,25 +1,36 @@
-import { ApiError, type FieldProblem } from '../../../contract/errors.ts';
+import { ApiError } from '../../../contract/errors.ts';
 import type { Answers } from '../../../contract/intakes/parts.ts';
 import { QUESTIONS } from '../../../contract/intakes/rules.ts';
-import type { Finalized, SubmissionFile } from '../../../contract/intakes/visitor.ts';
+import type { Finalized, FinalizeRequest, SubmissionFile } from '../../../contract/intakes/visitor.ts';
 import { isoTime } from '../../../platform/clock.ts';
 import { fromJson, toJson } from '../../../platform/database/codec.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
-import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
+import type { IntakeUploadRow } from '../../../platform/database/tables/intakes.ts';
 import type { Services } from '../../../platform/services.ts';
-import { lockFiles, toFileObject } from '../../files/index.ts';
+import { lockFiles } from '../../files/index.ts';
+import { announce } from '../announce.ts';
 import { saveIntake } from '../intake-queries.ts';
 import { queueNotices } from '../mail/notices.ts';
-import { cancelOpenUploads } from '../remove-submission.ts';
-import { requestOf, toSummary } from '../requests/links.ts';
-import { collectedFiles, fieldOf, filesOfSubmission, uploadsOf } from '../submission-files.ts';
+import { cancelOpenUploads, eraseUpload } from '../remove-submission.ts';
+import { takeResponses } from '../responses.ts';
+import { type NewStep, recordSteps } from '../review/history.ts';
+import { isEditable, isSentBack } from '../review/review-state.ts';
+import { filesOfSubmission, uploadsOf } from '../submission-files.ts';
+import { checkComplete } from './check-complete.ts';
 import { lockVisit, type Visit } from './visit.ts';
 
-/** Answers to questions that are not asked are dropped, since the owner may just have removed one. */
-function askedAnswers(intake: IntakeRow, given: Answers): Answers {
+/**
+ * An answer that is left out stays as an earlier finalize gave it. One to a question that is not asked is ignored,
+ * since the owner may just have removed that.
+ */
+function takeAnswers({ intake, submission }: Visit, given: Answers): Answers {
   const questions = fromJson(intake.questions);
-  const answered = QUESTIONS.filter((question) => questions[question] !== 'off' && given[question]);
-  return Object.fromEntries(answered.map((question) => [question, given[question]]));
+  const earlier = fromJson(submission.answers);
+  const answers = QUESTIONS.map((question) => {
+    const isGiven = questions[question] !== 'off' && given[question] !== undefined;
+    return [question, (isGiven ? given : earlier)[question]];
+  });
+  return Object.fromEntries(answers.filter(([, answer]) => answer));
 }
 
 /** Another tab or device, or the owner, may have changed the files since the visitor last saw them. */
@@ -32,77 +43,33 @@ function checkSeen(files: SubmissionFile[], seenIds: string[]): void {
   );
 }
 
-function checkComplete(intake: IntakeRow, files: SubmissionFile[], answers: Answers): void {
-  if (files.some(({ status }) => status === 'PROCESSING')) {
-    throw new ApiError(
-      'INVALID_STATE',
-      'A file is still PROCESSING. Wait until it has been checked, then submit again.',
-    );
-  }
-  const ready = files.filter(({ status }) => status === 'COMPLETED');
-  const details: FieldProblem[] = fromJson(intake.upload_fields)
-    .filter(({ id, required }) => required && !ready.some(({ fieldId }) => fieldId === id))
-    .map(({ key, label }) => ({ field: key, message: `"${label}" needs a file.` }));
-  if (details.length === 0 && ready.length === 0)
-    details.push({ field: 'files', message: 'Add at least one file.' });
-  const questions = fromJson(intake.questions);
-  for (const question of QUESTIONS) {
-    if (questions[question] === 'required' && !answers[question]) {
-      details.push({ field: `answers.${question}`, message: `A ${question} is required.` });
-    }
-  }
-  if (details.length > 0)
-    throw new ApiError('VALIDATION_ERROR', details.map(({ message }) => message).join(' '), { details });
-}
-
-async function announce(
+/** The rejected files go only now, so that the owner is never left without either. */
+async function dropReplaced(
   services: Services,
   tx: Transaction,
-  { intake, submission }: Visit,
-  answers: Answers,
-  now: number,
+  submissionId: string,
+  uploads: IntakeUploadRow[],
+  files: SubmissionFile[],
 ): Promise<void> {
-  const fields = fromJson(intake.upload_fields);
-  const files = await collectedFiles(tx)
-    .where('submission_id', '=', submission.id)
-    .orderBy('upload_id')
-    .execute();
-  const asks = Object.values(fromJson(intake.questions)).some((mode) => mode !== 'off');
-  const request = await requestOf(tx, submission);
-  const origin = { workspaceId: intake.workspace_id, projectId: intake.project_id };
-  await services.outbox.append(tx, {
-    type: 'intake.completed',
-    data: {
-      intakeId: intake.id,
-      intakeSlug: intake.slug,
-      submissionId: submission.id,
-      ...origin,
-      folderPath: intake.folder_path,
-      completedAt: isoTime(now),
-      files: files.map((file) => ({ ...toFileObject(services, file), ...fieldOf(fields, file) })),
-      request: request && toSummary(request),
-      submitter: submission.email === null ? undefined : { email: submission.email },
-      answers: asks ? answers : undefined,
-    },
-    ...origin,
-    source: 'intake',
-    linkedWebhookId: intake.webhook_id ?? undefined,
-  });
-  if (intake.notify_owner) await queueNotices(services, tx, intake, submission.id);
+  for (const upload of uploads) if (upload.decision === 'rejected') await eraseUpload(services, tx, upload);
+  const steps = files
+    .filter(({ replacedBy }) => replacedBy)
+    .map(({ fileId, name }): NewStep => ({ action: 'replaced', fileId, fileName: name }));
+  await recordSteps(tx, submissionId, [...steps, { action: 'resubmitted' }], services.clock.now());
 }
 
 export function finalize(
   services: Services,
   caller: Visit,
-  given: Answers = {},
-  seenIds?: string[],
+  request: NonNullable<FinalizeRequest>,
 ): Promise<Finalized> {
+  const { fileIds: seenIds } = request;
   return services.db.transaction(async (tx) => {
     const visit = await lockVisit(services, tx, caller, { forReceipt: true });
     const { intake, submission } = visit;
     const submissionId = submission.id;
-    if (submission.completed_at !== null)
-      return { submissionId, completedAt: isoTime(submission.completed_at) };
+    if (!isEditable(submission))
+      return { submissionId, completedAt: isoTime(submission.completed_at as number) };
 
     const uploads = await uploadsOf(tx, submissionId);
     // While the uploads that are under way still show.
@@ -114,27 +81,39 @@ export function finalize(
     await lockFiles(tx, fileIds);
     const now = services.clock.now();
     const files = await filesOfSubmission(tx, intake, submission, now);
-    const answers = askedAnswers(intake, given);
+    const answers = takeAnswers(visit, { ...request, ...request.answers });
+    const { responses, problems } = takeResponses(intake, submission, request.responses ?? {});
     if (seenIds) checkSeen(files, seenIds);
-    checkComplete(intake, files, answers);
+    checkComplete(intake, files, answers, problems);
 
+    const isAgain = isSentBack(submission);
+    if (isAgain) await dropReplaced(services, tx, submissionId, uploads, files);
     const ready = files.filter(({ status }) => status === 'COMPLETED').map(({ uploadId }) => uploadId);
     await tx.query
       .updateTable('intake_uploads')
       .set({ submitted: 1 })
       .where('upload_id', 'in', ready)
       .execute();
-    await tx.query
+    const sent = await tx.query
       .updateTable('intake_submissions')
-      .set({ completed_at: now, answers: toJson(answers) })
+      .set({
+        completed_at: now,
+        answers: toJson(answers),
+        responses: responses.length > 0 ? toJson(responses) : null,
+        review_status: intake.review ? 'pending' : null,
+        times_sent: submission.times_sent + 1,
+        has_removals: 0,
+      })
       .where('id', '=', submissionId)
-      .execute();
+      .returningAll()
+      .executeTakeFirstOrThrow();
     await saveIntake(tx, intake, {
-      submission_count: intake.submission_count + 1,
+      submission_count: intake.submission_count + (isAgain ? 0 : 1),
       last_submission_at: now,
-      state: intake.access_mode === 'one_time' ? 'completed' : intake.state,
+      state: intake.access_mode === 'one_time' && !isAgain ? 'completed' : intake.state,
     });
-    await announce(services, tx, visit, answers, now);
+    await announce(services, tx, isAgain ? 'intake.resubmitted' : 'intake.completed', intake, sent);
+    if (intake.notify_owner) await queueNotices(services, tx, intake, submissionId);
     return { submissionId, completedAt: isoTime(now) };
   });
 }

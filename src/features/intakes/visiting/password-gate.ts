@@ -54,7 +54,7 @@ async function tryPassword(
 }
 
 /** One try at a time for an intake: a burst of guesses meets the limit before it can fill the threads that uploads need. */
-export function withPassword(
+function withPassword(
   services: Services,
   caller: Caller,
   password: string,
@@ -77,5 +77,23 @@ export function passPasswordGate(
   return withPassword(services, caller, password, (tx, intake, now) => {
     checkOpenToVisitors(intake, now);
     return issueToken(tx, intake, { email: null, token: caller.token }, now);
+  });
+}
+
+/** A link of one's own takes the place of every gate but the password. `language` is the one to ask for that in. */
+export function enterByLink(
+  services: Services,
+  caller: Caller,
+  { password, language }: { password?: string; language?: string | null },
+  enter: Entrance,
+): Promise<StartedSubmission> {
+  if (caller.intake.access_mode === 'password' && password !== undefined)
+    return withPassword(services, caller, password, enter);
+  return services.db.transaction(async (tx) => {
+    const intake = requirePublished(await lockIntake(tx, caller.intake.id));
+    if (intake.access_mode !== 'password') return enter(tx, intake, services.clock.now());
+    throw new ApiError('UNAUTHORIZED', 'This upload page needs a password too. Send it as `password`.', {
+      extra: { reason: 'password_needed', language },
+    });
   });
 }

@@ -9,6 +9,7 @@ import { getPublishedIntake } from '../intake-queries.ts';
 import { toMetadata } from '../intake-shapes.ts';
 import { sendLogo } from '../logos.ts';
 import { openRequestRoute } from '../requests/open-request.ts';
+import { openSubmissionRoute } from '../review/changes-link.ts';
 import { gateRoutes } from './gate-routes.ts';
 import { REQUESTS } from './limits.ts';
 import { submissionRoutes } from './submission-routes.ts';
@@ -58,6 +59,7 @@ export async function visitorRoutes(routes: Routes, services: Services): Promise
   routes.get('/logo', ({ intakeCaller }, reply) => sendLogo(db, reply, intakeCaller.intake.id));
 
   openRequestRoute(routes, services);
+  openSubmissionRoute(routes, services);
   await routes.register(async (gates: Routes) => gateRoutes(gates, services));
   await routes.register(async (submissions: Routes) => submissionRoutes(submissions, services));
 }

@@ -49,8 +49,9 @@ async function dropRepeated(
 }
 
 function checkFreeSlot(field: UploadField, files: SubmissionFile[]): void {
-  if (files.filter((file) => file.fieldId === field.id && takesSlot(file.status)).length < field.maxFiles)
-    return;
+  // A rejected file keeps no place, so that it need not go before its replacement has arrived.
+  const kept = files.filter(({ status, decision }) => takesSlot(status) && decision !== 'rejected');
+  if (kept.filter(({ fieldId }) => fieldId === field.id).length < field.maxFiles) return;
   const most = field.maxFiles === 1 ? 'one file' : `${field.maxFiles} files`;
   throw invalid('fieldId', `"${field.label}" takes at most ${most} (maxFiles). Remove one to add another.`);
 }
@@ -67,7 +68,7 @@ function inVisitorsWords(error: unknown): unknown {
 export async function startUpload(
   services: Services,
   visit: Visit,
-  { fieldId, filename, contentType, correctType, size, fingerprint }: NewIntakeSession,
+  { fieldId, filename, contentType, correctType, size, fingerprint, replaces }: NewIntakeSession,
 ): Promise<{ created: CreatedSession; rateStatus?: RateLimitStatus }> {
   const {
     id: intakeId,
@@ -90,13 +91,16 @@ export async function startUpload(
   const sender = services.signer.sign('intake-sender', `${intakeId}:${visit.network}`);
   const isSame = (file: SubmissionFile): boolean =>
     fingerprint !== undefined &&
+    file.decision !== 'rejected' &&
     file.fingerprint === fingerprint &&
     file.fieldId === fieldId &&
     file.name === name.name;
   let rateStatus: RateLimitStatus | undefined;
+  let round = 0;
 
   const beforeAdmission = async (tx: Transaction): Promise<void> => {
     const locked = await lockVisit(services, tx, visit);
+    round = locked.submission.times_sent;
     const now = services.clock.now();
     if (locked.intake.project_id !== projectId)
       throw new ApiError('INVALID_STATE', 'The page has just been changed. Try again.');
@@ -122,7 +126,7 @@ export async function startUpload(
       };
       await tx.query
         .insertInto('intake_uploads')
-        .values({ ...ids, ...place, submitted: 0, fingerprint, round: 0 })
+        .values({ ...ids, ...place, submitted: 0, fingerprint, round, replaces })
         .execute();
       await tx.query
         .updateTable('intake_submissions')

@@ -140,6 +140,6 @@ export function submissionRoutes(routes: Routes, services: Services): void {
         response: { 200: wire.finalized },
       },
     },
-    ({ visit, body }) => finalize(services, visit, { ...body, ...body?.answers }, body?.fileIds),
+    ({ visit, body }) => finalize(services, visit, body ?? {}),
   );
 }

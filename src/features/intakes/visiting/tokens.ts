@@ -10,6 +10,7 @@ import type {
 } from '../../../platform/database/tables/intakes.ts';
 import { newId, sha256Hex } from '../../../platform/ids.ts';
 import { forgetSubmission } from '../remove-submission.ts';
+import { isEditable } from '../review/review-state.ts';
 
 export const TOKEN_LIFE_MS = DAY;
 /** So that a visitor who comes back late is told that they are late, and not that their files are gone. */
@@ -65,6 +66,18 @@ async function begin(
   return row.id;
 }
 
+async function oldestSentBack(tx: Transaction, intakeId: string, email: string): Promise<string | undefined> {
+  const sentBack = await tx.query
+    .selectFrom('intake_submissions')
+    .select('id')
+    .where('intake_id', '=', intakeId)
+    .where('email', '=', email)
+    .where('review_status', '=', 'changes_requested')
+    .orderBy('id')
+    .executeTakeFirst();
+  return sentBack?.id;
+}
+
 /** The submission that a change of gate has shut its visitor out of. It takes the address that they have just verified. */
 async function reenter(
   tx: Transaction,
@@ -73,7 +86,7 @@ async function reenter(
   now: number,
 ): Promise<string | undefined> {
   const held = token === undefined ? undefined : await findByToken(tx, intake.id, token);
-  if (!held || held.completed_at !== null || held.token_expires_at <= now || !predatesGate(intake, held))
+  if (!held || !isEditable(held) || held.token_expires_at <= now || !predatesGate(intake, held))
     return undefined;
   // An address has one unsent submission, so if it began one earlier, the files join that.
   const id = (email === null ? undefined : await resume(tx, intake.id, email, now)) ?? held.id;
@@ -106,6 +119,7 @@ export async function issueToken(
   const { email } = entrant;
   const submissionId =
     (await reenter(tx, intake, entrant, now)) ??
+    (email === null ? undefined : await oldestSentBack(tx, intake.id, email)) ??
     (email === null ? undefined : await resume(tx, intake.id, email, now)) ??
     (await begin(tx, intake.id, { email, request_id: null }, now));
   return grantToken(tx, submissionId, now);
@@ -149,22 +163,23 @@ export async function grantToken(
 
 /** Those who are in must enter the new password before they go on. */
 export async function outdateTokens(tx: Transaction, intakeId: string): Promise<void> {
-  const unsent = tx.query
+  // Also the submitted ones, which may yet be sent back.
+  const submissions = tx.query
     .selectFrom('intake_submissions')
     .select('id')
-    .where('intake_id', '=', intakeId)
-    .where('completed_at', 'is', null);
+    .where('intake_id', '=', intakeId);
   await tx.query
     .updateTable('intake_tokens')
     .set({ predates_password: 1 })
-    .where('submission_id', 'in', unsent)
+    .where('submission_id', 'in', submissions)
     .execute();
 }
 
 /** Whether its holder came in before the intake had the gate that it has now. */
 export function predatesGate(intake: IntakeRow, held: HeldSubmission): boolean {
   if (intake.access_mode === 'password') return held.predates_password === 1;
-  if (held.request_id !== null) return false;
+  // A personal link, or that of a sent-back submission, takes the place of the other gates.
+  if (held.request_id !== null || held.completed_at !== null) return false;
   if (intake.access_mode === 'personal') return true;
   return intake.access_mode === 'email_verify' && held.email === null;
 }

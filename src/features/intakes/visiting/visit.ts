@@ -4,7 +4,8 @@ import type { Executor, Transaction } from '../../../platform/database/database.
 import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { lockIntake, requirePublished } from '../intake-queries.ts';
-import { admitsAddress, checkOpenToVisitors } from '../intake-status.ts';
+import { admitsAddress } from '../intake-status.ts';
+import { checkOpenTo, isEditable } from '../review/review-state.ts';
 import { findByToken, type HeldSubmission, predatesGate } from './tokens.ts';
 
 /** Somebody who has an intake's link. */
@@ -33,7 +34,7 @@ function turnedAway(reason: TokenFault): ApiError {
   return new ApiError('UNAUTHORIZED', TOKEN_FAULTS[reason], { extra: { reason } });
 }
 
-/** The submission of the caller's token. A finalized one is reached only for its receipt, whatever became of the intake. */
+/** The submission of the caller's token. A closed one is reached only for its receipt, whatever became of the intake. */
 export async function authenticate(
   { clock }: Services,
   db: Executor,
@@ -44,15 +45,15 @@ export async function authenticate(
   const now = clock.now();
   const submission = token === undefined ? undefined : await findByToken(db, intake.id, token);
   const hasLapsed = submission !== undefined && submission.token_expires_at <= now;
-  if (forReceipt && submission?.completed_at && !hasLapsed) return { ...caller, submission };
-  checkOpenToVisitors(intake, now);
+  if (forReceipt && submission && !isEditable(submission) && !hasLapsed) return { ...caller, submission };
+  checkOpenTo(intake, submission, now);
   if (submission === undefined) throw turnedAway('unknown');
-  if (hasLapsed) throw turnedAway(submission.completed_at === null ? 'expired' : 'receipt_expired');
+  if (hasLapsed) throw turnedAway(isEditable(submission) ? 'expired' : 'receipt_expired');
   if (submission.email !== null && !admitsAddress(intake, submission.email)) throw turnedAway('unlisted');
-  if (submission.completed_at === null && predatesGate(intake, submission)) throw turnedAway('gate_changed');
-  if (submission.completed_at !== null) {
+  if (!isEditable(submission)) {
     throw new ApiError('INVALID_STATE', 'The submission is submitted, so it cannot change any more.');
   }
+  if (predatesGate(intake, submission)) throw turnedAway('gate_changed');
   return { ...caller, submission };
 }
 

@@ -33,6 +33,9 @@ export async function up(schema: SchemaEditor): Promise<void> {
   await schema.addColumn('intake_uploads', 'replaces', 'text?');
   await schema.addColumn('intake_uploads', 'decision', 'text?');
   await schema.addColumn('intake_uploads', 'comment', 'text?');
+  await schema.createIndex('intake_uploads_commented', 'intake_uploads', ['file_id'], {
+    where: 'comment is not null',
+  });
 
   await schema.createTable(
     'intake_review_steps',
@@ -48,4 +51,5 @@ export async function up(schema: SchemaEditor): Promise<void> {
     },
     ['submission_id', 'position'],
   );
+  await schema.createIndex('intake_review_steps_by_file', 'intake_review_steps', ['file_id']);
 }

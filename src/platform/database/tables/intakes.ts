@@ -182,7 +182,7 @@ export interface IntakeMailRow {
   status: ShareLogEntry['status'] | 'queued' | 'sending';
   sender: string | null;
   error: string | null;
-  /** What a notice is about. */
+  /** What a notice or a rejection is about. */
   submission_id: string | null;
   /** Whose link or reminder it is. */
   request_id: string | null;

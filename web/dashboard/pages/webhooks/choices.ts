@@ -6,6 +6,8 @@ export const EVENTS: Record<EventType, string> = {
   'file.updated': 'A file was renamed, moved, or made public or private.',
   'file.deleted': 'A file was removed.',
   'intake.completed': 'A visitor sent a submission.',
+  'intake.resubmitted': 'A visitor mended a submission that was sent back.',
+  'intake.approved': 'Every file of a submission was approved.',
   'upload.failed': 'An upload expired or was refused.',
 };
 

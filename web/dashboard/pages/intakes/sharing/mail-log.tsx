@@ -22,6 +22,7 @@ const KINDS: Record<MailKind, string> = {
   reminder: 'Reminder',
   code: 'Code',
   notice: 'Notice',
+  review: 'Rejection',
 };
 const FILTERS = [
   { value: '', label: 'All mail' },
