@@ -1,12 +1,17 @@
+import { join } from 'node:path';
 import sharp from 'sharp';
 import { beforeAll, expect, test } from 'vitest';
-import { fixtureFor, jpeg, png } from '../fixtures/index.ts';
+import { fixtureFor, jpeg, noise, png } from '../fixtures/index.ts';
 import { expectError, send } from '../support/client.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
 import { Library } from '../support/library.ts';
+import { accessUrl, pictureAt } from '../support/pictures.ts';
+import { filesUnder, tamperWithBlob } from '../support/stack.ts';
 import { useStowage } from '../support/stowage.ts';
+import { MIB } from '../support/values.ts';
 
-const stowage = useStowage();
+const stowage = useStowage({ env: { STOWAGE_IMAGE_CACHE_BYTES: '1MiB' } });
+const grain = () => sharp(noise(300 * 300 * 3, 1), { raw: { width: 300, height: 300, channels: 3 } });
 let owner: Dashboard;
 beforeAll(async () => {
   owner = await newOwner(stowage);
@@ -116,4 +121,62 @@ test('a deletion takes the thumbnails along, even those being made', async () =>
     expectError(await send(made.url), 404, 'NOT_FOUND');
   }
   await expect.poll(async () => (await stowage.blobs()).sort()).toEqual(before);
+});
+
+test('a transform leaves only its result in the store, and may not outgrow the limits', async () => {
+  const small = await grain().jpeg({ quality: 50 }).toBuffer();
+  const before = await stowage.blobs();
+  for (const [limit, cause] of [
+    ['max-file-size', /^storage_error: .*the size limit is 100,000 bytes/],
+    ['storage-bytes', /^storage_error: .*no room/],
+  ] as const) {
+    const client = await stowage.workspace({ limits: { [limit]: 100_000 } });
+    const { session } = await client.upload('a.jpg', small, { transform: { format: 'png' } });
+    expect(session.failureReason).toMatch(cause);
+  }
+  const library = await Library.create(owner);
+  const { sizeBytes } = await library.upload('a.jpg', small, { transform: { width: 10 } });
+  const expected = [...before, ...(await library.blobKeys())].sort();
+  await expect.poll(async () => (await stowage.blobs()).sort()).toEqual(expected);
+  expect(
+    await stowage.sql(`select bytes from storage_totals where project_id = '${library.projectId}'`),
+  ).toEqual([{ bytes: expect.toSatisfy((bytes) => Number(bytes) === sizeBytes) }]);
+});
+
+test('a picture that the store has lost is made again, and a backup leaves them all out', async () => {
+  const library = await Library.create(owner);
+  const url = await accessUrl(library.client, await library.upload('a.png', png(90, 90)), 'width=9');
+  const { bytes } = await pictureAt(url);
+  const [original, derivative] = await library.blobKeys();
+  await tamperWithBlob(stowage.env, derivative);
+  expect((await pictureAt(url)).bytes).toEqual(bytes);
+
+  const backup = join(stowage.scratch, 'backup');
+  await stowage.arrange(['backup', backup]);
+  const isCopied = (key: string) => filesUnder(backup).some((path) => path.endsWith(key));
+  expect([original, (await library.blobKeys())[1]].map(isCopied)).toEqual([true, false]);
+});
+
+test('a full cache gives up the oldest pictures of the workspace that holds most', async () => {
+  const [content, greedy] = [await grain().png().toBuffer(), await stowage.workspace()];
+  const held = async (where: string) =>
+    (await stowage.sql(`select recipe, size_bytes from derivatives where ${where} order by used_at`)) as {
+      recipe: string;
+      size_bytes: number;
+    }[];
+  const ofOthers = await held('size_bytes > 0');
+  const { file } = await greedy.upload('a.png', content);
+  const urls = await Promise.all(
+    [300, 299, 298, 297, 296, 295].map((width) => accessUrl(greedy, file, `width=${width}`)),
+  );
+  for (const url of urls) await pictureAt(url);
+
+  const total = async () => (await held('true')).reduce((sum, row) => sum + Number(row.size_bytes), 0);
+  await expect.poll(total).toBeLessThanOrEqual(MIB);
+  const kept = (await held(`file_id = '${file.fileId}'`)).map((row) =>
+    Number.parseInt(row.recipe.slice(6), 10),
+  );
+  expect([kept.includes(300), kept.includes(295)]).toEqual([false, true]);
+  expect(await held(`size_bytes > 0 and file_id <> '${file.fileId}'`)).toEqual(ofOthers);
+  expect((await pictureAt(urls[0])).width).toBe(300);
 });
