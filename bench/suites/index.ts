@@ -1,11 +1,20 @@
 import { cluster } from './cluster.ts';
 import { compare } from './compare.ts';
 import { endurance } from './endurance.ts';
+import { images } from './images.ts';
 import { latency } from './latency.ts';
 import { memory } from './memory.ts';
 import { scale } from './scale.ts';
 
-const SUITES: Record<string, () => Promise<void>> = { compare, latency, memory, cluster, scale, endurance };
+const SUITES: Record<string, () => Promise<void>> = {
+  compare,
+  latency,
+  memory,
+  cluster,
+  scale,
+  endurance,
+  images,
+};
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : ['compare'];
 const unknown = chosen.find((name) => !Object.hasOwn(SUITES, name));

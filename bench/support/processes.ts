@@ -37,6 +37,17 @@ export function residentMiB(pid: number, field: 'VmHWM' | 'VmRSS' = 'VmHWM'): nu
   return Math.round(Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1]) / 1024);
 }
 
+/** What its children hold together now. One may end while this looks. */
+export function childrenMiB(pid: number): number {
+  return childrenOf(pid).reduce((sum, child) => {
+    try {
+      return sum + (residentMiB(child, 'VmRSS') || 0);
+    } catch {
+      return sum;
+    }
+  }, 0);
+}
+
 export function openFiles(pid: number): number {
   return readdirSync(`/proc/${pid}/fd`).length;
 }

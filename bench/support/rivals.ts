@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { chmodSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { GetObjectCommand, PutObjectCommand } from '@aws-sdk/client-s3';
@@ -63,4 +64,27 @@ export async function startTusServer() {
   const args = [resolve('bench/support/tus-server.mjs'), String(port), folder];
   const { dispose } = await startDaemon({ program: process.execPath, args, folder, isReady: answers(port) });
   return { port, pid: childPid(folder), dispose };
+}
+
+/** Installed for the run alone, so that nobody else has to install it. It serves the images in a folder. */
+export async function startIpx(images: string) {
+  const [folder, port] = [scratchDirectory(), await freePort()];
+  execFileSync('npm', [
+    'install',
+    '--prefix',
+    folder,
+    '--ignore-scripts',
+    '--no-audit',
+    '--no-fund',
+    'ipx@4.1.0',
+  ]);
+  const args = [
+    'node_modules/ipx/dist/cli.mjs',
+    'serve',
+    `--dir=${images}`,
+    '--host=127.0.0.1',
+    `--port=${port}`,
+  ];
+  const { dispose } = await startDaemon({ program: process.execPath, args, folder, isReady: answers(port) });
+  return { port, dispose };
 }
