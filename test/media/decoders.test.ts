@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { be, bytes, png } from '../fixtures/index.ts';
 import { type Client, expectError, send } from '../support/client.ts';
+import { runStowage } from '../support/command.ts';
 import { accessUrl, madeBy, pictureAt } from '../support/pictures.ts';
 import { hasPrograms } from '../support/services/programs.ts';
 import { type Env, scratchDirectory } from '../support/stack.ts';
@@ -81,6 +82,13 @@ describe.skipIf(!hasPrograms('ffmpeg'))('decoders', () => {
     expect(statusCounts(await Promise.all(waiting))).not.toHaveProperty('200');
     const isRunning = (pid: number) => existsSync(`/proc/${pid}/cwd`);
     await expect.poll(() => decoders().filter(isRunning)).toEqual([]);
+  });
+
+  test('doctor tries ffmpeg', async () => {
+    const doctor = async (STOWAGE_FFMPEG: string) =>
+      (await runStowage(['doctor'], { STOWAGE_DATA_DIR: scratchDirectory(), STOWAGE_FFMPEG })).stdout;
+    expect(await doctor('ffmpeg')).toMatch(/ffmpeg version \S+ makes the posters/);
+    expect(await doctor('no-such-program')).toContain('STOWAGE_FFMPEG names does not run');
   });
 
   test('many requests for one picture make it once', async () => {

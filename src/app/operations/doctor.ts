@@ -1,11 +1,13 @@
+import { execFile } from 'node:child_process';
 import { dirname } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
+import { promisify } from 'node:util';
 import { exactBytes } from '../../contract/byte-sizes.ts';
 import { limitsOf } from '../../contract/plans.ts';
 import { listWorkspaces } from '../../features/workspaces/index.ts';
 import { newBlobKey, putBlob } from '../../platform/blobs/blob-store.ts';
-import { DAY } from '../../platform/clock.ts';
+import { DAY, SECOND } from '../../platform/clock.ts';
 import type { Database } from '../../platform/database/database.ts';
 import { appliedMigrations, missingMigrations } from '../../platform/database/migrate.ts';
 import type { PostgresDatabase } from '../../platform/database/postgres/index.ts';
@@ -122,6 +124,15 @@ async function checkMail({ settings, log }: Basics): Promise<Verdict> {
   return ['ok', `The SMTP server answers. Mail is sent from ${settings.mailFrom}.`];
 }
 
+async function checkFfmpeg(program: string): Promise<Verdict> {
+  const { stdout } = await promisify(execFile)(program, ['-version'], { timeout: 30 * SECOND }).catch(
+    (error: unknown) => {
+      throw new Error(`The program that STOWAGE_FFMPEG names does not run: ${errorMessage(error)}`);
+    },
+  );
+  return ['ok', `${stdout.split(' ', 3).join(' ')} makes the posters of videos.`];
+}
+
 /** Tries each configured service, whatever became of the ones before it. It migrates nothing. */
 export function doctor(basics: Basics, onFinding: (finding: Finding) => void): Promise<void> {
   const { settings } = basics;
@@ -150,5 +161,7 @@ export function doctor(basics: Basics, onFinding: (finding: Finding) => void): P
     await run('scanner', () => checkBuiltinScanner(basics));
     await run('clamav', () => checkClamd(basics, db));
     await run('mail', () => checkMail(basics));
+    const { ffmpeg } = settings;
+    if (ffmpeg !== undefined) await run('ffmpeg', () => checkFfmpeg(ffmpeg));
   });
 }
