@@ -69,7 +69,7 @@ async function mail(
   kind: RequestMailKind,
 ): Promise<string | undefined> {
   const reason = whyNotMail(intake, request, kind, services.clock.now());
-  if (reason === undefined) await queueRequestMail(services, tx, intake, request, kind, member.publicName);
+  if (reason === undefined) await queueRequestMail(services, tx, intake, request, kind, member.label);
   return reason;
 }
 
@@ -89,7 +89,7 @@ const ACTIONS: Record<RequestAction, { event: string; deed: string; run: Action 
       await endVisits(step.services, step.tx, request);
       await save(step.tx, request, { link_salt: newLinkSalt(), revoked_at: null });
       if (step.send !== false)
-        await queueRequestMail(step.services, step.tx, step.intake, request, 'link', step.member.publicName);
+        await queueRequestMail(step.services, step.tx, step.intake, request, 'link', step.member.label);
       return undefined;
     },
   },

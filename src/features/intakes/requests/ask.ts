@@ -117,7 +117,7 @@ export function createRequests(
       await tx.query.insertInto('intake_requests').values(added).execute();
       if (send)
         for (const request of added)
-          await queueRequestMail(services, tx, intake, request, 'link', member.publicName);
+          await queueRequestMail(services, tx, intake, request, 'link', member.label);
       await auditIntake(
         services,
         tx,
