@@ -18,6 +18,8 @@ export interface Call extends RetryOptions {
   idempotencyKey?: string;
   /** More time, for a call that carries file bytes. */
   extraTimeMs?: number;
+  /** The route has no twin among the workspace routes. */
+  isForKeys?: boolean;
 }
 
 /** Names only the origin, because the path of an upload or download URL is a secret. */
@@ -25,6 +27,17 @@ export function networkError(url: string, cause: unknown): StowageError {
   const inner = failureOf(failureOf(cause).cause ?? cause);
   const message = `No reply from ${new URL(url).origin} (${inner.message || inner.code}). Check the URL, and that Stowage is running.`;
   return new StowageError('NETWORK_ERROR', message, { cause });
+}
+
+/** Ids often come from a browser. Escaping is not enough, because `..` would still name another route. */
+export function pathTo(collection: string, id: string): string {
+  if (typeof id === 'string' && /^[\w-]+$/.test(id)) return `${collection}/${id}`;
+  throw new StowageError('VALIDATION_ERROR', `${JSON.stringify(id)} is not an id.`, { status: 400 });
+}
+
+/** An access token ends with the id of its workspace. Undefined for anything else. */
+export function workspaceIdIn(secret: string): string | undefined {
+  return /^stwt_\w+_(\w{8})(\w{4})(\w{4})(\w{4})(\w{12})$/.exec(secret)?.slice(1).join('-');
 }
 
 function apiBaseOf(url: string | undefined): string {
@@ -36,10 +49,11 @@ function apiBaseOf(url: string | undefined): string {
   return `${origin}${pathname.replace(/(\/api\/v1)?\/*$/, '')}/api/v1`;
 }
 
-/** Authenticated JSON calls, with a time limit and retries. */
+/** Authenticated JSON calls, with a time limit and retries. With an access token, they go to its workspace's routes. */
 export class Connection {
   readonly fetch: typeof fetch;
   readonly retries: RetryOptions;
+  readonly workspaceId: string | undefined;
   readonly #base: string;
   readonly #apiKey: string;
   readonly #timeoutMs: number;
@@ -49,13 +63,14 @@ export class Connection {
     this.#apiKey = apiKey?.trim() ?? '';
     if (!/^[!-~]+$/.test(this.#apiKey))
       throw new TypeError('The Stowage API key is missing or malformed. It starts with stw_.');
+    this.workspaceId = workspaceIdIn(this.#apiKey);
     this.#timeoutMs = timeoutMs;
     this.fetch = (input, init) => (custom ?? fetch)(input, init);
     this.retries = retries;
   }
 
   call<T>(method: string, path: string, call: Call = {}): Promise<T> {
-    return withRetries(() => this.#once<T>(method, this.#base + path, call), { ...this.retries, ...call });
+    return withRetries(() => this.#once<T>(method, path, call), { ...this.retries, ...call });
   }
 
   /** For a removal, which is refused when repeated. `tookEffect` judges a refusal that follows a lost reply. */
@@ -67,7 +82,7 @@ export class Connection {
     let unsure = false;
     const attempt = async (): Promise<void> => {
       try {
-        await this.#once('DELETE', this.#base + path, call);
+        await this.#once('DELETE', path, call);
       } catch (error) {
         if (!(error instanceof StowageError)) throw error;
         if (unsure && (await tookEffect(error))) return;
@@ -78,7 +93,9 @@ export class Connection {
     await withRetries(attempt, { ...this.retries, ...call });
   }
 
-  async #once<T>(method: string, url: string, call: Call): Promise<T> {
+  async #once<T>(method: string, path: string, call: Call): Promise<T> {
+    const url =
+      this.#base + (this.workspaceId && !call.isForKeys ? `/workspaces/${this.workspaceId}` : '') + path;
     const control = new AbortController();
     const abort = (): void => control.abort();
     const timer = setTimeout(

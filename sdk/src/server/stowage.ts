@@ -13,7 +13,7 @@ import type {
   ReadyFile,
   SessionState,
 } from '../types.ts';
-import { Connection, networkError } from './connection.ts';
+import { Connection, networkError, pathTo } from './connection.ts';
 import { type DirectFile, directForm } from './direct-form.ts';
 import { fetchTransport } from './fetch-transport.ts';
 import type {
@@ -33,12 +33,6 @@ import { pollUntilReady, type WaitOptions } from './wait-until-ready.ts';
 /** fetch shows no progress on a form, so a direct upload gets the time that 50 kB a second would take. */
 const SLOWEST_BYTES_PER_MS = 50;
 
-/** Ids often come from a browser. Escaping is not enough, because `..` would still name another route. */
-function pathTo(collection: string, id: string): string {
-  if (typeof id === 'string' && /^[\w-]+$/.test(id)) return `${collection}/${id}`;
-  throw new StowageError('VALIDATION_ERROR', `${JSON.stringify(id)} is not an id.`, { status: 400 });
-}
-
 /** The API, for use on a server. Every call is safe to retry, and is retried when that may help. */
 export class Stowage {
   readonly #api: Connection;
@@ -50,7 +44,7 @@ export class Stowage {
   }
 
   whoami(options?: CallOptions): Promise<ApiKeyInfo> {
-    return this.#api.call('GET', '/public/whoami', options);
+    return this.#api.call('GET', '/public/whoami', { ...options, isForKeys: true });
   }
 
   /** Creates a session, sends the bytes and completes it. Follow with `waitUntilReady`, or await the webhook. */
@@ -144,6 +138,7 @@ export class Stowage {
       '/uploads/direct',
       {
         form,
+        isForKeys: true,
         signal: options.signal,
         idempotencyKey: options.idempotencyKey || randomKey(),
         extraTimeMs: size / SLOWEST_BYTES_PER_MS,
@@ -193,7 +188,12 @@ export class Stowage {
 
   async #defaultProject(signal?: AbortSignal): Promise<string> {
     if (this.#projectId) return this.#projectId;
-    const { projects } = await this.whoami({ signal }).catch((error: unknown) => {
+    const lookUp: Promise<{ id: string; name: string }[]> = this.#api.workspaceId
+      ? this.#api
+          .call<{ items: ApiKeyInfo['projects'] }>('GET', '/projects', { signal })
+          .then(({ items }) => items)
+      : this.whoami({ signal }).then(({ projects }) => projects);
+    const projects = await lookUp.catch((error: unknown) => {
       if (!(error instanceof StowageError && error.status === 403)) throw error;
       throw new StowageError(
         'FORBIDDEN',
@@ -204,7 +204,10 @@ export class Stowage {
     const [only, ...others] = projects;
     if (!only || others.length > 0) {
       const choices = projects.map(({ id, name }) => `${id} (${name})`).join(', ') || 'none';
-      throw new StowageError('VALIDATION_ERROR', `Name a project by its id. This key has: ${choices}.`);
+      throw new StowageError(
+        'VALIDATION_ERROR',
+        `Name a project by its id. This ${this.#api.workspaceId ? 'token' : 'key'} has: ${choices}.`,
+      );
     }
     this.#projectId = only.id;
     return only.id;
