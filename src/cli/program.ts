@@ -41,7 +41,7 @@ export async function runProgram(argv: string[] = process.argv, clock: Clock = s
   addWebhooksCommand(program);
   addAccountCommands(program);
   addOperationCommands(program);
-  program.commandsGroup('Use a running service, with STOWAGE_URL and STOWAGE_API_KEY:');
+  program.commandsGroup('Use a running service, with STOWAGE_URL and STOWAGE_API_KEY or STOWAGE_TOKEN:');
   addClientCommands(program);
 
   try {

@@ -6,7 +6,7 @@ export type Variables = Record<string, string | undefined>;
 /** Environment variables as people really write them: padded, with a CR, or quoted in an env file. */
 export class Environment {
   readonly #variables: Variables;
-  readonly #known = new Set(['STOWAGE_URL', 'STOWAGE_API_KEY', 'STOWAGE_PROJECT_ID']);
+  readonly #known = new Set(['STOWAGE_URL', 'STOWAGE_API_KEY', 'STOWAGE_TOKEN', 'STOWAGE_PROJECT_ID']);
 
   constructor(variables: Variables) {
     this.#variables = variables;

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash, type Hash, randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
 import { lstat, mkdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join, sep, win32 } from 'node:path';
@@ -17,39 +17,43 @@ export interface DownloadFlags {
   json?: boolean;
 }
 
+export class WrongDigestError extends OperatorError {}
+
 /** The file's bytes, resumed after a cut. It throws at the end if they are not the ones recorded. */
-async function* checkedBytes(
+export async function* checkedBytes(
   { stowage, bars, signal }: Client,
-  file: FileRecord,
+  file: Pick<FileRecord, 'id' | 'name' | 'sizeBytes' | 'sha256'>,
+  { offset, hash }: { offset: number; hash: Hash } = { offset: 0, hash: createHash('sha256') },
 ): AsyncGenerator<Uint8Array> {
   const bar = bars.add(file.name);
-  const hash = createHash('sha256');
-  let offset = 0;
   let cuts = 0;
   let reason = 'the reply ended early';
-  while (offset < file.sizeBytes) {
-    if (cuts++ > MAX_CUTS_WITHOUT_PROGRESS)
-      throw new OperatorError(`The download keeps being cut: ${reason}.`);
-    const response = await stowage.download(file.id, { offset, signal });
-    if (offset > 0 && response.status !== 206)
-      throw new OperatorError('The download was cut and cannot be resumed.');
-    try {
-      for await (const bytes of response.body ?? []) {
-        hash.update(bytes);
-        offset += bytes.length;
-        cuts = 0;
-        bar.update(Math.min(1, offset / file.sizeBytes));
-        yield bytes;
+  try {
+    while (offset < file.sizeBytes) {
+      if (cuts++ > MAX_CUTS_WITHOUT_PROGRESS)
+        throw new OperatorError(`The download keeps being cut: ${reason}.`);
+      const response = await stowage.download(file.id, { offset, signal });
+      if (offset > 0 && response.status !== 206)
+        throw new OperatorError('The download was cut and cannot be resumed.');
+      try {
+        for await (const bytes of response.body ?? []) {
+          hash.update(bytes);
+          offset += bytes.length;
+          cuts = 0;
+          bar.update(Math.min(1, offset / file.sizeBytes));
+          yield bytes;
+        }
+      } catch (error) {
+        // fetch reports a broken connection as a TypeError; anything else is the writer's or an interrupt.
+        if (!(error instanceof TypeError)) throw error;
+        reason = errorMessage(error.cause ?? error);
       }
-    } catch (error) {
-      // fetch reports a broken connection as a TypeError; anything else is the writer's or an interrupt.
-      if (!(error instanceof TypeError)) throw error;
-      reason = errorMessage(error.cause ?? error);
     }
+  } finally {
+    bar.remove();
   }
-  bar.remove();
   if (hash.digest('hex') !== file.sha256) {
-    throw new OperatorError('The downloaded bytes do not have the SHA-256 that the server recorded.');
+    throw new WrongDigestError('The downloaded bytes do not have the SHA-256 that the server recorded.');
   }
 }
 

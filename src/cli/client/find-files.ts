@@ -2,6 +2,7 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { acceptedExtension, type NameRules } from '../../contract/file-names.ts';
 import { errorCode, errorMessage } from '../../platform/failures.ts';
+import type { ManifestEntry } from './manifest.ts';
 
 const SYSTEM_LITTER = /^(\.DS_Store|Thumbs\.db|desktop\.ini)$/i;
 
@@ -17,6 +18,8 @@ export interface Found {
   filename: string;
   /** Set when the server is to fetch it. Its `filename` is then empty. */
   url?: string;
+  /** What a manifest says of it. */
+  exported?: ManifestEntry;
   /** Why it is left out on purpose. */
   skipped?: string;
   /** Why it cannot be read. */

@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
 import type { ReadyFile } from '../../../sdk/src/index.ts';
+import { OperatorError } from '../../platform/failures.ts';
+import type { ExistingFiles } from './existing-files.ts';
 import type { Found } from './find-files.ts';
 import { type Client, describeFailure, type Failure } from './with-client.ts';
 
@@ -24,10 +26,12 @@ export interface Outcome {
   file?: ReadyFile;
   error?: Failure;
   reason?: string;
+  /** The id that a file from a manifest had where it was exported. */
+  exportedId?: string;
 }
 
 /** Declared with the session, so that a file which changes while it is sent fails instead of arriving mixed. */
-async function digestOf(path: string, signal: AbortSignal): Promise<string> {
+export async function digestOf(path: string, signal: AbortSignal): Promise<string> {
   const hash = createHash('sha256');
   for await (const bytes of createReadStream(path, { signal, highWaterMark: 1024 * 1024 }))
     hash.update(bytes);
@@ -38,8 +42,9 @@ export async function uploadOne(
   { stowage, bars, signal }: Client,
   found: Found,
   flags: SendFlags,
+  existing?: ExistingFiles,
 ): Promise<Outcome> {
-  const { source, skipped, problem } = found;
+  const { source, skipped, problem, exported } = found;
   if (skipped) return { source, status: 'skipped', reason: skipped };
   if (problem) return { source, status: 'failed', error: { code: 'UNREADABLE_FILE', message: problem } };
   const name = flags.name ?? found.filename;
@@ -49,16 +54,21 @@ export async function uploadOne(
     const options = {
       filename: flags.folder ? `${flags.folder}/${name}` : name,
       projectId: flags.project,
-      isPublic: flags.public,
+      isPublic: flags.public ?? exported?.isPublic,
       correctType: flags.correctType,
-      metadata: flags.metadata,
+      metadata: exported?.metadata ? { ...exported.metadata, ...flags.metadata } : flags.metadata,
       signal,
     };
+    const sha256 = source === '-' || found.url ? undefined : await digestOf(source, signal);
+    if (exported && sha256 !== exported.sha256)
+      throw new OperatorError('It has changed since the export: its SHA-256 is not that in the manifest.');
+    const storedId = sha256 && (await existing?.claim({ ...options, sha256 }));
+    if (storedId) return { source, status: 'skipped', reason: 'already stored', fileId: storedId };
     const { uploadId, fileId } = found.url
       ? await stowage.uploadFromUrl(found.url, options)
       : await stowage.upload(source === '-' ? addAbortSignal(signal, process.stdin) : source, {
           ...options,
-          sha256: source === '-' ? undefined : await digestOf(source, signal),
+          sha256,
           onProgress: ({ fraction }) => bar.update(fraction),
         });
     ids = { uploadId, fileId };
