@@ -1,6 +1,7 @@
 import { createRouter } from '@tanstack/react-router';
 import { LoadingState } from '../ui/index.ts';
 import { toQueryString } from './api/client.ts';
+import { accessTokensRoutes } from './pages/access-tokens/routes.tsx';
 import { accountRoutes, signedInAccountRoutes, signedOutRoutes } from './pages/account/routes.tsx';
 import { apiKeysRoutes } from './pages/api-keys/routes.tsx';
 import { auditRoutes } from './pages/audit/routes.tsx';
@@ -25,6 +26,7 @@ const routeTree = rootRoute.addChildren([
       ...intakesRoutes,
       ...projectsRoutes,
       ...apiKeysRoutes,
+      ...accessTokensRoutes,
       ...webhooksRoutes,
       ...teamRoutes,
       ...auditRoutes,

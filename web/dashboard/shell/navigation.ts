@@ -1,4 +1,15 @@
-import { Boxes, FolderOpen, Gauge, House, Inbox, KeyRound, ScrollText, Users, Webhook } from 'lucide-react';
+import {
+  Boxes,
+  FolderOpen,
+  Gauge,
+  House,
+  Inbox,
+  KeyRound,
+  ScrollText,
+  SquareTerminal,
+  Users,
+  Webhook,
+} from 'lucide-react';
 import type { RolePermission } from '../../../src/contract/roles.ts';
 
 export const NAVIGATION = [
@@ -15,6 +26,12 @@ export const NAVIGATION = [
     links: [
       { label: 'Projects', to: '/w/$workspaceId/projects', icon: Boxes, needs: 'workspace:view' },
       { label: 'API keys', to: '/w/$workspaceId/api-keys', icon: KeyRound, needs: 'key:manage' },
+      {
+        label: 'Access tokens',
+        to: '/w/$workspaceId/access-tokens',
+        icon: SquareTerminal,
+        needs: 'workspace:view',
+      },
       { label: 'Webhooks', to: '/w/$workspaceId/webhooks', icon: Webhook, needs: 'webhook:manage' },
     ],
   },

@@ -5,18 +5,17 @@ import type { ApiKey } from '../../../../src/contract/schemas/keys.ts';
 import {
   Button,
   Card,
-  ConfirmDialog,
   capitalize,
   EmptyState,
-  formatRelative,
   LoadMore,
   PageHeader,
   QueryBoundary,
   Tabs,
 } from '../../../ui/index.ts';
-import { useWorkspaceList, useWorkspaceMutation } from '../../api/index.ts';
+import { useWorkspaceList } from '../../api/index.ts';
 import { KeyTable } from './key-table.tsx';
 import { NewKeyDialog } from './new-key-dialog.tsx';
+import { RevokeKeyDialog } from './revoke-key-dialog.tsx';
 
 const WHEN_EMPTY = {
   active: 'Create one to upload from your own server.',
@@ -52,9 +51,6 @@ export function ApiKeysPage(): ReactNode {
 function KeyList({ status }: { status: KeyStatus }): ReactNode {
   const keys = useWorkspaceList<ApiKey>('/api-keys', { status });
   const [doomed, setDoomed] = useState<ApiKey | null>(null);
-  const revoke = useWorkspaceMutation((api, id: string) => api.delete(`/api-keys/${id}`), {
-    success: 'Key revoked',
-  });
   const empty = (
     <EmptyState icon={KeyRound} title={`No ${status} keys`}>
       {WHEN_EMPTY[status]}
@@ -66,19 +62,7 @@ function KeyList({ status }: { status: KeyStatus }): ReactNode {
         {(rows) => <KeyTable keys={rows} onRevoke={status === 'active' ? setDoomed : undefined} />}
       </QueryBoundary>
       <LoadMore query={keys} />
-      {doomed && (
-        <ConfirmDialog
-          title={`Revoke ${doomed.name}?`}
-          description={`Requests with this key will be refused from now on; files uploaded with it stay. ${
-            doomed.lastUsedAt
-              ? `It was last used ${formatRelative(doomed.lastUsedAt)}.`
-              : 'It has never been used.'
-          }`}
-          confirmLabel="Revoke key"
-          onConfirm={() => revoke.mutateAsync(doomed.id)}
-          onClose={() => setDoomed(null)}
-        />
-      )}
+      {doomed && <RevokeKeyDialog apiKey={doomed} onClose={() => setDoomed(null)} />}
     </Card>
   );
 }

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { ApiKey } from '../../../../src/contract/schemas/keys.ts';
 import { Badge, Button, DataTable, Time } from '../../../ui/index.ts';
-import { useProjects } from '../../api/index.ts';
 import { PERMISSIONS } from './permissions.ts';
+import { ScopeText } from './project-scope.tsx';
 
 interface KeyTableProps {
   keys: ApiKey[];
@@ -11,15 +11,6 @@ interface KeyTableProps {
 }
 
 export function KeyTable({ keys, onRevoke }: KeyTableProps): ReactNode {
-  const projects = useProjects().data;
-
-  function scopeOf({ projectIds }: ApiKey): string {
-    if (projectIds === null) return 'All projects';
-    if (!projects) return 'Chosen projects';
-    const names = projects.filter(({ id }) => projectIds.includes(id)).map(({ name }) => name);
-    return names.join(', ') || 'Only deleted projects';
-  }
-
   return (
     <DataTable
       label="API keys"
@@ -45,7 +36,11 @@ export function KeyTable({ keys, onRevoke }: KeyTableProps): ReactNode {
             </div>
           ),
         },
-        { header: 'Scope', className: 'wrap-anywhere md:min-w-32', cell: scopeOf },
+        {
+          header: 'Scope',
+          className: 'wrap-anywhere md:min-w-32',
+          cell: ({ projectIds }) => <ScopeText projectIds={projectIds} />,
+        },
         { header: 'Last used', cell: ({ lastUsedAt }) => <Time value={lastUsedAt} /> },
         {
           header: onRevoke ? 'Created' : 'Revoked',

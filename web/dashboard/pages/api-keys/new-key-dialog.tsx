@@ -3,33 +3,25 @@ import type { CreatedApiKey, KeyPermission } from '../../../../src/contract/sche
 import {
   CheckboxGroup,
   FormDialog,
-  QueryBoundary,
-  RadioCards,
   SecretOnce,
   SHOWN_ONCE,
   ShownOnceDialog,
   TextField,
   UNSAVED_CHANGES,
 } from '../../../ui/index.ts';
-import { useProjects, useWorkspaceMutation } from '../../api/index.ts';
+import { useWorkspaceMutation } from '../../api/index.ts';
 import { PERMISSIONS } from './permissions.ts';
-
-const SCOPES = [
-  { value: 'all', label: 'All projects', description: 'Including those made later.' },
-  { value: 'some', label: 'Chosen projects', description: 'It cannot see the others.' },
-] as const;
+import { ScopeField } from './project-scope.tsx';
 
 export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const projects = useProjects();
   const [name, setName] = useState('');
   const [permissions, setPermissions] = useState<KeyPermission[]>(['files.read', 'files.write']);
-  const [scope, setScope] = useState<'all' | 'some'>('all');
-  const [chosen, setChosen] = useState<string[]>([]);
+  const [projectIds, setProjectIds] = useState<string[] | null>(null);
   const create = useWorkspaceMutation((api) =>
     api.post<CreatedApiKey>('/api-keys', {
       name,
       permissions,
-      projectIds: scope === 'some' ? chosen : undefined,
+      projectIds,
     }),
   );
 
@@ -68,24 +60,7 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
         value={permissions}
         onChange={setPermissions}
       />
-      <RadioCards label="Scope" options={SCOPES} value={scope} onChange={setScope} />
-      {scope === 'some' && (
-        <QueryBoundary
-          query={projects}
-          empty={<p className="text-muted">This workspace has no projects yet.</p>}
-        >
-          {(all) => (
-            <CheckboxGroup
-              label="Projects"
-              name="projectIds"
-              columns={2}
-              options={all.map(({ id, name }) => ({ value: id, label: name }))}
-              value={chosen}
-              onChange={setChosen}
-            />
-          )}
-        </QueryBoundary>
-      )}
+      <ScopeField value={projectIds} onChange={setProjectIds} />
     </FormDialog>
   );
 }

@@ -3,7 +3,18 @@ import { useNavigate, useSearch } from '@tanstack/react-router';
 /** All that the page shows is named in its address, so that reloading, going back and sharing work. */
 export type Address = Partial<
   Record<
-    'projectId' | 'folderId' | 'view' | 'q' | 'category' | 'access' | 'source' | 'sort' | 'layout' | 'fileId',
+    | 'projectId'
+    | 'folderId'
+    | 'view'
+    | 'q'
+    | 'category'
+    | 'access'
+    | 'source'
+    | 'metadataKey'
+    | 'metadataValue'
+    | 'sort'
+    | 'layout'
+    | 'fileId',
     string
   >
 >;
@@ -13,6 +24,8 @@ export const NO_FILTERS: Address = {
   category: undefined,
   access: undefined,
   source: undefined,
+  metadataKey: undefined,
+  metadataValue: undefined,
 };
 
 /** Going to another place ends a search, and keeps the order and the layout. */

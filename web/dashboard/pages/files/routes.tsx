@@ -13,6 +13,8 @@ export const filesRoutes = [
       'category',
       'access',
       'source',
+      'metadataKey',
+      'metadataValue',
       'sort',
       'layout',
       'fileId',

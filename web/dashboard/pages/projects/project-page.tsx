@@ -17,9 +17,11 @@ import {
 import { useWorkspace, useWorkspaceQuery } from '../../api/index.ts';
 import { describeCacheTime } from './cache-time.ts';
 import { DeleteProject } from './delete-project.tsx';
+import { ErasuresCard } from './erasures-card.tsx';
 import { ProjectSettings } from './project-settings.tsx';
 import { RefusedOrigins } from './refused-origins.tsx';
 import { describeRetention } from './retention.ts';
+import { RevokeUrls } from './revoke-urls.tsx';
 
 export function ProjectPage(): ReactNode {
   const { workspaceId, projectId } = useParams({ from: '/signed-in/w/$workspaceId/projects/$projectId' });
@@ -78,6 +80,8 @@ function Sections({ project }: { project: ProjectSummary }): ReactNode {
       {manages ? (
         <>
           <ProjectSettings project={project} />
+          <ErasuresCard project={project} />
+          <RevokeUrls project={project} />
           <DeleteProject project={project} />
         </>
       ) : (
@@ -95,6 +99,7 @@ function Sections({ project }: { project: ProjectSummary }): ReactNode {
           />
         </Card>
       )}
+      {!manages && <ErasuresCard project={project} />}
     </div>
   );
 }

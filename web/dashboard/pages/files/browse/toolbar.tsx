@@ -9,8 +9,9 @@ import {
   SearchField,
   writePreference,
 } from '../../../../ui/index.ts';
-import { useAddress } from '../address.ts';
+import { type Address, useAddress } from '../address.ts';
 import { ACCESS_LABELS, CATEGORY_LABELS, SOURCE_LABELS } from '../labels.ts';
+import { MetadataFilterDialog, pairIn } from './metadata-filter.tsx';
 import { SORTS } from './sorts.ts';
 import type { Listing } from './use-listing.ts';
 
@@ -54,6 +55,17 @@ export function Toolbar({ listing }: { listing: Listing }): ReactNode {
   const [address, go] = useAddress();
   const change: typeof go = (values) => go(values, { replace: true });
   const active = FILTERS.filter(({ key, choices }) => Object.hasOwn(choices, address[key] ?? ''));
+  const chips: { text: string; without: Address }[] = active.map(({ key, label, choices }) => ({
+    text: `${label}: ${choices[address[key] ?? '']}`,
+    without: { [key]: undefined },
+  }));
+  const pair = pairIn(address);
+  if (pair)
+    chips.push({
+      text: `${pair.key} = ${pair.value}`,
+      without: { metadataKey: undefined, metadataValue: undefined },
+    });
+  const [choosingPair, setChoosingPair] = useState(false);
   const other = listing.layout === 'list' ? 'grid' : 'list';
   return (
     <div className="space-y-2.5 border-b px-3 py-2.5 sm:px-4">
@@ -72,6 +84,10 @@ export function Toolbar({ listing }: { listing: Listing }): ReactNode {
               </MenuItem>
             )),
           ])}
+          <MenuLabel>Metadata</MenuLabel>
+          <MenuItem checked={pair !== undefined} onSelect={() => setChoosingPair(true)}>
+            Key and value…
+          </MenuItem>
         </Menu>
         <Menu trigger={<Button icon={ArrowDownUp}>{SORTS[listing.sortName].label}</Button>}>
           {Object.entries(SORTS).map(([sort, { label }]) => (
@@ -91,16 +107,17 @@ export function Toolbar({ listing }: { listing: Listing }): ReactNode {
           }}
         />
       </div>
-      {active.length > 0 && (
+      {choosingPair && <MetadataFilterDialog onClose={() => setChoosingPair(false)} />}
+      {chips.length > 0 && (
         <div className="flex flex-wrap gap-2">
-          {active.map(({ key, label, choices }) => (
+          {chips.map(({ text, without }) => (
             <button
-              key={key}
+              key={text}
               type="button"
-              className="flex h-7 pointer-coarse:h-11 items-center gap-1.5 rounded-full bg-accent-soft pr-2 pl-3 text-xs font-medium text-accent"
-              onClick={() => change({ [key]: undefined })}
+              className="flex h-7 max-w-full pointer-coarse:h-11 items-center gap-1.5 rounded-full bg-accent-soft pr-2 pl-3 text-xs font-medium text-accent"
+              onClick={() => change(without)}
             >
-              <span className="sr-only">Remove the filter</span> {label}: {choices[address[key] ?? '']}
+              <span className="sr-only">Remove the filter</span> <span className="truncate">{text}</span>
               <X className="size-3.5" aria-hidden="true" />
             </button>
           ))}

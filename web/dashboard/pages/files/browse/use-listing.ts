@@ -7,6 +7,7 @@ import { useWorkspaceList, useWorkspaceQuery } from '../../../api/index.ts';
 import { useAddress } from '../address.ts';
 import { ACCESS_LABELS, CATEGORY_LABELS, oneOf, SOURCE_LABELS } from '../labels.ts';
 import { useLibrary } from '../library-context.ts';
+import { pairIn } from './metadata-filter.tsx';
 import { SORTS, type SortName } from './sorts.ts';
 
 export interface Listing {
@@ -40,10 +41,12 @@ export function useListing(): Listing {
   const [address] = useAddress();
   const { folderId, q } = address;
   const access = oneOf(ACCESS_LABELS, address.access);
+  const pair = pairIn(address);
   const filters = {
     category: oneOf(CATEGORY_LABELS, address.category),
     uploadedVia: oneOf(SOURCE_LABELS, address.source),
     isPublic: access && String(access === 'public'),
+    ...(pair && { [`metadata.${pair.key}`]: pair.value }),
   };
   const filterCount = Object.values(filters).filter(Boolean).length;
   const isFlat = Boolean(q) || address.view === 'all';

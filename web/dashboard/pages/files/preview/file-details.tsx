@@ -12,6 +12,9 @@ import {
   MenuItem,
   Switch,
 } from '../../../../ui/index.ts';
+import { NO_FILTERS } from '../address.ts';
+import { AddressLink } from '../address-link.tsx';
+import { withPair } from '../browse/metadata-filter.tsx';
 import { only } from '../chosen.ts';
 import { SOURCE_LABELS } from '../labels.ts';
 import { useLibrary } from '../library-context.ts';
@@ -73,7 +76,16 @@ function Sharing({ file }: { file: FileRecord }): ReactNode {
 export function FileDetails({ file }: { file: FileRecord }): ReactNode {
   const metadata = Object.entries(file.metadata ?? {}).map(([key, value]) => (
     <p key={key}>
-      <span className="inline-code">{key}</span> {value}
+      <span className="inline-code">{key}</span>{' '}
+      {value && (
+        <AddressLink
+          className="link"
+          title="Show all the files that have this"
+          change={{ ...NO_FILTERS, ...withPair({ key, value }) }}
+        >
+          {value}
+        </AddressLink>
+      )}
     </p>
   ));
   return (
