@@ -6,7 +6,7 @@
  *   GET    ?status=&q=&limit=&cursor=            200 Page<IntakeRequest>, newest first
  *   GET    /counts?q=                            200 RequestCounts
  *   GET    /export?status=&q=                    200 a CSV, a row for each request
- *   POST   /bulk                 BulkAction      200 BulkResult
+ *   POST   /bulk                 BulkAction      200 BulkResult; 404 if it knows none of them
  *   GET    /:requestId                           200 {request}
  *   PATCH  /:requestId           RequestChange   200 {request}
  *   POST   /:requestId/resend, /remind, /revoke  200 {request}
@@ -157,7 +157,8 @@ export const createdRequests = z
   .meta({ id: 'CreatedRequests' });
 export type CreatedRequests = z.output<typeof createdRequests>;
 
+const counts = Object.fromEntries(REQUEST_FILTERS.map((filter) => [filter, z.int()]));
 export const requestCounts = z
-  .object({ total: z.int(), counts: z.record(z.enum(REQUEST_FILTERS), z.int()) })
+  .object({ total: z.int(), counts: z.object(counts as Record<RequestFilter, z.ZodInt>) })
   .meta({ id: 'RequestCounts' });
 export type RequestCounts = z.output<typeof requestCounts>;

@@ -1,5 +1,5 @@
 /** What the owner does to requests. Each runs under the intake's lock, as opening a link and finalizing do. */
-import { ApiError, invalid } from '../../../contract/errors.ts';
+import { ApiError, invalid, notFound } from '../../../contract/errors.ts';
 import type {
   BulkAction,
   BulkResult,
@@ -128,6 +128,7 @@ export async function actOnRequests(
 ): Promise<BulkResult> {
   const { event, deed, run } = ACTIONS[options.action];
   const ids = [...new Set(requestIds)];
+  if ((await boardRows(services.db, intakeId, ids)).length === 0) throw notFound('request');
   const result: BulkResult = { done: [], skipped: [] };
   for (let at = 0; at < ids.length; at += REQUESTS_AT_ONCE) {
     const batch = ids.slice(at, at + REQUESTS_AT_ONCE);
@@ -167,7 +168,6 @@ export async function actOnRequest(
   id: string,
   options: Omit<BulkAction, 'requestIds'>,
 ): Promise<void> {
-  await getBoardRow(services.db, intakeId, id);
   const [skipped] = (await actOnRequests(services, member, intakeId, { ...options, requestIds: [id] }))
     .skipped;
   if (skipped) throw new ApiError('INVALID_STATE', skipped.reason);

@@ -1,5 +1,5 @@
 import { Link } from '@tanstack/react-router';
-import { CirclePlay, Pencil, Send } from 'lucide-react';
+import { CirclePlay, Pencil, Send, UserPlus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Intake } from '../../../../src/contract/intakes/intake.ts';
 import { Button, buttonClass } from '../../../ui/index.ts';
@@ -7,9 +7,13 @@ import { IntakeMenu } from './intake-menu.tsx';
 import { ShareDialog } from './sharing/share-dialog.tsx';
 import { canActivate, useStatusChange } from './use-intake.ts';
 
-export function IntakeActions({ intake }: { intake: Intake }): ReactNode {
+export function IntakeActions({ intake, onAsk }: { intake: Intake; onAsk: () => void }): ReactNode {
   const [sharing, setSharing] = useState(false);
   const activate = useStatusChange(intake, 'activate');
+  const share =
+    intake.accessMode === 'personal'
+      ? { icon: UserPlus, children: 'Ask people', onClick: onAsk }
+      : { icon: Send, children: 'Share', onClick: () => setSharing(true) };
   // One button in one place, so that the focus stays on it when activating turns it into Share.
   const next = canActivate(intake)
     ? {
@@ -18,7 +22,7 @@ export function IntakeActions({ intake }: { intake: Intake }): ReactNode {
         loading: activate.isPending,
         onClick: () => activate.mutate(),
       }
-    : intake.status === 'active' && { icon: Send, children: 'Share', onClick: () => setSharing(true) };
+    : intake.status === 'active' && share;
   return (
     <>
       <Link

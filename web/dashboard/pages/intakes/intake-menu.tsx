@@ -53,7 +53,7 @@ export function IntakeMenu({ intake, inList }: { intake: Intake; inList?: boolea
       {deleting && (
         <ConfirmDialog
           title="Delete this intake?"
-          description={`The link of “${intake.name}” stops working, and its inbox, answers and mail log are deleted. The files it collected stay in the project.`}
+          description={`Every link to “${intake.name}” stops working, and its requests, inbox, answers and mail log are deleted. The files it collected stay in the project.`}
           confirmLabel="Delete intake"
           onConfirm={() => remove.mutateAsync()}
           onClose={() => setDeleting(false)}

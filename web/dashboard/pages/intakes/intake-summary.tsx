@@ -59,18 +59,20 @@ export function IntakeSummary({ intake }: { intake: Intake }): ReactNode {
     <>
       {closed && <Banner tone={intake.status === 'expired' ? 'warning' : 'info'}>{closed}</Banner>}
       <Card>
-        <div className="flex flex-wrap items-end gap-2">
-          <CopyField label="Link" value={intake.url} className="min-w-0 flex-1 basis-72" />
-          <Button icon={QrCode} onClick={() => setShowsCode(true)}>
-            QR code
-          </Button>
-          {intake.status !== 'draft' && (
-            <a href={intake.url} target="_blank" rel="noreferrer" className={buttonClass()}>
-              <ExternalLink aria-hidden="true" /> Open page
-            </a>
-          )}
-        </div>
-        <dl className="mt-5 grid grid-cols-2 gap-x-10 gap-y-3 sm:flex sm:flex-wrap">
+        {intake.accessMode !== 'personal' && (
+          <div className="mb-5 flex flex-wrap items-end gap-2">
+            <CopyField label="Link" value={intake.url} className="min-w-0 flex-1 basis-72" />
+            <Button icon={QrCode} onClick={() => setShowsCode(true)}>
+              QR code
+            </Button>
+            {intake.status !== 'draft' && (
+              <a href={intake.url} target="_blank" rel="noreferrer" className={buttonClass()}>
+                <ExternalLink aria-hidden="true" /> Open page
+              </a>
+            )}
+          </div>
+        )}
+        <dl className="grid grid-cols-2 gap-x-10 gap-y-3 sm:flex sm:flex-wrap">
           {Object.entries(facts).map(([label, value]) => (
             <div key={label} className="min-w-0">
               <dt className="text-xs text-muted">{label}</dt>

@@ -96,7 +96,7 @@ export function IntakesPage(): ReactNode {
               onRowClick={({ id }) => navigate({ to: INTAKE, params: { workspaceId, intakeId: id } })}
               actions={(intake) => (
                 <>
-                  {intake.status === 'active' && (
+                  {intake.status === 'active' && intake.accessMode !== 'personal' && (
                     <CopyButton value={intake.url} label={`Copy the link of ${intake.name}`} />
                   )}
                   {can('intake:manage') && <IntakeMenu inList intake={intake} />}

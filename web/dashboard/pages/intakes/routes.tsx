@@ -15,7 +15,7 @@ export const intakesRoutes = [
   createRoute({
     getParentRoute: () => workspaceRoute,
     path: 'intakes/$intakeId',
-    validateSearch: textParams('tab', 'status', 'submission'),
+    validateSearch: textParams('tab', 'status', 'filter', 'q', 'submission'),
     component: lazyRouteComponent(() => import('./intake-page.tsx'), 'IntakePage'),
   }),
   createRoute({

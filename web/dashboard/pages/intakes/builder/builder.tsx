@@ -26,6 +26,7 @@ import { FieldsCard } from './fields-card.tsx';
 import { NoticesCard } from './notices-card.tsx';
 import { PreviewPane, screenShowing } from './preview-pane.tsx';
 import { QuestionsCard } from './questions-card.tsx';
+import { RemindersCard } from './reminders-card.tsx';
 import { StorageCard } from './storage-card.tsx';
 
 export function Builder({ saved, projectId }: { saved?: Intake; projectId: string }): ReactNode {
@@ -117,6 +118,7 @@ export function Builder({ saved, projectId }: { saved?: Intake; projectId: strin
         <FieldsCard {...section} />
         <QuestionsCard {...section} />
         <AccessCard {...section} />
+        <RemindersCard {...section} />
         <BrandingCard {...section} />
         <StorageCard {...section} />
         <NoticesCard {...section} />

@@ -50,6 +50,11 @@ export function requestOf(draft: Draft, before: Draft, now: number): IntakeChang
     unsubmittedBytes: toBytes(draft.unsubmittedMegabytes) ?? undefined,
     webhookId: draft.webhookId || null,
     notifyOwner: draft.notifyOwner,
+    reminders: {
+      daysBefore: draft.reminds ? draft.daysBefore.map(Number) : [],
+      daysAfter: draft.reminds ? draft.daysAfter.map(Number) : [],
+    },
+    replyTo: draft.replyTo.trim() || null,
   };
 }
 

@@ -41,6 +41,10 @@ export interface Draft {
   unsubmittedMegabytes: string;
   webhookId: string;
   notifyOwner: boolean;
+  reminds: boolean;
+  daysBefore: string[];
+  daysAfter: string[];
+  replyTo: string;
 }
 
 export const LABELS: Labels<Draft> = {
@@ -66,6 +70,10 @@ export const LABELS: Labels<Draft> = {
   unsubmittedMegabytes: 'the room for unsubmitted files (MB)',
   webhookId: () => 'the linked webhook',
   notifyOwner: 'the notices by mail',
+  reminds: 'the reminders',
+  daysBefore: 'the reminders before the due date',
+  daysAfter: 'the reminders after the due date',
+  replyTo: 'the address for replies',
 };
 
 export interface SectionProps {
@@ -126,5 +134,9 @@ export function draftOf(saved: Intake | undefined, projectId: string): Draft {
     unsubmittedMegabytes: toMegabytes(saved?.unsubmittedBytes ?? DEFAULT_UNSUBMITTED_BYTES),
     webhookId: saved?.webhookId ?? '',
     notifyOwner: saved?.notifyOwner ?? false,
+    reminds: Object.values(saved?.reminders ?? {}).some((days) => days.length > 0),
+    daysBefore: saved?.reminders.daysBefore.map(String) ?? [],
+    daysAfter: saved?.reminders.daysAfter.map(String) ?? [],
+    replyTo: saved?.replyTo ?? '',
   };
 }

@@ -1,7 +1,8 @@
 import type { Submission } from '../../../../../src/contract/intakes/inbox.ts';
 
-/** The verified address if there is one, since a name is only what the visitor typed. */
-export function senderOf({ submitterEmail, answers, id }: Submission): string {
+/** Whom the owner asked, or the verified address, since a name is only what the visitor typed. */
+export function senderOf({ request, submitterEmail, answers, id }: Submission): string {
+  if (request) return request.name ?? request.email;
   return submitterEmail || answers.name || answers.reference || `Visitor ${id.slice(-8)}`;
 }
 

@@ -26,6 +26,8 @@ function detailsOf(submission: Submission): { label: string; value: ReactNode }[
   const { status, submitterEmail, answers, createdAt, completedAt, deletesAt } = submission;
   return [
     { label: 'Status', value: <ProgressBadge status={status} /> },
+    { label: 'Personal link of', value: submission.request?.email },
+    { label: 'Your reference', value: submission.request?.reference },
     { label: 'Verified email', value: submitterEmail },
     ...QUESTIONS.map((question) => ({
       label: capitalize(question),

@@ -70,7 +70,14 @@ export function SubmissionsCard({
             {senderOf(row)}
           </button>
           <p className="text-[0.8125rem] text-muted">
-            {[row.answers.name, row.answers.reference]
+            {[
+              ...new Set([
+                row.request?.email,
+                row.request?.reference,
+                row.answers.name,
+                row.answers.reference,
+              ]),
+            ]
               .filter((text) => text && text !== senderOf(row))
               .join(' · ')}
           </p>
