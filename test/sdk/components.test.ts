@@ -60,7 +60,8 @@ const PLAIN_FORM = `
   </form>`;
 const PAGE_STYLES = `:root{color-scheme:light dark;background:Canvas;font-family:system-ui,sans-serif}
   main{display:grid;gap:1em;grid-template-columns:minmax(0,1fr);max-width:34em;margin:2em auto}
-  fieldset{min-width:0;margin:0;padding:0;border:0}p button{padding:.4em 1em}`;
+  fieldset{min-width:0;margin:0;padding:0;border:0}p button{padding:.4em 1em}
+  stowage-uploader{--stowage-accent:#5000a0}stowage-uploader::part(file paused){opacity:.99}`;
 
 describe.skipIf(!hasBrowser)('the upload components', () => {
   const server = useStowage();
@@ -256,7 +257,7 @@ describe.skipIf(!hasBrowser)('the upload components', () => {
         });
       await drag('dragEnter');
       await drag('dragOver');
-      await field.locator('[data-dragging]').waitFor();
+      await field.locator('[part="zone dragging"]').waitFor();
       await drag('drop');
       await rows().toEqual([done('trip/day/a.txt')]);
 
@@ -272,7 +273,7 @@ describe.skipIf(!hasBrowser)('the upload components', () => {
       await writeFile(join(folder, 'day/a.txt'), 'Another text');
       const [chooser] = await Promise.all([
         page.waitForEvent('filechooser'),
-        press('Choose a folder').click(),
+        press('Choose a folder').press('Space'),
       ]);
       await chooser.setFiles(folder);
       await rows().toContainEqual(expect.stringMatching(/^trip\/.*: Only 4 files can go here.$/));
@@ -327,11 +328,18 @@ describe.skipIf(!hasBrowser)('the upload components', () => {
 
     proxy.next(/^PATCH/, {});
     proxy.next(/^PATCH/, { holdAfter: KIB });
-    await pick(file('film.txt', textOfSize(8200 * KIB)));
+    await pick({ ...LONG, name: 'film.txt' });
     await expect.poll(() => proxy.seen(/^PATCH/)).toHaveLength(2);
     await press('Pause film.txt').tap();
     await rows().toEqual([expect.stringMatching(/^film.txt: Paused at /)]);
     await expectAccessible(page);
+    const styleOf = (part: string) =>
+      field.locator(`[part~=${part}]`).evaluate((element) => {
+        const { backgroundColor, opacity } = getComputedStyle(element);
+        return { backgroundColor, opacity };
+      });
+    expect(await styleOf('button')).toMatchObject({ backgroundColor: 'rgb(80, 0, 160)' });
+    expect(await styleOf('file')).toMatchObject({ opacity: '0.99' });
     await page.locator('fieldset').evaluate((fieldset) => fieldset.append(fieldset.lastElementChild));
     await press('Resume film.txt').press('Enter');
     await expect.poll(() => page.title()).toBe('{"name":"film.txt","input":"second"}');
@@ -364,5 +372,13 @@ describe.skipIf(!hasBrowser)('the upload components', () => {
     await held[0].continue();
     await expect.poll(background).toBe('');
     expect(await image.boundingBox()).toEqual(before);
+
+    await page.unrouteAll();
+    await page.goto(
+      `${origin}/react?${new URLSearchParams({ props: JSON.stringify({ picture: { url } }) })}`,
+    );
+    await image.evaluate((element) => element.decode());
+    const unknown = await image.boundingBox();
+    expect(unknown.width / unknown.height).toBeCloseTo(1.5, 1);
   });
 });

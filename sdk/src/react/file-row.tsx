@@ -4,9 +4,6 @@ import type { MessageKey, Wording } from './messages.ts';
 import type { PartProps } from './styles.ts';
 import type { ListedFile } from './types.ts';
 
-/** A smaller file is sent in one request, so a pause would only start it again. */
-const RESUMABLE_BYTES = 8 * 1024 ** 2;
-
 export type RowAction = 'pause' | 'resume' | 'remove' | 'chooseAgain';
 
 interface FileRowProps {
@@ -34,8 +31,8 @@ function statusOf(file: ListedFile, wording: Wording): string {
   return wording.say(key, { sent: wording.size(file.loaded), size: wording.size(file.size) });
 }
 
-function nextStepOf({ state, size }: ListedFile): [RowAction, MessageKey, IconName] | undefined {
-  if (state === 'uploading' && size > RESUMABLE_BYTES) return ['pause', 'pause', 'pause'];
+function nextStepOf({ state, canPause }: ListedFile): [RowAction, MessageKey, IconName] | undefined {
+  if (canPause) return ['pause', 'pause', 'pause'];
   if (state === 'paused') return ['resume', 'resume', 'resume'];
   if (state === 'failed') return ['resume', 'retry', 'retry'];
   return state === 'interrupted' ? ['chooseAgain', 'chooseAgain', 'upload'] : undefined;
@@ -70,10 +67,11 @@ export const FileRow = memo(
     );
 
     return (
-      <li {...part('file')} data-state={state} data-problem={hasProblem || undefined}>
+      <li {...part('file', state)} data-state={state} data-problem={hasProblem || undefined}>
         <div {...part('preview')}>
           {previewUrl && previewUrl !== brokenUrl && !hasProblem ? (
             <img
+              {...part('thumbnail')}
               src={previewUrl}
               alt=""
               width={48}

@@ -27,14 +27,17 @@ export function StowageImage({ file, alt, style, onLoad, ...props }: StowageImag
   const ratio = info?.width && info.height ? info.width / info.height : undefined;
   const width =
     props.width ?? (ratio && props.height ? Math.round(Number(props.height) * ratio) : info?.width);
-  const height = props.height ?? (ratio && Math.round(Number(width) / ratio));
+  const pixels = Number(width);
+  const height = props.height ?? (ratio && Math.round(pixels / ratio));
+  const widths = srcSet(file);
+  // `auto` is the width that it is laid out at. With it, a picture of unknown shape would be 300 by 150.
+  const isAuto = pixels > 0 && Number(height) > 0 && props.loading !== 'eager';
   return (
     <img
       loading="lazy"
       decoding="async"
-      // Only a lazy picture can have the size it is laid out at, and only in some browsers.
-      sizes={`${props.loading === 'eager' ? '' : 'auto, '}${width ? `min(100vw, ${Number(width)}px)` : '100vw'}`}
-      srcSet={srcSet(file)}
+      sizes={widths && `${isAuto ? 'auto, ' : ''}${pixels ? `min(100vw, ${pixels}px)` : '100vw'}`}
+      srcSet={widths}
       {...props}
       ref={ref}
       src={url}

@@ -20,7 +20,7 @@ export const ENGLISH = {
 
   waiting: 'Waiting',
   uploading: '{sent} of {size}',
-  paused: 'Paused at {sent} of {size}',
+  paused: 'Paused at {sent}',
   retrying: 'Trying again…',
   offline: 'Waiting for a connection…',
   checking: 'Checking the file…',

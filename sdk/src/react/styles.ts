@@ -27,6 +27,7 @@ border:1.5px dashed var(--stowage-border,${tint(32)});border-radius:${RADIUS};ba
 .stowage-zone:has(:disabled){cursor:default;border-color:${BORDER}}
 .stowage-icon{display:grid;place-items:center;width:2.4em;height:2.4em;font-size:1.15em;border-radius:50%;color:${ink(ACCENT)};background:${tint(16, ACCENT)}}
 .stowage-prompt{font-weight:500}
+.stowage-zone:has(:disabled) :is(.stowage-icon,.stowage-prompt){color:${tint(62)};filter:grayscale(1)}
 .stowage-hint,.stowage-status{font-size:.85em;color:${tint(75)}}
 .stowage-hint{min-height:1.4em}
 .stowage-hint::first-letter{text-transform:uppercase}
@@ -42,10 +43,10 @@ min-height:2.5em;margin:0;padding:0 1em;font:inherit;font-weight:500;color:inher
 .stowage-list{display:grid;grid-template-columns:minmax(0,1fr);gap:.5em;margin:0;padding:0;list-style:none}
 .stowage-file{display:flex;align-items:center;margin:0;padding:.5em;border:1px solid ${BORDER};border-radius:${RADIUS}}
 .stowage-preview{flex:none;display:grid;place-items:center;width:3em;height:3em;overflow:hidden;border-radius:${INNER_RADIUS};color:${tint(75)};background:${tint(8)}}
-.stowage-preview img{width:3em;height:3em;margin:0;object-fit:cover}
+.stowage-thumbnail{width:3em;height:3em;margin:0;object-fit:cover}
 .stowage-details{flex:1;min-width:0;margin-inline:.75em .25em}
 .stowage-name{overflow:hidden;font-size:.9375em;font-weight:500;text-overflow:ellipsis;white-space:nowrap}
-.stowage-status{display:flex;align-items:center;gap:.3em;overflow-wrap:anywhere;font-variant-numeric:tabular-nums}
+.stowage-status{display:flex;align-items:center;gap:.3em;overflow-wrap:anywhere;text-wrap:balance;font-variant-numeric:tabular-nums}
 .stowage-file[data-state=done] .stowage-status{color:${ink('var(--stowage-success,#15934a)')}}
 .stowage-file[data-problem]{border-color:${tint(45, DANGER)};background:${tint(7, DANGER)}}
 .stowage-file[data-problem] :is(.stowage-status,.stowage-preview){color:${ink(DANGER)}}
@@ -58,7 +59,7 @@ min-height:2.5em;margin:0;padding:0 1em;font:inherit;font-weight:500;color:inher
 .stowage-button,.stowage-extra-button,.stowage-action{min-width:44px;min-height:44px}
 .stowage-prompt{display:none}
 }
-@media not all and (pointer:coarse){.stowage-extra-button[data-camera]{display:none}}
+@media not all and (pointer:coarse){.stowage-extra-button[part~=camera]{display:none}}
 @media (prefers-reduced-motion:reduce){.stowage-zone{transition:none}.stowage-progress::-webkit-progress-value{transition:none}}
 @media (forced-colors:active){.stowage-progress{appearance:auto;height:auto}}
 `;
@@ -77,11 +78,12 @@ export type Part =
   | 'list'
   | 'file'
   | 'preview'
+  | 'thumbnail'
   | 'details'
   | 'name'
   | 'status'
   | 'progress'
   | 'action';
 
-/** Gives the attributes by which a part is styled. */
-export type PartProps = (part: Part) => { part: Part; className?: string };
+/** Gives the attributes by which a part is styled. Its state is a second name, since `::part()` cannot see attributes. */
+export type PartProps = (part: Part, state?: string | false) => { part: string; className?: string };

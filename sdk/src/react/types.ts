@@ -14,6 +14,8 @@ export interface ListedFile<Result = unknown, Failure = unknown> {
   state: Exclude<ItemState, 'removing'>;
   /** Bytes sent. */
   loaded: number;
+  /** It is being sent in parts. A pause would start a smaller file again. */
+  canPause: boolean;
   /** Missing after a reload. */
   file?: File;
   /** Of a picture, for as long as it is listed. */

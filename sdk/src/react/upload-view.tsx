@@ -60,8 +60,8 @@ export function UploadView({ variant, uploader, state, ...props }: UploadViewPro
   const classNames = JSON.stringify({ ...props.classNames, root: props.className ?? props.classNames?.root });
   const part = useMemo((): PartProps => {
     const own = JSON.parse(classNames);
-    return (name) => ({
-      part: name,
+    return (name, state) => ({
+      part: state ? `${name} ${state}` : name,
       className: [!unstyled && `stowage-${name}`, own[name]].filter(Boolean).join(' ') || undefined,
     });
   }, [classNames, unstyled]);
@@ -105,7 +105,7 @@ export function UploadView({ variant, uploader, state, ...props }: UploadViewPro
     [uploader, openPicker],
   );
 
-  const extra = { ...part('extra-button'), type: 'button', disabled } as const;
+  const extra = (kind: string) => ({ ...part('extra-button', kind), type: 'button', disabled }) as const;
   return (
     // biome-ignore lint/a11y/useSemanticElements: a fieldset would bring the page's own styles for one
     <div
@@ -121,7 +121,7 @@ export function UploadView({ variant, uploader, state, ...props }: UploadViewPro
       )}
       {/* biome-ignore lint/a11y: the button inside does the same for the keyboard */}
       <div
-        {...part(isZone ? 'zone' : 'bar')}
+        {...part(isZone ? 'zone' : 'bar', isDragging && 'dragging')}
         ref={zone}
         data-dragging={isDragging || undefined}
         onClick={isZone ? once(() => openPicker()) : undefined}
@@ -147,14 +147,13 @@ export function UploadView({ variant, uploader, state, ...props }: UploadViewPro
             {props.children ?? wording.say(isSingle ? 'chooseFile' : 'chooseFiles')}
           </button>
           {props.folders && (
-            <button {...extra} onClick={once(() => openPicker({ folder: true }))}>
+            <button {...extra('folder')} onClick={once(() => openPicker({ folder: true }))}>
               {wording.say('chooseFolder')}
             </button>
           )}
           {camera && (
             <button
-              {...extra}
-              data-camera=""
+              {...extra('camera')}
               onClick={once(() => openPicker({ capture: camera === 'user' ? camera : 'environment' }))}
             >
               {wording.say('takePhoto')}

@@ -8,6 +8,7 @@ import { UploadQueue } from '../queue/upload-queue.ts';
 import { pause } from '../retry.ts';
 import type { RouteSession } from '../router/route-uploads.ts';
 import { faultOf, type RouteRules } from '../router/rules.ts';
+import { goesInParts } from '../transfer/send-bytes.ts';
 import { usableLocale, Wording } from './messages.ts';
 import type { ListedFile, UploaderOptions } from './types.ts';
 
@@ -212,6 +213,7 @@ export class Uploader {
       size,
       state,
       loaded,
+      canPause: state === 'uploading' && !isElsewhere && goesInParts(size, this.#settings.transfer),
       file,
       previewUrl,
       fileId,

@@ -119,7 +119,7 @@ function sendResumably(transfer: Transfer, url: string, isNew: boolean): Promise
 /** Sends the whole file to one session: by PUT if it is small, else by tus. */
 export async function sendBytes(transfer: Transfer, target: UploadTarget, isNew: boolean): Promise<void> {
   const { file, options } = transfer;
-  if (target.resumableUrl && file.size > (options.resumableThreshold ?? 8 * MIB)) {
+  if (target.resumableUrl && goesInParts(file.size, options)) {
     await sendResumably(transfer, target.resumableUrl, isNew);
   } else {
     const headers = { 'Content-Type': file.contentType };
@@ -130,4 +130,8 @@ export async function sendBytes(transfer: Transfer, target: UploadTarget, isNew:
     );
   }
   report(transfer, file.size);
+}
+
+export function goesInParts(size: number, { resumableThreshold = 8 * MIB }: TransferOptions = {}): boolean {
+  return size > resumableThreshold;
 }
