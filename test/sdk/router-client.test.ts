@@ -33,7 +33,7 @@ describe.skipIf(!hasBrowser)("a route's client in a page", () => {
     );
     await once(site.listen(0, '127.0.0.1'), 'listening');
     origin = `http://127.0.0.1:${site.address().port}`;
-    await server.json(['projects', 'update', projectId, '--add-origin', origin]);
+    await server.arrange(['projects', 'update', projectId, '--add-origin', origin]);
     const contents = `
       import { createUploadClient } from './sdk/src/browser.ts';
       window.uploads = createUploadClient({ headers: async () => ({ 'x-user': 'ann' }) });`;

@@ -263,7 +263,7 @@ describe('the browser is told nothing of', () => {
   });
 
   test('the projects, once there are two', async () => {
-    await server.json(['projects', 'create', '--name', 'Payroll']);
+    await server.arrange(['projects', 'create', '--name', 'Payroll']);
     await expectHidden(application({}, { projectId: undefined }), /Payroll/);
     expect((await application().start()).status).toBe(200);
   });
@@ -312,7 +312,7 @@ test.each(Object.entries(SERVERS))(
     const port = await freePort();
     const url = `http://127.0.0.1:${port}/api/upload`;
     const events = ['--event', 'file.uploaded', '--event', 'upload.failed'];
-    const { secret, webhook } = await server.json(['webhooks', 'create', '--url', url, ...events]);
+    const { secret, webhook } = await server.arrange(['webhooks', 'create', '--url', url, ...events]);
     const app = application(
       { authorize: ({ request }) => ({ userId: originalRequest(request).user }) },
       { webhookSecret: secret },
@@ -320,7 +320,7 @@ test.each(Object.entries(SERVERS))(
     const listener = await serve(app.router);
     await once(listener.listen(port, '127.0.0.1'), 'listening');
     onTestFinished(async () => {
-      await server.json(['webhooks', 'delete', webhook.id]);
+      await server.arrange(['webhooks', 'delete', webhook.id]);
       listener.close().closeAllConnections();
     });
     app.fetch = (body, headers) => fetch(post(body, headers, url));
@@ -345,7 +345,7 @@ test.each(Object.entries(SERVERS))(
   },
 );
 
-test('a webhook is sent again after an error in onComplete, and one of another project is ignored', async () => {
+test('a webhook is sent again after an error in onComplete, and one of another project or a deleted file is ignored', async () => {
   const onComplete = vi.fn().mockRejectedValueOnce(new Error('The database is down.'));
   const app = application({ onComplete }, { webhookSecret: 'whsec_test' });
   const { file } = await server.first.settled((await app.send()).uploadId);
@@ -359,5 +359,7 @@ test('a webhook is sent again after an error in onComplete, and one of another p
   };
   expect([await deliver(file), await deliver(file)]).toEqual([500, 200]);
   expect(await deliver({ ...file, projectId: UNKNOWN_ID })).toBe(200);
+  await app.router.stowage.deleteFile(file.fileId);
+  expect(await deliver(file)).toBe(200);
   expect(onComplete).toHaveBeenCalledTimes(2);
 });

@@ -1,6 +1,7 @@
 /** One route's uploads, from `authorize` to the verdict. */
 import type { WebhookEvent } from '../events.ts';
 import type { UploadStatus } from '../queue/types.ts';
+import { failureOf } from '../retry.ts';
 import type { Stowage } from '../server/stowage.ts';
 import type { CreatedSession, Metadata, ReadyFile, SessionState } from '../types.ts';
 import { invalid, reasonForBrowser, rethrowAboutUpload, rethrowForBrowser, UploadError } from './errors.ts';
@@ -127,11 +128,23 @@ export class RouteUploads {
     if (!(await this.#isOwnProject(event.data.projectId))) return;
     const { [ROUTE_KEY]: _route, ...metadata } = event.data.metadata ?? {};
     try {
-      if (event.type === 'file.uploaded') await this.#finish(event.data, metadata);
-      else await this.#fail(event.data.fileId, event.data.failureReason, metadata);
+      if (event.type === 'upload.failed')
+        await this.#fail(event.data.fileId, event.data.failureReason, metadata);
+      else if (await this.#exists(event.data.fileId)) await this.#finish(event.data, metadata);
     } catch (error) {
       // A refusal is meant for the user, and would only be the same at the next delivery.
       if (!(error instanceof UploadError && error.status < 500)) throw error;
+    }
+  }
+
+  /** A late event must not bring a deleted file back into the application's records. */
+  async #exists(fileId: string): Promise<boolean> {
+    try {
+      await this.backend().stowage.getFile(fileId);
+      return true;
+    } catch (error) {
+      if (failureOf(error).status === 404) return false;
+      throw error;
     }
   }
 
