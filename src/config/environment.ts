@@ -3,10 +3,19 @@ import type { Reader } from './setting-readers.ts';
 
 export type Variables = Record<string, string | undefined>;
 
+/** Our guides have applications set these, often in the shell or env file that the server starts from. */
+const APPLICATION_VARIABLES = [
+  'STOWAGE_URL',
+  'STOWAGE_API_KEY',
+  'STOWAGE_TOKEN',
+  'STOWAGE_PROJECT_ID',
+  'STOWAGE_WEBHOOK_SECRET',
+];
+
 /** Environment variables as people really write them: padded, with a CR, or quoted in an env file. */
 export class Environment {
   readonly #variables: Variables;
-  readonly #known = new Set(['STOWAGE_URL', 'STOWAGE_API_KEY', 'STOWAGE_TOKEN', 'STOWAGE_PROJECT_ID']);
+  readonly #known = new Set(APPLICATION_VARIABLES);
 
   constructor(variables: Variables) {
     this.#variables = variables;

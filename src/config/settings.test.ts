@@ -68,6 +68,11 @@ test('settings that need another say which', () => {
   );
 });
 
+test("an application's own variables get no warning", () => {
+  const names = ['STOWAGE_URL', 'STOWAGE_API_KEY', 'STOWAGE_PROJECT_ID', 'STOWAGE_WEBHOOK_SECRET'];
+  expect(readSettings(Object.fromEntries(names.map((name) => [name, 'x']))).warnings).toEqual([]);
+});
+
 test('listening elsewhere with no public URL, and a misspelt name, are warned of', () => {
   expect(readSettings({ STOWAGE_HOST: '0.0.0.0', STOWAGE_PROT: '1' })).toMatchObject({
     localMode: false,
