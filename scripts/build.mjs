@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import * as esbuild from 'esbuild';
+import { buildSdk } from './build-sdk.mjs';
 import { markBuilt } from './fingerprint.mjs';
 import { writeLicences } from './licences.mjs';
 import { makeImportsRetryable } from './retryable-imports.mjs';
@@ -40,6 +41,7 @@ const parts = {
   server: buildServer,
   dashboard: () => buildPages('dashboard'),
   intake: () => buildPages('intake'),
+  sdk: () => buildSdk('dist'),
 };
 
 const chosen = process.argv.slice(2);

@@ -9,6 +9,7 @@ import { pipeline } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import * as esbuild from 'esbuild';
 import * as vite from 'vite';
+import { buildSdk } from './build-sdk.mjs';
 import { serverBundle } from './server-bundle.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -101,6 +102,8 @@ async function restartAfter({ errors }) {
 async function passOn(incoming, outgoing) {
   await started;
   const { method, url: path, headers } = incoming;
+  // Seldom asked for, so it is built then and not after each edit.
+  if (path.startsWith('/sdk/')) await buildSdk(FOLDER).catch(console.error);
   const forwarded = request(
     { host: HOST, port: serverPort, method, path, headers, agent: false },
     (reply) => {

@@ -88,7 +88,12 @@ app.get('/api/uploads/:uploadId/file', async (req, res) => {
 app.use((error, _req, res, next) => {
   if (!(error instanceof StowageError)) return next(error);
   if (error.retryAfter) res.set('Retry-After', String(Math.ceil(error.retryAfter)));
-  res.status(error.status || 502).json({ error: error.code, message: error.message });
+  // Stowage's other messages can name your projects and limits, and are not for visitors.
+  const fault = error.details?.find(({ field }) => field === 'filename' || field === 'size');
+  if (!fault) console.error(error);
+  res
+    .status(error.status || 502)
+    .json({ error: error.code, message: fault?.message ?? 'The request failed.' });
 });
 
 app.listen(PORT, '127.0.0.1', (error) => {

@@ -4,6 +4,7 @@ import type { Services } from '../platform/services.ts';
 import { mountDashboard } from './dashboard/index.ts';
 import { FEATURES } from './features.ts';
 import { registerReference } from './reference/index.ts';
+import { sdkRoutes } from './sdk-routes.ts';
 
 export async function mountApi(app: Routes, services: Services): Promise<void> {
   app.addHook('onRequest', (_request, reply, done) => {
@@ -11,6 +12,7 @@ export async function mountApi(app: Routes, services: Services): Promise<void> {
     done();
   });
   await registerReference(app, services);
+  await app.register(sdkRoutes);
 
   await app.register(
     async (routes: Routes) => {

@@ -4,6 +4,7 @@
  *   <!-- not run: why -->   it is left out
  *   <!-- file: name -->     it is saved under that name instead of being run
  *   <!-- install -->        it installs the SDK, which every scratch project does with it
+ *   <!-- keep a copy -->    it installs the SDK another way, which test/package/sdk.test.ts tries
  */
 export function codeBlocks(markdown: string) {
   const fence = /^(?:<!-- ([a-z ]+?)(?:: (.*?))? -->\n+)?```(\w*).*\n([\s\S]*?)^```$/gm;

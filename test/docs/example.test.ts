@@ -14,7 +14,10 @@ describe.skipIf(!hasBrowser)('examples/express', () => {
   let project: ScratchProject;
 
   beforeAll(async () => {
-    project = await createScratchProject({ STOWAGE_URL: server.url, STOWAGE_API_KEY: server.first.apiKey });
+    project = await createScratchProject(server, {
+      STOWAGE_URL: server.url,
+      STOWAGE_API_KEY: server.first.apiKey,
+    });
     await project.borrow('express');
     await cp(join(ROOT, 'examples/express'), project.path, {
       recursive: true,

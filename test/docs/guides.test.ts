@@ -3,8 +3,10 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { png } from '../fixtures/index.ts';
 import { createScratchProject, ROOT, type ScratchProject } from '../sdk/scratch-project.ts';
 import { hasBrowser, useBrowser } from '../support/browser.ts';
+import { send } from '../support/client.ts';
 import { freePort } from '../support/services/free-port.ts';
 import { useStowage } from '../support/stowage.ts';
 import { codeBlocks } from './code-blocks.ts';
@@ -15,14 +17,17 @@ let project: ScratchProject;
 beforeAll(async () => {
   const { apiKey, projectId } = server.first;
   // The data directory is for the operator's commands, such as `stowage webhooks`.
-  project = await createScratchProject({
+  project = await createScratchProject(server, {
     ...server.env,
     STOWAGE_URL: server.url,
     STOWAGE_API_KEY: apiKey,
     STOWAGE_PROJECT_ID: projectId,
   });
+  // Every guide must hold with more than one project.
+  await server.arrange(['projects', 'create', '--name', 'Payroll']);
   await project.borrow(
     'express',
+    'zod',
     'react',
     'react-dom',
     '@types/node',
@@ -76,7 +81,6 @@ async function followPage(page: string, rewrite = (code: string) => code) {
 }
 
 test.each([
-  ['README.md', [/"status":"processing"/, /\/v1\/files\//]],
   ['docs/first-upload.md', [/"session":/, /\/v1\/files\//, /Saved copy\.txt/, /Deleted/]],
   ['docs/sdk.md', [/100%/, /download=true.* # Notes/]],
   ['docs/errors-and-limits.md', [/0 UPLOAD_FAILED content_mismatch: /]],
@@ -101,60 +105,107 @@ test('docs/webhooks.md', async () => {
   await server.json(['webhooks', 'delete', items[0].id]);
 });
 
-describe.skipIf(!hasBrowser)('docs/browser-upload.md', () => {
+/** Mounts a page's Next.js route on Express, which costs far less to start. The example's test has Next itself. */
+const ROUTE_SERVER = `
+  import express from 'express';
+  import { toExpressHandler } from 'stowage-sdk/router';
+  import { POST } from './app/api/upload/route';
+  express().use(express.static('public')).post('/api/upload', toExpressHandler({ handler: POST })).listen(process.env.PORT);`;
+
+describe.skipIf(!hasBrowser)('in a browser', () => {
   const openPage = useBrowser();
 
-  beforeAll(async () => {
-    await project.write(
-      'lib/auth.ts',
-      `export const requireUser = async (request: any): Promise<string> => request.headers.get?.('x-user') ?? request.headers['x-user'] ?? 'first';`,
-    );
-    await followPage('docs/browser-upload.md');
-  });
-
-  test('the page uploads through the Express server', async () => {
-    await project.write(
-      'entry.tsx',
-      `
-      import { createElement } from 'react';
-      import { createRoot } from 'react-dom/client';
-      import Page from './app/page';
-      import { sendResumably } from './lib/send-resumably';
-      import { uppy } from './lib/uppy';
-      Object.assign(window, { sendResumably, uppy });
-      createRoot(document.querySelector('div')).render(createElement(Page));`,
-    );
+  async function openSite(serverFile: string, script: string) {
+    await project.write('mount.ts', ROUTE_SERVER);
+    await project.write('entry.tsx', script);
     await compile('entry.tsx', 'public/page.js', 'browser');
     await project.write('public/index.html', '<div></div><script type="module" src="page.js"></script>');
-    const { url } = await project.serve(await compile('server.js', 'server.mjs'));
-    await server.json(['projects', 'update', server.first.projectId, '--add-origin', url]);
-
+    const { url } = await project.serve(await compile(serverFile, 'server.mjs'));
+    await server.arrange(['projects', 'update', server.first.projectId, '--add-origin', url]);
     const page = await openPage();
     await page.goto(url);
-    await page.setInputFiles('input', { name: 'a.exe', mimeType: '', buffer: Buffer.from('x') });
-    await page.getByText(/supported/).waitFor();
-    await page.setInputFiles('input', join(project.path, 'hello.txt'));
-    const shown = (await page.getByText('Sent as').textContent()).split(' ').at(-1);
+    return page;
+  }
+
+  test('README.md, whose first example is a route and a button', async () => {
+    expect(await followPage('README.md')).toContain('"status":"processing"');
+    const page = await openSite(
+      'mount.ts',
+      `import { createRoot } from 'react-dom/client';
+      import Page from './app/page';
+      createRoot(document.querySelector('div')).render(<Page />);`,
+    );
+    const logged = page.waitForEvent('console', (message) => message.text().includes('/v1/files/'));
+    await page.setInputFiles('input', { name: 'a.png', mimeType: 'image/png', buffer: png() });
+    expect((await send((await logged).text())).bytes).toEqual(png());
+  });
+
+  test('docs/upload-routes.md, and the web component from the server', async () => {
+    await project.write(
+      'lib/app.ts',
+      `export const currentUser = async (_request: Request) => 'ann';
+      export const ownsOrder = async (_userId: string, orderId: string) => orderId === '17';
+      export const saveInvoice = async (_orderId: string, _fileId: string) => {};`,
+    );
+    await followPage('docs/upload-routes.md');
+    const page = await openSite(
+      'mount.ts',
+      `import { sendInvoice } from './lib/send-invoice'; Object.assign(window, { sendInvoice });`,
+    );
+    const sendFor = (order) =>
+      page.evaluate(
+        `sendInvoice(new File([new Uint8Array([${[...png()]}])], 'a.png'), '${order}').catch((e) => e.message)`,
+      );
+    expect(await sendFor(18)).toBe('This is not your order.');
+    const { id, path } = (await server.first.get(`/files/${await sendFor(17)}`)).body.file;
+    expect(path).toBe(`projects/${server.first.projectId}/files/${id}/orders/17/a.png`);
+
+    await page.setContent(`<script type="module" src="${server.url}/sdk/uploader.js"></script>
+      <stowage-uploader route="invoice" input='{"orderId": "17"}'></stowage-uploader>`);
+    await page.setInputFiles('input', { name: 'b.png', mimeType: 'image/png', buffer: png() });
+    await expect
+      .poll(() => page.$eval('stowage-uploader', ({ files }) => files[0]?.result))
+      .toEqual({ fileId: expect.any(String) });
+  });
+
+  test('docs/browser-upload.md', async () => {
+    await project.write(
+      'lib/auth.ts',
+      `export const requireUser = async (request) => request.headers['x-user'] ?? 'first';`,
+    );
+    await followPage('docs/browser-upload.md');
+    const page = await openSite(
+      'server.js',
+      `import { sendFile } from './lib/send-file';
+      import { sendResumably } from './lib/send-resumably';
+      import { uppy } from './lib/uppy';
+      Object.assign(window, { sendFile, sendResumably, uppy });`,
+    );
+    const sendAs = (name) => page.evaluate(`sendFile(new File(['x'], '${name}'), () => {}).catch(String)`);
+    expect(await sendAs('a.exe')).toContain('supported');
     await page.evaluate(`uppy.addFile({ name: 'b.txt', data: new Blob(['x']) })`);
     const byUppy = await page.evaluate('uppy.upload().then(({ successful }) => successful[0].meta.fileId)');
-    for (const fileId of [shown, byUppy, await page.evaluate(`sendResumably(new File(['x'], 'a.txt'))`)]) {
+    for (const fileId of [
+      await sendAs('a.txt'),
+      byUppy,
+      await page.evaluate(`sendResumably(new File(['x'], 'a.txt'))`),
+    ]) {
       await expect
         .poll(async () => (await server.first.get(`/files/${fileId}`)).body.file?.metadata)
         .toEqual({ userId: 'first' });
     }
-  });
 
-  test("the Next.js handler completes only the caller's own upload", async () => {
-    await project.write(
-      'next.ts',
-      `
-      import { POST } from './app/api/uploads/[[...step]]/route';
-      const post = (path, user, body) =>
-        POST(new Request('http://localhost/api/uploads' + path, { method: 'POST', headers: { 'x-user': user }, body: JSON.stringify(body) }));
-      const { uploadId, uploadUrl } = await (await post('', 'first', { filename: 'a.txt', size: 5 })).json();
-      await fetch(uploadUrl, { method: 'PUT', body: 'hello' });
-      for (const user of ['second', 'first']) console.log(String((await post('/complete', user, { uploadId })).status));`,
-    );
-    expect(await project.sh(`node ${await compile('next.ts', 'next.mjs')}`)).toBe('404\n200\n');
+    const post = (url, user, data) => page.request.post(url, { data, headers: { 'x-user': user } });
+    const declared = { filename: 'a.txt', size: 5 };
+    const { uploadId, uploadUrl } = await (await post(`${page.url()}api/uploads`, 'first', declared)).json();
+    await server.first.put(uploadUrl);
+    const complete = async (user) =>
+      (await post(`${page.url()}api/uploads/complete`, user, { uploadId })).status();
+    expect([await complete('second'), await complete('first')]).toEqual([404, 200]);
+
+    const unsure = await project.serve('server.mjs', { STOWAGE_PROJECT_ID: '' });
+    const refusal = await (await post(`${unsure.url}/api/uploads`, 'first', declared)).json();
+    expect(refusal).toEqual({ error: 'VALIDATION_ERROR', message: 'The upload failed.' });
+    await expect.poll(unsure.output).toContain('Payroll');
   });
 });

@@ -10,7 +10,7 @@ import { UserShell } from './user-shell.ts';
 const CURRENT_NODE = process.env.STOWAGE_CURRENT_NODE;
 const NODES = CURRENT_NODE ? [process.execPath, CURRENT_NODE] : [process.execPath];
 const SHIPPED =
-  /^(package\.json|LICENSE|(README|SECURITY)\.md|deploy\/[\w.]+|docs\/.+\.(md|png|svg)|dist\/(stowage\.cjs|server\/[\w-]+\.js|licences\/\w+\.txt|web\/.+\.(html|js|css|woff2|svg)(\.gz)?))$/;
+  /^(package\.json|LICENSE|(README|SECURITY)\.md|deploy\/[\w.]+|docs\/.+\.(md|png|svg)|dist\/(stowage\.cjs|server\/[\w-]+\.js|licences\/\w+\.txt|sdk\/(stowage-sdk\.tgz|uploader\.js(\.gz)?)|web\/.+\.(html|js|css|woff2|svg)(\.gz)?))$/;
 
 let shell: UserShell;
 beforeAll(() => {
@@ -30,10 +30,11 @@ async function expectPage(url: string) {
   for (const asset of assets) expect((await send(new URL(asset, url).href)).status, asset).toBe(200);
 }
 
-/** Of a first start: the pages, the printed curl line, and a picture with its thumbnail. */
+/** Of a first start: the pages, the SDK, the printed curl line, and a picture with its thumbnail. */
 async function expectWorking({ url, printed }: Server) {
   await expectPage(`${url}/sign-in`);
   await expectPage(`${url}/i/any-intake`);
+  expect((await send(`${url}/sdk/stowage-sdk.tgz`)).status).toBe(200);
 
   const [, workspaceId, projectId, apiKey] =
     /Workspace +(\S+)\s+Project +(\S+)\s+API key +(\S+)/.exec(printed.stdout) ?? [];

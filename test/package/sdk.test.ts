@@ -1,13 +1,16 @@
+import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { codeBlocks } from '../docs/code-blocks.ts';
 import { createScratchProject, type ScratchProject } from '../sdk/scratch-project.ts';
+import { send } from '../support/client.ts';
 import { useStowage } from '../support/stowage.ts';
 
 const server = useStowage();
 let project: ScratchProject;
 beforeAll(async () => {
-  project = await createScratchProject();
+  project = await createScratchProject(server);
 });
 afterAll(() => project?.remove());
 
@@ -52,4 +55,41 @@ test('its types catch a mistake', async () => {
   await expect(project.typeCheck(['wrong.ts'], { module: 'nodenext' })).rejects.toThrow(
     "'sizeBytes' does not exist",
   );
+});
+
+test('every import that it names is in it', async () => {
+  const folder = join(project.path, 'node_modules/stowage-sdk');
+  const { exports } = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'));
+  const files = Object.values(exports).flatMap((entry) => (entry.types ? Object.values(entry) : entry));
+  expect(files).toContain('./dist/router.js');
+  expect(files.filter((file) => !existsSync(join(folder, file)))).toEqual([]);
+});
+
+test('a copy that is kept installs without the server', async () => {
+  const { code } = codeBlocks(await readFile('docs/sdk.md', 'utf8')).find(
+    ({ mark }) => mark === 'keep a copy',
+  );
+  await project.sh(code.replace('http://localhost:4000', server.url));
+  expect(await project.sh('cat package.json package-lock.json')).not.toContain(server.url);
+  await project.sh('npm ci --offline --cache ../empty-cache');
+  expect(await project.sh(`node -p "typeof require('stowage-sdk/router').route"`)).toBe('function\n');
+});
+
+test('the web component is compressed, and a cached copy is checked before use', async () => {
+  const url = `${server.url}/sdk/uploader.js`;
+  const { headers } = await fetch(url);
+  expect(Object.fromEntries(headers)).toMatchObject({
+    'content-type': expect.stringContaining('javascript'),
+    'content-encoding': 'gzip',
+    'cache-control': 'no-cache',
+  });
+  const again = await send(url, {
+    // Without this Cache-Control, fetch would ask for a fresh copy.
+    headers: {
+      'cache-control': 'max-age=0',
+      'accept-encoding': 'gzip',
+      'if-none-match': headers.get('etag'),
+    },
+  });
+  expect(again.status).toBe(304);
 });

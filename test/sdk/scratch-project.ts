@@ -1,7 +1,7 @@
-// An empty project outside the checkout, with the packed SDK installed by the line that the docs give.
+// An empty project outside the checkout, with the SDK installed from a server by the line that the docs give.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cp, mkdir, mkdtemp, readFile, realpath, rm, symlink, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, realpath, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,23 +9,18 @@ import { promisify } from 'node:util';
 import { expect, onTestFinished } from 'vitest';
 import { codeBlocks } from '../docs/code-blocks.ts';
 import { freePort } from '../support/services/free-port.ts';
+import type { Stowage } from '../support/stowage.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
-/** Test files run side by side, so each packs a copy: packing builds into the package's own folder. */
-async function copyOfCheckout(folder: string) {
-  await cp(join(ROOT, 'sdk'), join(folder, 'sdk'), {
-    recursive: true,
-    filter: (path) => path !== join(ROOT, 'sdk/dist'),
-  });
-  await symlink(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
-  return folder;
-}
-
 export type ScratchProject = Awaited<ReturnType<typeof createScratchProject>>;
 
-export async function createScratchProject(env: Record<string, string> = {}) {
-  const base = await mkdtemp(join(tmpdir(), 'stowage-project-'));
+export async function createScratchProject(
+  server: Stowage,
+  env: Record<string, string> = {},
+  parent = tmpdir(),
+) {
+  const base = await mkdtemp(join(parent, 'stowage-project-'));
   const path = join(base, 'project');
   // Without the settings and PATH entries that `npm test` adds, as in a reader's own shell.
   const inherited = Object.entries(process.env).filter(
@@ -37,7 +32,9 @@ export async function createScratchProject(env: Record<string, string> = {}) {
       join(base, 'bin'),
       ...process.env.PATH.split(':').filter((entry) => !entry.includes('node_modules')),
     ].join(':'),
-    npm_config_offline: 'true',
+    npm_config_cache: join(base, 'npm-cache'),
+    // It has no packages, so whatever would need a registry fails.
+    npm_config_registry: server.url,
     npm_config_audit: 'false',
     npm_config_update_notifier: 'false',
     ...env,
@@ -77,7 +74,10 @@ export async function createScratchProject(env: Record<string, string> = {}) {
     /** Runs a server until the test ends. It must listen on `PORT`. */
     async serve(script: string, more: Record<string, string> = {}) {
       const PORT = more.PORT ?? `${await freePort()}`;
-      const child = spawn(process.execPath, [script], { cwd: path, env: { ...shellEnv, ...more, PORT } });
+      const child = spawn(process.execPath, script.split(' '), {
+        cwd: path,
+        env: { ...shellEnv, ...more, PORT },
+      });
       let output = '';
       for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
       const exited = once(child, 'exit');
@@ -107,6 +107,6 @@ export async function createScratchProject(env: Record<string, string> = {}) {
   const install = codeBlocks(await readFile(join(ROOT, 'docs/sdk.md'), 'utf8')).find(
     (block) => block.mark === 'install',
   );
-  await project.sh(install.code.replace('path/to/stowage', await copyOfCheckout(join(base, 'stowage'))));
+  await project.sh(install.code.replace('http://localhost:4000', server.url));
   return project;
 }
