@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { findProgram } from './services/programs.ts';
 
 const NEEDS = [
@@ -16,6 +17,8 @@ export default function announceSkips() {
   });
   if (!process.env.STOWAGE_SAMPLES_DIR)
     notes.push('Skipped the real sample files: STOWAGE_SAMPLES_DIR is not set.');
+  if (!existsSync('examples/nextjs/node_modules/next'))
+    notes.push('Skipped the Next.js example: run `npm ci --prefix examples/nextjs` first.');
   return () => {
     for (const note of notes) console.log(note);
   };

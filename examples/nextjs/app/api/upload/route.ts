@@ -1,0 +1,3 @@
+import { router } from '@/lib/uploads';
+
+export const POST = router.handler;
