@@ -72,6 +72,16 @@ export function ListPreview(props: ListPreviewProps): ReactNode {
   const pastDue = people.filter(({ dueAt }) => dueAt && Date.parse(dueAt) < Date.now()).length;
   return (
     <>
+      {problems.length > 0 && (
+        <Banner tone="warning" title={`${plural(problems.length, 'entry is', 'entries are')} left out`}>
+          <ul>
+            {[...new Set(problems.slice(0, PROBLEMS_SHOWN))].map((problem) => (
+              <li key={problem}>{problem}</li>
+            ))}
+          </ul>
+          {problems.length > PROBLEMS_SHOWN && `And ${formatCount(problems.length - PROBLEMS_SHOWN)} more.`}
+        </Banner>
+      )}
       <section aria-label="People found" className="overflow-clip rounded-xl border">
         <p role="status" className="px-4 py-2.5 sm:px-5">
           <strong className="font-semibold">{plural(people.length, 'person', 'people')}</strong>
@@ -92,16 +102,6 @@ export function ListPreview(props: ListPreviewProps): ReactNode {
         )}
         <ColumnRoles {...props} />
       </section>
-      {problems.length > 0 && (
-        <Banner tone="warning" title={`${plural(problems.length, 'entry is', 'entries are')} left out`}>
-          <ul>
-            {[...new Set(problems.slice(0, PROBLEMS_SHOWN))].map((problem) => (
-              <li key={problem}>{problem}</li>
-            ))}
-          </ul>
-          {problems.length > PROBLEMS_SHOWN && `And ${formatCount(problems.length - PROBLEMS_SHOWN)} more.`}
-        </Banner>
-      )}
       {unknownLanguages.length > 0 && (
         <Banner>
           There is no translation for “{unknownLanguages.slice(0, 5).join('”, “')}”. Those people get the
