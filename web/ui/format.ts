@@ -12,6 +12,18 @@ export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
+/** As a player shows it: "0:07", "12:30" or "1:02:03". */
+export function formatDuration(seconds: number): string {
+  const whole = Math.max(1, Math.round(seconds));
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  const padded = (part: number): string => String(part).padStart(2, '0');
+  return `${hours > 0 ? `${hours}:${padded(minutes)}` : minutes}:${padded(whole % 60)}`;
+}
+
+export function formatSides({ width, height }: { width: number; height: number }): string {
+  return `${formatCount(width)} × ${formatCount(height)}`;
+}
+
 export function formatDate(moment: Moment): string {
   return new Date(moment).toLocaleDateString(LOCALE, { dateStyle: 'medium' });
 }

@@ -3,6 +3,9 @@ import { capitalize } from './format.ts';
 
 /** A failed call to the server. `status` is 0 when no answer came; `code` is null when it was not ours. */
 export class RequestError extends Error {
+  /** How long the server asked us to wait. */
+  retryAfterSeconds: number | undefined;
+
   constructor(
     message: string,
     readonly status: number,

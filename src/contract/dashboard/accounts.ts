@@ -68,6 +68,8 @@ export interface Me {
     cdnUrl: string;
     clamav: boolean;
     smtp: boolean;
+    /** Whether videos have a picture, which takes ffmpeg. */
+    posters: boolean;
     localMode: boolean;
   };
 }

@@ -31,24 +31,34 @@ export function toQueryString(params: QueryParams = {}): string {
   return query && `?${query}`;
 }
 
+export function reach(url: string, init: RequestInit): Promise<Response> {
+  return fetch(url, init).catch((cause: unknown) => {
+    if (init.signal?.aborted) throw cause;
+    throw new RequestError('The server cannot be reached. Check your connection and try again.', 0);
+  });
+}
+
+export function failureOf({ status, headers }: Response, reply: unknown): RequestError {
+  const { message, error, details, requestId, current } = (reply ?? {}) as ErrorBody;
+  const foreign = `The answer (HTTP ${status}) was cut short or came from a proxy in front of Stowage. Try again.`;
+  const failure = new RequestError(message ?? foreign, status, error, details, requestId, current);
+  failure.retryAfterSeconds = Number(headers.get('retry-after')) || undefined;
+  return failure;
+}
+
 async function send<T>(method: string, url: string, body?: unknown, signal?: AbortSignal): Promise<T> {
   const json = body !== undefined && {
     headers: { 'content-type': 'application/json' },
     body: JSON.stringify(body),
   };
-  const response = await fetch(url, { method, signal, ...json }).catch((cause: unknown) => {
-    if (signal?.aborted) throw cause;
-    throw new RequestError('The server cannot be reached. Check your connection and try again.', 0);
-  });
+  const response = await reach(url, { method, signal, ...json });
   const { ok, status } = response;
   if (status === 204) return undefined as T;
 
   const reply: unknown = await response.json().catch(() => undefined);
   if (ok && reply !== undefined) return reply as T;
 
-  const { message, error, details, requestId, current } = (reply ?? {}) as ErrorBody;
-  const foreign = `The answer (HTTP ${status}) was cut short or came from a proxy in front of Stowage. Try again.`;
-  const failure = new RequestError(message ?? foreign, status, error, details, requestId, current);
+  const failure = failureOf(response, reply);
   if ([401, 403, 404].includes(status)) lastRefusal.set(failure);
   throw failure;
 }

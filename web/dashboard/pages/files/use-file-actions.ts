@@ -34,7 +34,7 @@ export function useFileActions(): FileActions {
       .then((outcome) => toast.success(say(outcome)), toast.error);
 
   return {
-    download: (file) => void urlOf(file, { download: 'true' }).then(save, toast.error),
+    download: (file) => void urlOf(file, { download: 'true', signed: 'true' }).then(save, toast.error),
     downloadZip(request) {
       api
         .post<{ archive: { url: string } }>('/files/archive', request)

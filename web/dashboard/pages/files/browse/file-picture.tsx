@@ -9,11 +9,9 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { extensionOf, type FileCategory, lastExtension } from '../../../../../src/contract/file-types.ts';
-import type { FileRecord } from '../../../../../src/contract/schemas/files.ts';
-import { canHaveThumbnail } from '../../../../../src/contract/thumbnails.ts';
-import { cx } from '../../../../ui/index.ts';
-import { useWorkspace } from '../../../api/index.ts';
+import { type FileCategory, fileTypeOf, lastExtension } from '../../../../../src/contract/file-types.ts';
+import { cx, errorMessage } from '../../../../ui/index.ts';
+import { type NamedFile, useHasPicture, usePictureAt, useWorkspace } from '../../../api/index.ts';
 
 export const CATEGORY_LOOKS: Record<FileCategory, { icon: LucideIcon; tone: string }> = {
   image: { icon: FileImage, tone: 'bg-success-soft text-success' },
@@ -25,31 +23,50 @@ export const CATEGORY_LOOKS: Record<FileCategory, { icon: LucideIcon; tone: stri
   other: { icon: File, tone: 'bg-sunken text-muted' },
 };
 
+/** A page is known by its heading, and a logo or an icon by all of it. */
+const FITS: Record<string, string> = {
+  pdf: 'object-cover object-top',
+  svg: 'object-contain',
+  ico: 'object-scale-down',
+};
+
 /** A file's thumbnail, or the icon of its kind if it has none. */
-export function FilePicture({ file, large }: { file: FileRecord; large?: boolean }): ReactNode {
+export function FilePicture({ file, large }: { file: NamedFile; large?: boolean }): ReactNode {
   const { api } = useWorkspace();
-  const [isBroken, setBroken] = useState(false);
-  const extension = extensionOf(file.name);
+  const hasPicture = useHasPicture(file);
+  const [hasFailed, setFailed] = useState(false);
+  const url = api.url(`/files/${file.id}/thumbnail`, { variant: large ? 'thumb_320' : 'thumb_160' });
+  // An image element cannot tell a busy server from a damaged file, so a fetch takes over when it fails.
+  const fetched = usePictureAt(url, hasFailed);
+  const src = hasFailed ? fetched.data?.url : url;
+  const extension = lastExtension(file.name);
   const frame = large ? 'aspect-4/3 w-full' : 'size-9 shrink-0 rounded-lg';
-  if (canHaveThumbnail(extension) && !isBroken) {
+  if (hasPicture && src) {
     return (
       <img
         alt=""
         loading="lazy"
         draggable={false}
-        src={api.url(`/files/${file.id}/thumbnail`, { variant: large ? 'thumb_320' : 'thumb_160' })}
-        className={cx(frame, 'bg-sunken object-cover')}
-        onError={() => setBroken(true)}
+        src={src}
+        className={cx(frame, 'bg-sunken', FITS[extension] ?? 'object-cover')}
+        onError={() => setFailed(true)}
       />
     );
   }
-  const { icon: Icon, tone } = CATEGORY_LOOKS[file.category];
+  const { icon: Icon, tone } = CATEGORY_LOOKS[fileTypeOf(extension).category];
   return (
-    <span aria-hidden="true" className={cx(frame, 'flex flex-col items-center justify-center gap-1.5', tone)}>
-      <Icon className={large ? 'size-8' : 'size-4.5'} strokeWidth={large ? 1.5 : 2} />
-      {large && (
-        <span className="text-xs font-semibold tracking-wide uppercase">{lastExtension(file.name)}</span>
+    <span
+      aria-hidden="true"
+      title={fetched.error ? errorMessage(fetched.error) : undefined}
+      className={cx(
+        frame,
+        'flex flex-col items-center justify-center gap-1.5',
+        tone,
+        fetched.isFetching && 'animate-pulse',
       )}
+    >
+      <Icon className={large ? 'size-8' : 'size-4.5'} strokeWidth={large ? 1.5 : 2} />
+      {large && <span className="text-xs font-semibold tracking-wide uppercase">{extension}</span>}
     </span>
   );
 }

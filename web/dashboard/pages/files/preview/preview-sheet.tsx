@@ -63,7 +63,7 @@ export function PreviewSheet({ fileId, siblings }: { fileId: string; siblings: F
                 />
               ))}
             </div>
-            <FilePreview key={file.id} file={file} />
+            <FilePreview file={file} />
             <FileDetails file={file} />
           </div>
         )}

@@ -1,12 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { FileRecord } from '../../../../../src/contract/schemas/files.ts';
 import { formatBytes, QueryBoundary } from '../../../../ui/index.ts';
 import { decodeText } from '../../../decode-text.ts';
 
 const MAX_BYTES = 128 * 1024;
 
-export function TextPreview({ url, file }: { url: string; file: FileRecord }): ReactNode {
+export function TextPreview({ url, file }: { url: string; file: { sizeBytes: number } }): ReactNode {
   const isCut = file.sizeBytes > MAX_BYTES;
   const text = useQuery({
     queryKey: ['text', url],

@@ -6,18 +6,23 @@ import type { SubmissionFile } from '../../../../../src/contract/intakes/visitor
 import type { Access } from '../../../../../src/contract/schemas/files.ts';
 import { Badge, formatBytes, IconButton, toast } from '../../../../ui/index.ts';
 import { useWorkspace } from '../../../api/index.ts';
+import { PreviewButton } from './preview-button.tsx';
 
 function FileRow({ intake, file }: { intake: Intake; file: SubmissionFile }): ReactNode {
   const { api } = useWorkspace();
   const { workspaceId, projectId } = intake;
   const { fileId, name, status } = file;
   async function download(): Promise<void> {
-    const { access } = await api.get<{ access: Access }>(`/files/${fileId}/access`, { download: true });
+    const { access } = await api.get<{ access: Access }>(`/files/${fileId}/access`, { download: true, signed: true });
     Object.assign(document.createElement('a'), { href: access.url, download: '' }).click();
   }
   return (
     <li className="flex items-center gap-3 px-3 py-2">
-      <File className="text-muted" aria-hidden="true" />
+      {status === 'COMPLETED' && fileId ? (
+        <PreviewButton file={{ id: fileId, name, sizeBytes: file.sizeBytes }} />
+      ) : (
+        <File className="mx-3.5 text-muted" aria-hidden="true" />
+      )}
       <div className="min-w-0 flex-1 wrap-anywhere">
         {status === 'COMPLETED' ? (
           <Link
