@@ -1,6 +1,14 @@
 /** What can be asked of a picture, and what is known of a file. */
 import * as z from 'zod';
-import { GRAVITIES, IMAGE_FORMATS, MAX_PRESETS, MAX_SIDE } from './pictures.ts';
+import {
+  GRAVITIES,
+  IMAGE_FORMATS,
+  MAX_PAGE,
+  MAX_PRESETS,
+  MAX_SIDE,
+  PRESET_NAME,
+  PRESET_NAME_RULE,
+} from './pictures.ts';
 
 export * from './pictures.ts';
 
@@ -9,15 +17,13 @@ function upTo(most: number): z.ZodNumber {
   return z.number(message).int(message).min(1, message).max(most, message);
 }
 
-const presetName = z
-  .string()
-  .regex(/^[a-zA-Z\d][\w-]{0,39}$/, 'A preset is named by up to 40 letters, digits, hyphens and underscores');
+const presetName = z.string().regex(PRESET_NAME, PRESET_NAME_RULE);
 
 const NUMBERS = {
   width: upTo(MAX_SIDE).describe('In pixels. An image is never enlarged.'),
   height: upTo(MAX_SIDE).describe('In pixels.'),
   quality: upTo(100).describe('Of JPEG, WebP and AVIF.'),
-  page: upTo(1_000_000).describe('Of a PDF or TIFF, from 1.'),
+  page: upTo(MAX_PAGE).describe('Of a PDF or TIFF, from 1.'),
 };
 
 export const imagePreset = z

@@ -7,7 +7,8 @@ const NO_SCRIPT = "default-src 'none'; img-src 'self' data:; media-src 'self'; s
 
 export const READ_FROM_ANYWHERE = {
   'access-control-allow-origin': '*',
-  'access-control-expose-headers': 'Accept-Ranges, Content-Disposition, Content-Length, Content-Range, ETag, Retry-After',
+  'access-control-expose-headers':
+    'Accept-Ranges, Content-Disposition, Content-Length, Content-Range, ETag, Retry-After',
   'cross-origin-resource-policy': 'cross-origin',
 };
 

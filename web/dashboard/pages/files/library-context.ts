@@ -8,7 +8,7 @@ export type Task =
   | { kind: 'new-folder'; parentId: string | undefined }
   | { kind: 'upload-url'; folderId: string | undefined }
   | { kind: 'rename'; item: Item }
-  | { kind: 'move' | 'delete'; chosen: Chosen };
+  | { kind: 'move' | 'delete' | 'publish'; chosen: Chosen };
 
 export interface Library {
   project: Project;

@@ -13,11 +13,18 @@ function save(url: string): void {
   Object.assign(document.createElement('a'), { href: url, download: '' }).click();
 }
 
+function mayHaveLocation({ fileIds, files }: Chosen): boolean {
+  return files.length < fileIds.length || files.some(({ category }) => ['image', 'video'].includes(category));
+}
+
 interface FileActions {
   download: (file: { id: string }) => void;
   downloadZip: (request: ArchiveRequest) => void;
   copyLink: (file: FileRecord, life?: LinkLife) => void;
+  /** Asks first if a public link would give a location away. */
   setPublic: (chosen: Chosen, isPublic: boolean) => void;
+  /** The same with no question. */
+  changeAccess: (chosen: Chosen, isPublic: boolean) => void;
   /** Without a `folderId`, to the top of the project. */
   move: (chosen: Chosen, folderId: string | undefined) => void;
 }
@@ -27,11 +34,20 @@ export function useFileActions(): FileActions {
   const { id, api } = useWorkspace();
   const urlOf = async (file: { id: string }, params: Record<string, string>): Promise<string> =>
     (await api.get<{ access: Access }>(`/files/${file.id}/access`, params)).access.url;
-  const { project } = useLibrary();
+  const { project, start } = useLibrary();
   const update = (chosen: Chosen, change: FileChange, say: (outcome: Outcome) => string): void =>
     void updateChosen(api, chosen, change)
       .finally(() => refreshWorkspace(id))
       .then((outcome) => toast.success(say(outcome)), toast.error);
+  const changeAccess: FileActions['changeAccess'] = (chosen, isPublic) =>
+    update({ ...chosen, folders: [] }, { isPublic }, (outcome) =>
+      [
+        describeOutcome(outcome, 'Made', isPublic ? 'public' : 'private'),
+        !isPublic && cachedCopiesNote(project),
+      ]
+        .filter(Boolean)
+        .join('. '),
+    );
 
   return {
     download: (file) => void urlOf(file, { download: 'true', signed: 'true' }).then(save, toast.error),
@@ -47,14 +63,10 @@ export function useFileActions(): FileActions {
         .then(() => toast.success(copied), toast.error);
     },
     setPublic: (chosen, isPublic) =>
-      update({ ...chosen, folders: [] }, { isPublic }, (outcome) =>
-        [
-          describeOutcome(outcome, 'Made', isPublic ? 'public' : 'private'),
-          !isPublic && cachedCopiesNote(project),
-        ]
-          .filter(Boolean)
-          .join('. '),
-      ),
+      isPublic && mayHaveLocation(chosen)
+        ? start({ kind: 'publish', chosen })
+        : changeAccess(chosen, isPublic),
+    changeAccess,
     move: (chosen, belowId) =>
       update(chosen, { belowId, folderPath: '' }, (outcome) => describeOutcome(outcome, 'Moved')),
   };

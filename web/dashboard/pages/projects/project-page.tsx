@@ -18,6 +18,7 @@ import { useWorkspace, useWorkspaceQuery } from '../../api/index.ts';
 import { describeCacheTime } from './cache-time.ts';
 import { DeleteProject } from './delete-project.tsx';
 import { ErasuresCard } from './erasures-card.tsx';
+import { ImagePresets } from './image-presets.tsx';
 import { ProjectSettings } from './project-settings.tsx';
 import { RefusedOrigins } from './refused-origins.tsx';
 import { describeRetention } from './retention.ts';
@@ -78,12 +79,7 @@ function Sections({ project }: { project: ProjectSummary }): ReactNode {
         />
       </Card>
       {manages ? (
-        <>
-          <ProjectSettings project={project} />
-          <ErasuresCard project={project} />
-          <RevokeUrls project={project} />
-          <DeleteProject project={project} />
-        </>
+        <ProjectSettings project={project} />
       ) : (
         <Card title="Settings" description="An admin can change these.">
           <DetailList
@@ -95,11 +91,18 @@ function Sections({ project }: { project: ProjectSummary }): ReactNode {
               },
               { label: 'Files kept', value: describeRetention(project.retentionDays) },
               { label: 'Cache time of public files', value: describeCacheTime(project.publicCacheSeconds) },
+              {
+                label: 'Public images',
+                value: project.stripPublicImages ? 'Served without metadata' : 'Served as they were uploaded',
+              },
             ]}
           />
         </Card>
       )}
-      {!manages && <ErasuresCard project={project} />}
+      <ImagePresets project={project} />
+      <ErasuresCard project={project} />
+      {manages && <RevokeUrls project={project} />}
+      {manages && <DeleteProject project={project} />}
     </div>
   );
 }

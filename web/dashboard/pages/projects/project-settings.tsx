@@ -15,12 +15,14 @@ import { changesTo, useEdits, useWorkspaceMutation } from '../../api/index.ts';
 import { ExtensionsField } from './extensions-field.tsx';
 import { OriginsField } from './origins-field.tsx';
 import { PublicCacheField } from './public-cache-field.tsx';
+import { StripImagesField } from './strip-images-field.tsx';
 
 interface Draft {
   name: string;
   uploadCorsOrigins: string[];
   extraExtensions: string[];
   publicCacheSeconds: number;
+  stripPublicImages: boolean;
   /** As typed; null keeps files until they are deleted. */
   days: string | null;
 }
@@ -30,6 +32,7 @@ const LABELS = {
   uploadCorsOrigins: 'the allowed origins',
   extraExtensions: 'the extra file types',
   publicCacheSeconds: 'the time that caches keep public files',
+  stripPublicImages: 'whether public images keep their metadata',
   days: 'the days to keep files',
 };
 
@@ -38,6 +41,7 @@ function draftOf({
   uploadCorsOrigins,
   extraExtensions,
   publicCacheSeconds,
+  stripPublicImages,
   retentionDays,
 }: ProjectSummary): Draft {
   return {
@@ -45,6 +49,7 @@ function draftOf({
     uploadCorsOrigins,
     extraExtensions,
     publicCacheSeconds,
+    stripPublicImages,
     days: retentionDays?.toString() ?? null,
   };
 }
@@ -139,6 +144,11 @@ export function ProjectSettings({ project }: { project: ProjectSummary }): React
           saved={project.publicCacheSeconds}
           value={draft.publicCacheSeconds}
           onChange={(publicCacheSeconds) => edit({ publicCacheSeconds })}
+        />
+        <StripImagesField
+          project={project}
+          value={draft.stripPublicImages}
+          onChange={(stripPublicImages) => edit({ stripPublicImages })}
         />
       </Form>
       {confirming && (

@@ -8,6 +8,7 @@ import { UrlDialog } from '../uploads/url-dialog.tsx';
 import { DeleteDialog } from './delete-dialog.tsx';
 import { MoveDialog } from './move-dialog.tsx';
 import { NameDialog } from './name-dialog.tsx';
+import { PublishDialog } from './publish-dialog.tsx';
 
 export function TaskDialog({ task, onClose }: { task: Task; onClose: () => void }): ReactNode {
   const { id: projectId } = useLibrary().project;
@@ -30,6 +31,8 @@ export function TaskDialog({ task, onClose }: { task: Task; onClose: () => void 
       return <RenameDialog item={task.item} onClose={onClose} />;
     case 'move':
       return <MoveDialog chosen={task.chosen} onClose={onClose} />;
+    case 'publish':
+      return <PublishDialog key={task.chosen.fileIds.join()} chosen={task.chosen} onClose={onClose} />;
     case 'delete':
       return <DeleteDialog chosen={task.chosen} onClose={onClose} />;
   }

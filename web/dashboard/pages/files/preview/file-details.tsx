@@ -2,6 +2,7 @@ import { Link2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { FileRecord } from '../../../../../src/contract/schemas/files.ts';
 import {
+  Banner,
   Button,
   CopyButton,
   CopyField,
@@ -12,6 +13,7 @@ import {
   MenuItem,
   Switch,
 } from '../../../../ui/index.ts';
+import { useFileInfo } from '../../../api/index.ts';
 import { NO_FILTERS } from '../address.ts';
 import { AddressLink } from '../address-link.tsx';
 import { withPair } from '../browse/metadata-filter.tsx';
@@ -30,6 +32,18 @@ function Copyable({ value, label }: { value: string; label: string }): ReactNode
       <span className="font-mono text-[0.8125rem]">{value}</span>
       <CopyButton value={value} label={label} />
     </span>
+  );
+}
+
+function LocationNote({ file }: { file: FileRecord }): ReactNode {
+  const { stripPublicImages } = useLibrary().project;
+  if (!useFileInfo(file).hasLocation) return null;
+  if (file.isPublic && stripPublicImages && file.category === 'image')
+    return <Banner>The public link serves a copy without the location. The original still has it.</Banner>;
+  return (
+    <Banner tone="warning">
+      Anyone with {file.isPublic ? 'the public link' : 'a signed link'} can read where this was taken.
+    </Banner>
   );
 }
 
@@ -69,6 +83,7 @@ function Sharing({ file }: { file: FileRecord }): ReactNode {
           ))}
         </Menu>
       )}
+      <LocationNote file={file} />
     </div>
   );
 }

@@ -68,7 +68,11 @@ export function MissingPicture({
 }): ReactNode {
   if (!error || isFetching) {
     return (
-      <p role="status" aria-busy="true" className="flex items-center justify-center gap-2 px-6 py-24 text-muted">
+      <p
+        role="status"
+        aria-busy="true"
+        className="flex items-center justify-center gap-2 px-6 py-24 text-muted"
+      >
         <Spinner />
         {isBusy(failureReason) ? 'The server is busy with other pictures. Waiting for a turn…' : 'Loading'}
       </p>
@@ -90,7 +94,12 @@ export function MissingPicture({
 export function LargeImage(props: { src: string; alt: string; onError?: () => void }): ReactNode {
   const { alt, ...source } = props;
   return (
-    <img {...source} alt={alt} draggable={false} className="mx-auto max-h-[58dvh] min-h-24 object-contain p-3" />
+    <img
+      {...source}
+      alt={alt}
+      draggable={false}
+      className="mx-auto max-h-[58dvh] min-h-24 object-contain p-3"
+    />
   );
 }
 

@@ -1,7 +1,14 @@
 import { type ReactNode, useState } from 'react';
 import { QueryBoundary } from '../../../../ui/index.ts';
 import { useHasPicture, usePicture } from '../../../api/index.ts';
-import { FactsBar, LARGE, LargeImage, NoPreview, type PreviewedFile, useOriginalUrl } from './preview-parts.tsx';
+import {
+  FactsBar,
+  LARGE,
+  LargeImage,
+  NoPreview,
+  type PreviewedFile,
+  useOriginalUrl,
+} from './preview-parts.tsx';
 
 const NOTES = {
   sound: 'This video has no picture that this browser can show. Download it to open it in a player.',

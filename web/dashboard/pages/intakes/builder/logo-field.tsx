@@ -5,6 +5,33 @@ import { Button, FieldGroup, formatBytes } from '../../../../ui/index.ts';
 
 const RULE = `PNG, JPEG, WebP or GIF, up to ${formatBytes(MAX_LOGO_BYTES)}.`;
 
+/** The names under which a PNG, JPEG or WebP can hold a location. */
+const METADATA = /exif|GPSLatitude/i;
+const LONGEST_SIDE = 600;
+
+/** Every visitor gets the logo's bytes, so one with metadata is drawn anew. Any other stays exactly as it is. */
+async function withoutMetadata(file: File): Promise<Blob> {
+  if (file.type === 'image/gif' || !METADATA.test(await file.text())) return file;
+  const image = await createImageBitmap(file);
+  const scale = Math.min(1, LONGEST_SIDE / Math.max(image.width, image.height));
+  const canvas = Object.assign(document.createElement('canvas'), {
+    width: Math.ceil(image.width * scale),
+    height: Math.ceil(image.height * scale),
+  });
+  const context = canvas.getContext('2d');
+  if (context)
+    Object.assign(context, { imageSmoothingQuality: 'high' }).drawImage(
+      image,
+      0,
+      0,
+      canvas.width,
+      canvas.height,
+    );
+  return new Promise((resolve, reject) =>
+    canvas.toBlob((blob) => (blob ? resolve(blob) : reject()), file.type),
+  );
+}
+
 export function LogoField({
   value,
   onChange,
@@ -23,8 +50,9 @@ export function LogoField({
     setProblem(undefined);
     const reader = new FileReader();
     reader.onload = () => onChange(String(reader.result));
-    reader.onerror = () => setProblem(`${file.name} could not be read. Choose it again.`);
-    reader.readAsDataURL(file);
+    const fail = (): void => setProblem(`${file.name} could not be read. Choose it again.`);
+    reader.onerror = fail;
+    withoutMetadata(file).then((clean) => reader.readAsDataURL(clean), fail);
   }
 
   return (

@@ -13,7 +13,10 @@ function FileRow({ intake, file }: { intake: Intake; file: SubmissionFile }): Re
   const { workspaceId, projectId } = intake;
   const { fileId, name, status } = file;
   async function download(): Promise<void> {
-    const { access } = await api.get<{ access: Access }>(`/files/${fileId}/access`, { download: true, signed: true });
+    const { access } = await api.get<{ access: Access }>(`/files/${fileId}/access`, {
+      download: true,
+      signed: true,
+    });
     Object.assign(document.createElement('a'), { href: access.url, download: '' }).click();
   }
   return (
