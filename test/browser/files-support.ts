@@ -26,8 +26,8 @@ export async function submit(page: Page, label: string) {
 }
 
 /** A server, an owner and a browser for the enclosing `describe`. `open` shows a new project that holds these files. */
-export function useFilesPage() {
-  const stowage = useStowage({ movableClock: true });
+export function useFilesPage(env?: Record<string, string>) {
+  const stowage = useStowage({ movableClock: true, env });
   const openPage = useBrowser();
   let owner: Dashboard;
   beforeAll(async () => {

@@ -2,24 +2,20 @@ import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { jpeg, pdf, zip } from '../fixtures/index.ts';
+import { photo } from '../fixtures/scenes.ts';
 import { expectAccessible, expectAccessibleEverywhere, hasBrowser, PHONE } from '../support/browser.ts';
 import { unzip } from '../support/library.ts';
 import { button, choose, expectItems, item, submit, useFilesPage } from './files-support.ts';
-
-function picture(hue: number) {
-  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="800" height="600"><rect width="800" height="600" fill="hsl(${hue},60%,75%)"/><circle cx="560" cy="190" r="80" fill="#fff"/><path d="M0 600 250 250 480 520 600 400 800 600" fill="hsl(${hue},45%,30%)"/></svg>`;
-  return sharp(Buffer.from(svg)).jpeg().toBuffer();
-}
 
 describe.skipIf(!hasBrowser)('the Files page', () => {
   const { open, owner } = useFilesPage();
 
   test('is accessible as a list, a grid and a preview', async () => {
     const { page } = await open({
-      'Brand/Logos/mark.jpg': await picture(20),
+      'Brand/Logos/mark.jpg': await photo({ hue: 20 }),
       'Invoices/2026/March.pdf': pdf(),
-      'Harbour at dawn.jpg': await picture(200),
-      'Hills.jpg': await picture(130),
+      'Harbour at dawn.jpg': await photo({ hue: 200 }),
+      'Hills.jpg': await photo({ hue: 130 }),
       '<b>A very long name that a person typed, and that must stay text and fit its row.txt': 'Notes',
       'Price list.csv': 'item,price\nbolt,4\n',
       'Source files.zip': zip({ 'a.txt': 'a' }),

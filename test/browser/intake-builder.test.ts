@@ -1,5 +1,7 @@
+import sharp from 'sharp';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { png } from '../fixtures/index.ts';
+import { photo } from '../fixtures/scenes.ts';
 import { expectAccessible, expectAccessibleEverywhere, hasBrowser, PHONE } from '../support/browser.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
 import { activeIntake } from '../support/intakes.ts';
@@ -169,5 +171,15 @@ describe.skipIf(!hasBrowser)('the intake builder', () => {
     await page.getByRole('tab', { name: 'Recipients' }).click();
     await row(page, 'accounts@example.com').getByText('No files yet').waitFor();
     await status(page, 'Active');
+  });
+
+  it('keeps the location of a photo out of the logo that visitors get', async () => {
+    const intake = await draftIntake(owner);
+    const page = await open(`${intake.path}/edit`);
+    const buffer = await photo({ located: true });
+    await page.getByLabel('Logo file').setInputFiles({ name: 'shop.jpg', mimeType: 'image/jpeg', buffer });
+    const dataUrl = await page.getByAltText('Current logo').getAttribute('src');
+    const { exif, width } = await sharp(Buffer.from(dataUrl.split(',')[1], 'base64')).metadata();
+    expect({ exif, width }).toEqual({ exif: undefined, width: 600 });
   });
 });

@@ -1,9 +1,11 @@
 // Runs the code in the README and the guides, in page order, in a project that has the packed SDK.
-import { readFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { png } from '../fixtures/index.ts';
+import { photo } from '../fixtures/scenes.ts';
 import { createScratchProject, ROOT, type ScratchProject } from '../sdk/scratch-project.ts';
 import { hasBrowser, useBrowser } from '../support/browser.ts';
 import { send } from '../support/client.ts';
@@ -87,6 +89,15 @@ test.each([
 ])('%s', async (page, expected) => {
   const printed = await followPage(page);
   for (const pattern of expected) expect(printed).toMatch(pattern);
+});
+
+test('docs/images.md', async () => {
+  await writeFile(join(project.path, 'photo.jpg'), await photo({ width: 2600, height: 130, located: true }));
+  const printed = await followPage('docs/images.md');
+  expect(printed).toMatch(/width: 2400,\s+height: 120,.*hasLocation: false/s);
+  const sizeAt = async (url: string) => sharp(await (await fetch(url)).arrayBuffer()).metadata();
+  expect(await sizeAt(/(\S+) 2400w$/m.exec(printed)[1])).toMatchObject({ width: 2400 });
+  expect(await sizeAt(/\S+fit=cover\S+/.exec(printed)[0])).toMatchObject({ width: 96, height: 96 });
 });
 
 test('docs/webhooks.md', async () => {

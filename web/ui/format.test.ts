@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatBytes, formatRelative } from './format.ts';
+import { formatBytes, formatDuration, formatRelative } from './format.ts';
 
 test.each([
   [0, '0 B'],
@@ -22,4 +22,13 @@ test.each([
 ])('%d seconds from now reads %s', (seconds, text) => {
   const now = Date.UTC(2026, 0, 15);
   expect(formatRelative(now + seconds * 1000, now)).toBe(text);
+});
+
+test.each([
+  [0.2, '0:01'],
+  [59.6, '1:00'],
+  [750, '12:30'],
+  [3723, '1:02:03'],
+])('a recording of %d seconds lasts %s', (seconds, text) => {
+  expect(formatDuration(seconds)).toBe(text);
 });

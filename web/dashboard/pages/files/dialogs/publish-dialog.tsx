@@ -1,6 +1,6 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useEffectEvent, useId, useState } from 'react';
-import type { Locations } from '../../../../../src/contract/dashboard/files.ts';
+import type { LocatedFiles } from '../../../../../src/contract/dashboard/files.ts';
 import { Banner, Button, Dialog, errorMessage, formatCount, Progress, plural } from '../../../../ui/index.ts';
 import { PATIENTLY, useWorkspace } from '../../../api/index.ts';
 import { type Chosen, describeChosen } from '../chosen.ts';
@@ -18,7 +18,7 @@ function useExposedIds(fileIds: string[]): [UseQueryResult<string[]>, number] {
   const { api } = useWorkspace();
   const [checked, setChecked] = useState(0);
   // Kept between tries, so that a busy server does not send the check back to its start.
-  const [answers] = useState<Locations[]>([]);
+  const [answers] = useState<LocatedFiles[]>([]);
   const query = useQuery({
     ...PATIENTLY,
     queryKey: ['locations', useId()],
@@ -26,7 +26,7 @@ function useExposedIds(fileIds: string[]): [UseQueryResult<string[]>, number] {
     async queryFn({ signal }) {
       for (let at = answers.length * CHECKED_AT_ONCE; at < fileIds.length; at += CHECKED_AT_ONCE) {
         const batch = fileIds.slice(at, at + CHECKED_AT_ONCE);
-        const answer = await api.post<Locations>('/files/with-location', { fileIds: batch });
+        const answer = await api.post<LocatedFiles>('/files/with-location', { fileIds: batch });
         signal.throwIfAborted();
         answers.push(answer);
         setChecked(at + batch.length);
