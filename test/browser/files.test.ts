@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { jpeg, pdf, zip } from '../fixtures/index.ts';
 import { photo } from '../fixtures/scenes.ts';

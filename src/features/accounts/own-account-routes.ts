@@ -19,13 +19,14 @@ declare module 'fastify' {
 
 /** Under `/api/v1`: what a signed-in user does outside any workspace. */
 export function ownAccountRoutes(routes: Routes, services: Services): void {
-  const { publicUrl, cdnUrl, localMode, clamd, smtpUrl } = services.settings;
+  const { publicUrl, cdnUrl, localMode, clamd, smtpUrl, ffmpeg } = services.settings;
   const instance = {
     version: packageVersion(),
     publicUrl,
     cdnUrl,
     clamav: clamd !== undefined,
     smtp: smtpUrl !== undefined,
+    posters: ffmpeg !== undefined,
     localMode,
   };
 
