@@ -120,6 +120,10 @@ describe.skipIf(!hasBrowser).each([
     await page.goto(file.url);
     await expectGreenOnScreen(page);
     await page.goto(previewUrl(file));
+    if (name.endsWith('.pdf')) {
+      await page.getByRole('button', { name: 'Use the PDF viewer' }).click();
+      await page.getByTitle(name).and(page.locator('iframe')).waitFor();
+    }
     await expectGreenOnScreen(page);
   });
 

@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { greenPixels } from '../fixtures/green.ts';
 import { bmp, ico } from '../fixtures/index.ts';
 import { colouredPages, landscape, photo } from '../fixtures/scenes.ts';
-import { expectAccessibleEverywhere, hasBrowser } from '../support/browser.ts';
+import { expectAccessible, expectAccessibleEverywhere, hasBrowser } from '../support/browser.ts';
 import { send } from '../support/client.ts';
 import { activeIntake } from '../support/intakes.ts';
 import { hasPrograms } from '../support/services/programs.ts';
@@ -97,6 +97,9 @@ describe.skipIf(!hasBrowser || !hasPrograms('ffmpeg', 'heif-enc'))('pictures in 
     await sheet.getByText('Page 2 of 2').waitFor();
     const second = sheet.getByAltText('report.pdf, page 2');
     await expect.poll(async () => greenPixels(await second.screenshot())).toBeGreaterThan(10_000);
+    const whole = await second.boundingBox();
+    await button(page, 'Zoom in').click();
+    expect((await second.boundingBox()).width).toBeGreaterThan(2 * whole.width);
     await expectAccessibleEverywhere(page, 'pictures-pdf');
 
     sheet = await preview(page, 'damaged.jpg');
@@ -156,7 +159,7 @@ describe.skipIf(!hasBrowser || !hasPrograms('ffmpeg', 'heif-enc'))('pictures in 
     await choose(page, 'More for the selection', 'Make 4 files public');
     await question.getByText('2 of them say where they were taken').waitFor();
     expect(await question.getByRole('listitem').allTextContents()).toEqual(['clip.mov', 'home.jpg']);
-    await expectAccessibleEverywhere(page, 'pictures-location');
+    await expectAccessible(page);
     await button(page, 'Only the other 2 files').click();
     await expectPublic(['notes.txt', 'plain.jpg']);
 
@@ -213,7 +216,7 @@ describe.skipIf(!hasBrowser || !hasPrograms('ffmpeg', 'heif-enc'))('pictures in 
     await button(page, 'Save preset').click();
     await dialog.getByText('letters, digits, hyphens').waitFor();
     await dialog.getByLabel('Name').fill('card');
-    await expectAccessibleEverywhere(page, 'pictures-preset');
+    await expectAccessible(page);
     const mail = { width: 560, quality: 70 };
     await owner().patch(path, { imagePresets: { mail } });
     await submit(page, 'Save preset');

@@ -143,7 +143,10 @@ export function PresetDialog({ project, name, sample, onSaved, onClose }: Preset
                 : `It goes in URLs, as ?preset=${draft.name || 'card'}.`
             }
             value={draft.name}
-            onChange={(typed) => change({ name: typed.trim() })}
+            onChange={(typed) => {
+              if (save.isError) save.reset();
+              change({ name: typed.trim() });
+            }}
           />
           {numberField('width', 'Width', 'Any')}
           {numberField('height', 'Height', 'Any')}

@@ -7,6 +7,7 @@ import {
   FilePlay,
   FileText,
   type LucideIcon,
+  Play,
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { type FileCategory, fileTypeOf, lastExtension } from '../../../../../src/contract/file-types.ts';
@@ -40,9 +41,10 @@ export function FilePicture({ file, large }: { file: NamedFile; large?: boolean 
   const fetched = usePictureAt(url, hasFailed);
   const src = hasFailed ? fetched.data?.url : url;
   const extension = lastExtension(file.name);
+  const { category } = fileTypeOf(extension);
   const frame = large ? 'aspect-4/3 w-full' : 'size-9 shrink-0 rounded-lg';
   if (hasPicture && src) {
-    return (
+    const image = (
       <img
         alt=""
         loading="lazy"
@@ -52,8 +54,17 @@ export function FilePicture({ file, large }: { file: NamedFile; large?: boolean 
         onError={() => setFailed(true)}
       />
     );
+    if (category !== 'video') return image;
+    return (
+      <span className="grid shrink-0 place-items-center *:col-start-1 *:row-start-1">
+        {image}
+        <span className={cx('rounded-full bg-black/55 text-white', large ? 'p-2.5' : 'p-1')}>
+          <Play aria-hidden="true" className={cx('fill-current', !large && 'size-2.5')} />
+        </span>
+      </span>
+    );
   }
-  const { icon: Icon, tone } = CATEGORY_LOOKS[fileTypeOf(extension).category];
+  const { icon: Icon, tone } = CATEGORY_LOOKS[category];
   return (
     <span
       aria-hidden="true"

@@ -13,7 +13,7 @@ import {
   MenuItem,
   Switch,
 } from '../../../../ui/index.ts';
-import { useFileInfo } from '../../../api/index.ts';
+import { useFileInfo, useProjects } from '../../../api/index.ts';
 import { NO_FILTERS } from '../address.ts';
 import { AddressLink } from '../address-link.tsx';
 import { withPair } from '../browse/metadata-filter.tsx';
@@ -36,9 +36,10 @@ function Copyable({ value, label }: { value: string; label: string }): ReactNode
 }
 
 function LocationNote({ file }: { file: FileRecord }): ReactNode {
-  const { stripPublicImages } = useLibrary().project;
+  // A link can open a file over another project's list.
+  const project = useProjects().data?.find(({ id }) => id === file.projectId);
   if (!useFileInfo(file).hasLocation) return null;
-  if (file.isPublic && stripPublicImages && file.category === 'image')
+  if (file.isPublic && project?.stripPublicImages && file.category === 'image')
     return <Banner>The public link serves a copy without the location. The original still has it.</Banner>;
   return (
     <Banner tone="warning">

@@ -49,6 +49,7 @@ export function ImagePreview({ file }: { file: PreviewedFile }): ReactNode {
 export function PagesPreview({ file }: { file: PreviewedFile }): ReactNode {
   const { pages = 1 } = useFileInfo(file);
   const [page, setPage] = useState(1);
+  const zoom = useState(false);
   const [usesViewer, setUsesViewer] = useState(false);
   const picture = usePicture(file.id, { ...LARGE, page });
   const original = useOriginalUrl(file, usesViewer);
@@ -65,7 +66,11 @@ export function PagesPreview({ file }: { file: PreviewedFile }): ReactNode {
         // Of one height for every page, so that the buttons stay under the pointer.
         <div className="flex h-[58dvh] flex-col justify-center">
           {picture.data ? (
-            <LargeImage src={picture.data.url} alt={pages > 1 ? `${file.name}, page ${page}` : file.name} />
+            <LargeImage
+              zoom={zoom}
+              src={picture.data.url}
+              alt={pages > 1 ? `${file.name}, page ${page}` : file.name}
+            />
           ) : (
             <MissingPicture file={file} picture={picture} />
           )}

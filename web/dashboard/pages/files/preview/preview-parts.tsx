@@ -1,17 +1,19 @@
 /** What the previews of all kinds of file have in common. */
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
-import { MapPin, RotateCw } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { MapPin, RotateCw, ZoomIn, ZoomOut } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import { fileTypeOf, lastExtension } from '../../../../../src/contract/file-types.ts';
 import type { ImagePreset } from '../../../../../src/contract/images.ts';
 import type { Access } from '../../../../../src/contract/schemas/files.ts';
 import {
   Badge,
   Button,
+  cx,
   EmptyState,
   errorMessage,
   formatDuration,
   formatSides,
+  IconButton,
   plural,
   RequestError,
   Spinner,
@@ -91,15 +93,43 @@ export function MissingPicture({
   );
 }
 
-export function LargeImage(props: { src: string; alt: string; onError?: () => void }): ReactNode {
-  const { alt, ...source } = props;
+interface LargeImageProps {
+  src: string;
+  alt: string;
+  onError?: () => void;
+  /** For a zoom that outlasts this picture, as from page to page. */
+  zoom?: [boolean, (isZoomed: boolean) => void];
+}
+
+/** All of a picture or, zoomed in, enough of it to read a letter by. */
+export function LargeImage({ alt, zoom, ...source }: LargeImageProps): ReactNode {
+  const ownZoom = useState(false);
+  const [isZoomed, setZoomed] = zoom ?? ownZoom;
+  const [isShrunk, setShrunk] = useState(false);
   return (
-    <img
-      {...source}
-      alt={alt}
-      draggable={false}
-      className="mx-auto max-h-[58dvh] min-h-24 object-contain p-3"
-    />
+    <div className="relative">
+      <div tabIndex={isZoomed ? 0 : undefined} className="max-h-[58dvh] overflow-auto -outline-offset-2">
+        <img
+          {...source}
+          alt={alt}
+          draggable={false}
+          className={cx(
+            'mx-auto min-h-24 object-contain p-3',
+            isZoomed ? 'max-w-[max(100%,44rem)]' : 'max-h-[58dvh]',
+          )}
+          onLoad={({ currentTarget: image }) => setShrunk(image.naturalHeight > image.height)}
+        />
+      </div>
+      {(isShrunk || isZoomed) && (
+        <IconButton
+          icon={isZoomed ? ZoomOut : ZoomIn}
+          label={isZoomed ? 'Zoom out' : 'Zoom in'}
+          variant="secondary"
+          className="absolute top-3 right-3"
+          onClick={() => setZoomed(!isZoomed)}
+        />
+      )}
+    </div>
   );
 }
 

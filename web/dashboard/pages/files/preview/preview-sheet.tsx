@@ -9,7 +9,7 @@ import { useFileActions } from '../use-file-actions.ts';
 import { FileDetails } from './file-details.tsx';
 import { FilePreview } from './file-preview.tsx';
 
-const HAS_OWN_ARROWS = 'input, select, video, audio, pre, [role=menu]';
+const HAS_OWN_ARROWS = 'input, select, video, audio, pre, [role=menu], [tabindex="0"]:has(> img)';
 
 export function PreviewSheet({ fileId, siblings }: { fileId: string; siblings: FileRecord[] }): ReactNode {
   const [, go] = useAddress();
