@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { eicar, png } from '../fixtures/index.ts';
 import { expectError, send } from '../support/client.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
+import { startSite } from '../support/site.ts';
 import { isScaled } from '../support/stack.ts';
 import { useStowage } from '../support/stowage.ts';
 import { newToken } from '../support/tokens.ts';
@@ -107,6 +108,16 @@ describe('an erasure', () => {
     const picture = (await upload('people/zelda/photos/zelda.png', metadata, png(400, 200))).file;
     const thumbnail = (await client.get(`/files/${picture.fileId}/access?variant=thumb_160`)).body.access.url;
     expect((await send(thumbnail)).status).toBe(200);
+    const resized = (await client.get(`/files/${picture.fileId}/access?width=90&format=webp`)).body.access
+      .url;
+    expect((await send(resized)).status).toBe(200);
+    await client.delete(`/files/${(await upload('zelda-deleted.txt', metadata)).file.fileId}`);
+    const fetching = await client.call('POST', '/uploads/url', {
+      projectId,
+      metadata,
+      url: `${(await startSite({})).url}/zelda.txt`,
+    });
+    await client.settled(fetching.body.uploadId);
     await script.patch(`/files/${picture.fileId}`, { name: 'zelda at home.png' });
     await script.get(`/files/${picture.fileId}/access?download=true`);
     const fields = { projectId, metadata: JSON.stringify(metadata) };
@@ -121,7 +132,7 @@ describe('an erasure', () => {
       expect.arrayContaining(['files', 'folders', 'upload_sessions', 'webhook_deliveries']),
     );
 
-    const counts = { id: aUuid, fileCount: 2, uploadCount: 2 };
+    const counts = { id: aUuid, fileCount: 2, uploadCount: 3 };
     expect(await erase({ metadata, dryRun: true })).toMatchObject({
       ...counts,
       dryRun: true,
@@ -142,6 +153,7 @@ describe('an erasure', () => {
     for (const [url, status] of [
       [picture.url, 404],
       [thumbnail, 404],
+      [resized, 404],
       [kept.url, 200],
     ])
       expect((await send(url)).status).toBe(status);
@@ -162,6 +174,8 @@ describe('an erasure', () => {
     const { projectId, upload, names, folders, erase } = await newProject();
     for (const name of ['users/José/a.txt', 'users/José/deep/b.txt', 'users/Josée/c.txt', 'José/d.txt'])
       await upload(name);
+    await owner.post('/webhooks', { url: (await startReceiver()).url, projectIds: [projectId] });
+    await script.delete(`/files/${(await upload('users/José/deleted-before.txt')).file.fileId}`);
     await script.post('/folders', { projectId, path: 'users/José/empty/emptier' });
     const inside = await owner.client.session({ projectId, filename: 'users/José/new/e.txt' });
     const beside = await owner.client.session({ projectId, filename: 'users/Josée/f.txt' });
@@ -177,6 +191,7 @@ describe('an erasure', () => {
       'CANCELLED',
       'PENDING',
     ]);
+    expect(await tablesThatHold(/deleted-before/)).toEqual([]);
     expect(await erase({ folderPath: 'nowhere' })).toMatchObject({ fileCount: 0, uploadCount: 0 });
   });
 

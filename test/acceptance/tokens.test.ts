@@ -210,8 +210,10 @@ describe('revoke-urls', () => {
     const { client } = owner;
     const projectId = await newProject();
     const { session, file } = await client.upload('a.png', png(400, 200), { projectId });
+    const open = (await client.upload('public.png', png(400, 200), { projectId, isPublic: true })).file;
     const spared = [
-      (await client.upload('public.txt', 'hello', { projectId, isPublic: true })).file.url,
+      open.url,
+      (await client.get(`/files/${open.fileId}/access?width=100&height=50`)).body.access.url,
       (await client.upload('elsewhere.txt')).file.url,
     ];
     const receiver = await startReceiver();
@@ -225,6 +227,8 @@ describe('revoke-urls', () => {
       const urls: string[] = [
         await access(),
         await access('variant=thumb_64'),
+        await access('width=100&format=webp'),
+        (await client.get(`/files/${open.fileId}/access?width=100&signed=true`)).body.access.url,
         (await client.get(`/uploads/session/${session.id}`)).body.file.url,
         (await receiver.event('file.updated', { name })).data.url,
         await zip({ projectId }),

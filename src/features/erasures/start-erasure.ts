@@ -18,6 +18,7 @@ import { recordAudit } from '../audit/index.ts';
 import { filesWithMetadata, folderAtPath, pairHashes, storedFiles, treeOf } from '../files/index.ts';
 import { getProject } from '../projects/index.ts';
 import { findUnfinished, type UnfinishedUpload } from '../uploads/index.ts';
+import { findGoneInLog } from '../webhooks/index.ts';
 import { toErasure } from './erasure-queries.ts';
 import { ERASE } from './run-erasure.ts';
 
@@ -26,17 +27,18 @@ interface Matches {
   files?: Expression<unknown>;
   folders?: Expression<unknown>;
   matchesUpload(upload: UnfinishedUpload): boolean;
+  /** For a file as an event told of it. */
+  matchesLogged(file: { metadata?: Metadata; path?: string; originalName?: string }): boolean;
 }
 
 async function byMetadata(db: Executor, actor: Actor, projectId: string, wanted: Metadata): Promise<Matches> {
   const pairs = Object.entries(wanted);
   const hashes = await pairHashes(db, actor.workspaceId, pairs);
+  const hasPairs = (own: Metadata = {}): boolean => pairs.every(([key, value]) => own[key] === value);
   return {
     files: filesWithMetadata(db, hashes).where('project_id', '=', projectId),
-    matchesUpload({ metadata }) {
-      const own = metadata ? fromJson(metadata) : {};
-      return pairs.every(([key, value]) => own[key] === value);
-    },
+    matchesUpload: ({ metadata }) => hasPairs(metadata ? fromJson(metadata) : {}),
+    matchesLogged: ({ metadata }) => hasPairs(metadata),
   };
 }
 
@@ -48,9 +50,12 @@ async function byFolder(db: Executor, projectId: string, path: string): Promise<
   // An upload that is bound for a folder by its id goes wherever that folder has been moved.
   const isNamedInside = ({ original_name, folder_id, ended_at }: UnfinishedUpload): boolean =>
     original_name.normalize().startsWith(prefix) && (folder_id === null || ended_at !== null);
+  // An event's path is `projects/<id>/files/<id>/<folders>/<name>`.
+  const matchesLogged: Matches['matchesLogged'] = (file) =>
+    (file.path?.split('/').slice(4).join('/') ?? file.originalName ?? '').normalize().startsWith(prefix);
 
   const folder = await folderAtPath(db, projectId, segments);
-  if (folder === undefined) return { matchesUpload: isNamedInside };
+  if (folder === undefined) return { matchesUpload: isNamedInside, matchesLogged };
   const folders = treeOf(folder);
   const { rows } = await sql<{ id: string }>`select id from ${folders} as inside`.execute(db.query);
   const folderIds = new Set<string | null>(rows.map(({ id }) => id));
@@ -62,6 +67,7 @@ async function byFolder(db: Executor, projectId: string, path: string): Promise<
       .where('project_id', '=', projectId)
       .where('folder_id', 'in', folders),
     matchesUpload: (upload) => folderIds.has(upload.folder_id) || isNamedInside(upload),
+    matchesLogged,
   };
 }
 
@@ -87,15 +93,7 @@ async function noteItems(
   return Number(numAffectedRows);
 }
 
-async function noteUploads(tx: Transaction, erasureId: string, uploads: UnfinishedUpload[]): Promise<void> {
-  const items = uploads.map(
-    ({ id, file_id }): ErasureItemRow => ({
-      erasure_id: erasureId,
-      item_id: file_id,
-      kind: 'file',
-      upload_id: id,
-    }),
-  );
+async function noteEach(tx: Transaction, items: ErasureItemRow[]): Promise<void> {
   for (let at = 0; at < items.length; at += BATCH_SIZE) {
     await tx.query
       .insertInto('erasure_items')
@@ -109,11 +107,12 @@ export async function startErasure(services: Services, actor: Actor, wanted: New
   const { db, clock, queue } = services;
   const { projectId, metadata, folderPath = '', dryRun } = wanted;
   const project = await getProject(db, actor, projectId);
-  const { files, folders, matchesUpload } = await (metadata
+  const { files, folders, matchesUpload, matchesLogged } = await (metadata
     ? byMetadata(db, actor, projectId, metadata)
     : byFolder(db, projectId, folderPath));
   // Before the files, so that an upload that completes meanwhile is found as one or the other.
   const uploads = await findUnfinished(db, { workspaceId: actor.workspaceId, projectId }, matchesUpload);
+  const traces = dryRun ? [] : [...(await findGoneInLog(db, projectId, matchesLogged))];
 
   const now = clock.now();
   const row: ErasureRow = {
@@ -133,7 +132,15 @@ export async function startErasure(services: Services, actor: Actor, wanted: New
     if (!dryRun) {
       row.file_count = await noteItems(tx, row.id, 'file', files);
       await noteItems(tx, row.id, 'folder', folders);
-      await noteUploads(tx, row.id, uploads);
+      await noteEach(tx, [
+        ...uploads.map(({ id, file_id }) => ({
+          erasure_id: row.id,
+          item_id: file_id,
+          kind: 'file' as const,
+          upload_id: id,
+        })),
+        ...traces.map((id) => ({ erasure_id: row.id, item_id: id, kind: 'trace' as const, upload_id: null })),
+      ]);
       await queue.enqueue(tx, ERASE, { erasureId: row.id }, { group: actor.workspaceId });
       const count = row.file_count === 1 ? 'a file' : `${row.file_count} files`;
       const summary = `Asked to erase ${count} by ${metadata ? 'metadata' : 'folder'} in the project "${project.name}"`;

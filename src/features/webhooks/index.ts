@@ -11,7 +11,7 @@ import { recordEvent } from './record-event.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
 export { webhookBacklog } from './delivery/backlog.ts';
-export { eraseFromWebhookLog, eraseFromWebhookLogNow } from './log/erase-subjects.ts';
+export { eraseFromWebhookLog, eraseFromWebhookLogNow, findGoneInLog } from './log/erase-subjects.ts';
 export { createWebhook, deleteWebhook, rotateSecret, updateWebhook } from './manage-webhooks.ts';
 export { hasWebhook, listWebhooks } from './webhook-queries.ts';
 

@@ -1,9 +1,10 @@
 /** Takes what was deleted out of the delivery log. A delivery that is still owed keeps it until it has ended, except in an erasure. */
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { HOUR, MINUTE } from '../../../platform/clock.ts';
 import { BATCH_SIZE, inBatches } from '../../../platform/database/batches.ts';
 import { toJson } from '../../../platform/database/codec.ts';
-import type { Transaction } from '../../../platform/database/database.ts';
+import type { Executor, Transaction } from '../../../platform/database/database.ts';
 import { prepared } from '../../../platform/database/prepared.ts';
 import type { MentionRow } from '../../../platform/database/tables/webhooks.ts';
 import type { Services } from '../../../platform/services.ts';
@@ -112,6 +113,38 @@ export function eraseDueMentions({ db, clock }: Services): Promise<void> {
     }
     return due.length;
   });
+}
+
+/** The ids of a project's deleted files and dismissed uploads that the log still tells of, and that match. */
+export async function findGoneInLog(
+  db: Executor,
+  projectId: string,
+  matches: (file: AnyData) => boolean,
+): Promise<Set<string>> {
+  const mentions = await db.query
+    .selectFrom('webhook_mentions')
+    .select(['delivery_id', 'subject_id'])
+    .where('erase_at', 'is not', null)
+    .where('project_id', '=', projectId)
+    .execute();
+  const gone = new Set(mentions.map((mention) => mention.subject_id));
+  const deliveryIds = [...new Set(mentions.map((mention) => mention.delivery_id))];
+  const found = new Set<string>();
+  for (let at = 0; at < deliveryIds.length; at += BATCH_SIZE) {
+    const batch = deliveryIds.slice(at, at + BATCH_SIZE);
+    for (const row of await db.query
+      .selectFrom('webhook_deliveries')
+      .select('data')
+      .where('id', 'in', batch)
+      .execute()) {
+      const data: AnyData = JSON.parse(row.data);
+      for (const file of data.files ?? [data])
+        if (file.fileId && gone.has(file.fileId) && matches(file)) found.add(file.fileId);
+    }
+    // SQLite answers without a turn of the event loop.
+    await nextTurn();
+  }
+  return found;
 }
 
 /**

@@ -22,7 +22,8 @@ export interface ErasureItemRow {
   erasure_id: string;
   /** The id of a folder, or of a file, which an upload has from its start. */
   item_id: string;
-  kind: 'file' | 'folder';
+  /** `trace` is a file that was gone already, apart from the webhook log. */
+  kind: 'file' | 'folder' | 'trace';
   /** Set if the file's upload had not completed. */
   upload_id: string | null;
 }
