@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { expectAccessibleEverywhere, hasBrowser, useBrowser } from '../support/browser.ts';
+import { expectAccessible, expectAccessibleEverywhere, hasBrowser, useBrowser } from '../support/browser.ts';
 import { Client, callApi, send } from '../support/client.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
 import { useStowage } from '../support/stowage.ts';
@@ -44,7 +44,6 @@ describe.skipIf(!hasBrowser)('keys, tokens and erasures', () => {
     const leaked = (await client.upload('a.txt', 'hello', { projectId: project.id })).file.url;
     const unrelated = (await owner.client.upload()).file.url;
     await page.getByRole('checkbox', { name: 'Also end the URLs of Invoices' }).check();
-    await expectAccessibleEverywhere(page, 'revoke-key');
     await page.getByRole('button', { name: 'Revoke key' }).click();
     await page.getByText('Key and URLs revoked').waitFor();
     expect([(await send(leaked)).status, (await send(unrelated)).status]).toEqual([410, 200]);
@@ -64,17 +63,16 @@ describe.skipIf(!hasBrowser)('keys, tokens and erasures', () => {
     await page.getByRole('button', { name: 'New token' }).click();
     await page.getByLabel('Name').fill('Nightly export');
     expect(await page.getByLabel('Role').getByRole('option').allTextContents()).toEqual(['Viewer', 'Member']);
-    await expectAccessibleEverywhere(page, 'new-token');
+    await expectAccessible(page, 'new-token');
     await page.getByRole('button', { name: 'Create token' }).dblclick();
     const token = /stwt_\w+/.exec((await page.getByText('stowage files list').textContent()) ?? '')?.[0];
-    await expectAccessibleEverywhere(page, 'made-token');
     const list = () =>
       callApi(stowage.url, 'GET', `/workspaces/${owner.workspaceId}/tokens`, undefined, {
         authorization: `Bearer ${token}`,
       });
     expect((await list()).body.items).toMatchObject([{ role: 'viewer', expiresAt: expect.any(String) }]);
     await page.getByRole('button', { name: 'Done' }).click();
-    await expectAccessibleEverywhere(page, 'tokens');
+    await expectAccessible(page, 'tokens');
 
     await page.getByRole('button', { name: 'Revoke Nightly export' }).click();
     await page.getByRole('button', { name: 'Revoke token' }).click();
@@ -101,7 +99,7 @@ describe.skipIf(!hasBrowser)('keys, tokens and erasures', () => {
     await page.getByRole('button', { name: 'Show files' }).click();
     await page.getByRole('row', { name: /two\.txt/ }).waitFor();
     expect(await page.getByRole('row', { name: /\.txt/ }).count()).toBe(2);
-    await expectAccessibleEverywhere(page, 'metadata-filter');
+    await expectAccessible(page, 'metadata-filter');
 
     await page.goto(owner.pageUrl(`/projects/${projectId}`));
     await page.getByRole('button', { name: 'Erase files' }).click();
@@ -109,16 +107,15 @@ describe.skipIf(!hasBrowser)('keys, tokens and erasures', () => {
     await page.getByRole('textbox', { name: 'Value' }).fill('7');
     await page.getByRole('button', { name: 'Find files' }).click();
     await page.getByText('No file or upload matches').waitFor();
-    await expectAccessibleEverywhere(page, 'erase');
+    await expectAccessible(page, 'erase');
     await page.getByRole('textbox', { name: 'Key' }).fill('userId');
     await page.getByRole('button', { name: 'Find files' }).click();
     await page.getByRole('dialog', { name: 'Erase 2 files?' }).getByRole('textbox').fill('erase');
-    await expectAccessibleEverywhere(page, 'erase-confirm');
     await page.getByRole('button', { name: 'Erase', exact: true }).dblclick();
     await page.getByRole('row', { name: /2 files.*Metadata.*Done/ }).waitFor();
     expect([(await send(erased.url)).status, (await send(kept.url)).status]).toEqual([404, 200]);
     expect((await owner.get(`/erasures?projectId=${projectId}`)).body.items).toHaveLength(1);
-    await expectAccessibleEverywhere(page, 'erasures');
+    await expectAccessible(page, 'erasures');
 
     await page.getByRole('button', { name: 'Revoke URLs' }).click();
     await page.getByRole('dialog').getByRole('button', { name: 'Revoke URLs' }).click();

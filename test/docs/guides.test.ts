@@ -24,6 +24,7 @@ beforeAll(async () => {
     STOWAGE_URL: server.url,
     STOWAGE_API_KEY: apiKey,
     STOWAGE_PROJECT_ID: projectId,
+    STOWAGE_TOKEN: (await server.arrange(['tokens', 'create', '--role', 'member'])).token,
   });
   // Every guide must hold with more than one project.
   await server.arrange(['projects', 'create', '--name', 'Payroll']);
@@ -85,6 +86,15 @@ async function followPage(page: string, rewrite = (code: string) => code) {
 test.each([
   ['docs/first-upload.md', [/"session":/, /\/v1\/files\//, /Saved copy\.txt/, /Deleted/]],
   ['docs/sdk.md', [/100%/, /download=true.* # Notes/]],
+  [
+    'docs/automation.md',
+    [
+      /private {2}users\/42\/hello\.txt/,
+      /1 saved/,
+      /Erased 1 file/,
+      /hello\.txt [\da-f]{64}\n0 files are left/,
+    ],
+  ],
   ['docs/errors-and-limits.md', [/0 UPLOAD_FAILED content_mismatch: /]],
 ])('%s', async (page, expected) => {
   const printed = await followPage(page);
