@@ -169,6 +169,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       export const saveInvoice = async (_orderId: string, _fileId: string) => {};`,
     );
     await followPage('docs/upload-routes.md');
+    await followPage('docs/components.md');
     const page = await openSite(
       'mount.ts',
       `import { sendInvoice } from './lib/send-invoice'; Object.assign(window, { sendInvoice });`,
