@@ -7,6 +7,7 @@ import * as esbuild from 'esbuild';
 import { buildSdk } from './build-sdk.mjs';
 import { markBuilt } from './fingerprint.mjs';
 import { writeLicences } from './licences.mjs';
+import { buildReferencePage } from './reference-page.mjs';
 import { makeImportsRetryable } from './retryable-imports.mjs';
 import { serverBundle } from './server-bundle.mjs';
 
@@ -19,6 +20,7 @@ async function buildServer() {
   const { metafile } = await esbuild.build({ ...serverBundle('dist'), metafile: true });
   await makeImportsRetryable(Object.keys(metafile.outputs));
   await writeLicences('server', Object.keys(metafile.inputs));
+  await writeLicences('reference', await buildReferencePage('dist'));
   await copyFile('src/cli/stowage.cjs', 'dist/stowage.cjs');
   await chmod('dist/stowage.cjs', 0o755);
 }

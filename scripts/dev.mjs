@@ -10,6 +10,7 @@ import { fileURLToPath } from 'node:url';
 import * as esbuild from 'esbuild';
 import * as vite from 'vite';
 import { buildSdk } from './build-sdk.mjs';
+import { buildReferencePage } from './reference-page.mjs';
 import { serverBundle } from './server-bundle.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -131,6 +132,7 @@ await once(front.listen(port, HOST), 'listening').catch((error) => {
 });
 await rm(FOLDER, { recursive: true, force: true });
 apps = [await servePages('dashboard'), await servePages('intake')];
+await buildReferencePage(FOLDER);
 await copyFile('src/cli/stowage.cjs', `${FOLDER}/stowage.cjs`);
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stopServer().then(() => process.exit()));
 

@@ -36,6 +36,7 @@ test('describes every key route with its permission, and every event', async () 
     'delete /api/v1/uploads/session/{uploadId} files.write',
     'get /api/v1/files/{fileId} files.read',
     'get /api/v1/files/{fileId}/access files.read',
+    'get /api/v1/files/{fileId}/info files.read',
     'get /api/v1/public/whoami files.read',
     'get /api/v1/uploads/session/{uploadId} files.read,files.write',
     'post /api/v1/uploads/complete files.write',
@@ -108,12 +109,14 @@ test('the check that every test relies on refuses a reply that differs', async (
   await expect(check(400, { message: 'No code.' })).rejects.toThrow("'error'");
 });
 
-test('/docs has every operation, no script, and a policy that loads nothing', async () => {
-  const { status, headers, bytes } = await send(`${server.url}/docs`);
+test('/docs runs only its own scripts, and may reach no other host', async () => {
+  const { status, headers } = await send(`${server.url}/docs`);
+  const policy = String(headers.get('content-security-policy')).split('; ');
   expect(status).toBe(200);
-  expect(headers.get('content-security-policy')).toMatch(/^default-src 'none'; style-src 'sha256-/);
-  const { paths, webhooks } = await document();
-  for (const { operation } of eachOperation({ ...paths, ...webhooks }))
-    expect(`${bytes}`).toContain(`id="${operation.operationId}"`);
-  expect(`${bytes}`).not.toMatch(/<script|undefined|\[object/);
+  expect(policy).toEqual(
+    expect.arrayContaining(["default-src 'none'", "script-src 'self'", `connect-src 'self' ${server.url}`]),
+  );
+  expect(policy.filter((directive) => directive.includes('unsafe'))).toEqual([
+    "style-src-attr 'unsafe-inline'",
+  ]);
 });

@@ -1,6 +1,6 @@
 // What an upload from a URL does to sessions, quotas and events. faults/url-fetch.test.ts has the sites that misbehave.
 import { expect, test } from 'vitest';
-import { eicar, jpeg } from '../fixtures/index.ts';
+import { eicar, jpeg, png } from '../fixtures/index.ts';
 import { expectError, send } from '../support/client.ts';
 import { FAKE_RESOLVER, file, heldFile, startSite } from '../support/site.ts';
 import { useStowage } from '../support/stowage.ts';
@@ -49,6 +49,17 @@ test('its bytes are checked and scanned like any others', async () => {
     correctType: true,
   });
   expect(corrected.file).toMatchObject({ name: 'a.jpg', mimeType: 'image/jpeg' });
+});
+
+test('takes transform and analyze, for what turns out to be an image', async () => {
+  const site = await startSite({ '/a.png': file(png(40, 20)), '/a.txt': file() });
+  const options = { transform: { width: 10, format: 'webp' }, analyze: true };
+  const { file: made } = await stowage.first.uploadFromUrl(`${site.url}/a.png`, options);
+  expect(made).toMatchObject({ name: 'a.webp', mimeType: 'image/webp', info: { width: 10, height: 5 } });
+  const { session } = await stowage.first.uploadFromUrl(`${site.url}/a.txt`, options);
+  expect(session.failureReason).toMatch(/^fetch_failed: A .txt file is not an image/);
+  const named = await stowage.first.fromUrl(`${site.url}/a.txt`, { ...options, filename: 'a.txt' });
+  expectError(named, 400, 'VALIDATION_ERROR', /not an image/);
 });
 
 test('an Idempotency-Key makes one upload, however often it is sent', async () => {

@@ -6,7 +6,7 @@ import { edgeOperations } from './edge-operations.ts';
 import { eventOperations } from './event-operations.ts';
 import { JsonSchemas } from './json-schemas.ts';
 import { eachOperation, type OpenApiDocument, type Operations } from './openapi-types.ts';
-import { DESCRIPTION, SECURITY_SCHEMES, TAGS } from './overview.ts';
+import { APPENDICES, DESCRIPTION, SECURITY_SCHEMES, TAGS } from './overview.ts';
 import { routeOperation } from './route-operation.ts';
 
 function apiOperations(routes: RouteOptions[], schemas: JsonSchemas): Operations {
@@ -53,7 +53,7 @@ export function buildDocument(routes: RouteOptions[], { publicUrl, cdnUrl }: Set
       license: { name: 'MIT', identifier: 'MIT' },
     },
     servers: [{ url: publicUrl }],
-    tags: tagsOf(paths, webhooks),
+    tags: [...tagsOf(paths, webhooks), ...APPENDICES],
     paths,
     webhooks,
     components: { schemas: schemas.components, securitySchemes: schemesOf(paths) },

@@ -1,11 +1,17 @@
-import type { FastifyInstance, RouteOptions } from 'fastify';
+import type { FastifyInstance, FastifyReply, RouteOptions } from 'fastify';
+import { sendPage, serveAssets } from '../../platform/http/pages.ts';
 import { lazy } from '../../platform/lazy.ts';
 import type { Services } from '../../platform/services.ts';
-import type { OpenApiDocument } from './openapi-types.ts';
+
+/** The viewer's icons and editor have them. They run nothing, and the rest of the policy keeps them from loading anything. */
+async function allowStyleAttributes(_request: unknown, reply: FastifyReply): Promise<void> {
+  const policy = reply.getHeader('content-security-policy');
+  if (policy) reply.header('content-security-policy', `${policy}; style-src-attr 'unsafe-inline'`);
+}
 
 /**
- * Serves the OpenAPI document and its page, both made when first asked for. A route under `/api/v1` that is
- * added after this is in them if its schema has an `operationId`. From then on its shape may only grow.
+ * Serves the OpenAPI document, made when first asked for, and its viewer. A route under `/api/v1` that is
+ * added after this is in it if its schema has an `operationId`. From then on its shape may only grow.
  */
 export async function registerReference(app: FastifyInstance, { settings }: Services): Promise<void> {
   const routes: RouteOptions[] = [];
@@ -15,15 +21,9 @@ export async function registerReference(app: FastifyInstance, { settings }: Serv
     if (isDocumented) routes.push({ ...route });
   });
 
-  const document = lazy(
-    async (): Promise<OpenApiDocument> =>
-      (await import('./build-document.ts')).buildDocument(routes, settings),
+  const json = lazy(async () =>
+    JSON.stringify((await import('./build-document.ts')).buildDocument(routes, settings)),
   );
-  const json = lazy(async () => JSON.stringify(await document()));
-  const page = lazy(async () => {
-    const { PAGE_POLICY, renderPage } = await import('./page/index.ts');
-    return { policy: PAGE_POLICY, text: renderPage(await document()) };
-  });
 
   app.get('/api/v1/openapi.json', async (_request, reply) =>
     reply
@@ -31,10 +31,9 @@ export async function registerReference(app: FastifyInstance, { settings }: Serv
       .header('access-control-allow-origin', '*')
       .send(await json()),
   );
-  for (const url of ['/docs', '/docs/']) {
-    app.get(url, async (_request, reply) => {
-      const { policy, text } = await page();
-      return reply.type('text/html; charset=utf-8').header('content-security-policy', policy).send(text);
-    });
-  }
+  serveAssets(app, '/docs/assets', 'reference');
+  for (const url of ['/docs', '/docs/'])
+    app.get(url, { onSend: allowStyleAttributes }, (_request, reply) =>
+      sendPage(reply, settings, 'reference'),
+    );
 }

@@ -1,3 +1,6 @@
+import { ERROR_STATUS, type ErrorCode } from '../../contract/errors.ts';
+import { FILE_TYPES } from '../../contract/file-types.ts';
+import { ERROR_MEANINGS } from './error-replies.ts';
 import type { OpenApiDocument } from './openapi-types.ts';
 
 export const DESCRIPTION = `Stowage takes files, checks their content, scans them, and then serves them by signed URLs.
@@ -6,7 +9,40 @@ From a browser: your server creates an upload session, the browser sends the byt
 
 Either way the file is not ready at once. Wait for the \`file.uploaded\` webhook, or poll the session until it is \`COMPLETED\` or \`FAILED\`. Keep the \`fileId\`, because an API key cannot list files.
 
-Within \`/v1\`, replies and events may gain members and named values, so ignore those that you do not know.`;
+Within \`/v1\`, replies and events may gain members and named values, so ignore those that you do not know. You can generate a client from the [OpenAPI document](/api/v1/openapi.json).
+
+## Get a key
+
+Create an API key in [the dashboard](/) under **API keys**, or on the server with \`stowage keys create\`. On your own machine, the first start printed one. Send it as \`Authorization: Bearer stw_…\`.
+
+The routes under \`/workspaces\` take an access token instead: create one under **Access tokens**, or with \`stowage tokens create\`.
+
+To try a route on this server's \`/docs\` page, press **Test Request** and paste the key under **Authentication**. Start with \`GET /public/whoami\`, which lists your projects. The requests are real, and the page forgets the key when it closes.`;
+
+const ERRORS = Object.entries(ERROR_MEANINGS).map(
+  ([code, meaning]) => `- **${ERROR_STATUS[code as ErrorCode]}** \`${code}\`: ${meaning}`,
+);
+const TYPES = Object.entries(FILE_TYPES).map(
+  ([extension, { mime, category }]) => `- **.${extension}** (${category}): \`${mime}\``,
+);
+
+/** Tags with no operation, which end the reference. */
+export const APPENDICES: OpenApiDocument['tags'] = [
+  {
+    name: 'Errors',
+    description: ['Every error is flat JSON, with `error`, `message` and `requestId`.', '', ...ERRORS].join(
+      '\n',
+    ),
+  },
+  {
+    name: 'File types',
+    description: [
+      'Declare the type of the extension. Other types that real clients send for it are accepted too.',
+      '',
+      ...TYPES,
+    ].join('\n'),
+  },
+];
 
 export const TAGS: OpenApiDocument['tags'] = [
   {
