@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import sharp from 'sharp';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { LANGUAGES } from '../../src/contract/intakes/languages/index.ts';
 import { eicar, jpeg } from '../fixtures/index.ts';
 import { expectAccessible, expectAccessibleEverywhere, hasBrowser, useBrowser } from '../support/browser.ts';
 import { type Dashboard, newAddress, newOwner } from '../support/dashboard.ts';
@@ -22,12 +23,16 @@ import {
 
 const HOUR = 3_600_000;
 
-it('keeps the whole page, fonts included, under 100 kB gzipped', () => {
+it('keeps the whole page, fonts and the largest language included, under 100 kB gzipped', () => {
   const built = fileURLToPath(new URL('../../dist/web/intake', import.meta.url));
   const assets = readdirSync(join(built, 'assets')).filter((name) => !name.endsWith('.gz'));
   const names = ['index.html', ...assets.map((name) => `assets/${name}`)];
-  expect(names.some((name) => name.endsWith('.js'))).toBe(true);
-  const bytes = names.reduce((sum, name) => sum + gzipSync(readFileSync(join(built, name))).length, 0);
+  const sizeOf = (name: string) => gzipSync(readFileSync(join(built, name))).length;
+  // A visitor loads only one of these, as intake-languages.test.ts checks.
+  const languages = names.filter((name) => LANGUAGES.some((code) => name.startsWith(`assets/${code}-`)));
+  const shared = names.filter((name) => !languages.includes(name));
+  expect(shared.some((name) => name.endsWith('.js'))).toBe(true);
+  const bytes = shared.reduce((sum, name) => sum + sizeOf(name), Math.max(...languages.map(sizeOf)));
   expect(bytes).toBeLessThan(100_000);
 });
 

@@ -32,3 +32,8 @@ export function kindsOf({ allowedCategories }: UploadField): string {
   const kinds = allowedCategories.map((category) => t(`kind.${category}`));
   return kinds.length > 0 ? words.list(kinds, 'disjunction') : t('kind.any');
 }
+
+/** Arabic and Persian keyboards type digits of their own, and East Asian ones wide digits. */
+export function inLatinDigits(typed: string): string {
+  return typed.normalize('NFKC').replace(/[٠-٩۰-۹]/g, (digit) => String(digit.charCodeAt(0) % 16));
+}

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { CODE_LENGTH, CODE_MINUTES } from '../../../src/contract/intakes/rules.ts';
 import { Form } from '../../ui/form.tsx';
 import { TextField } from '../../ui/text-field.tsx';
-import { rich, t } from '../language.ts';
+import { inLatinDigits, rich, t } from '../language.ts';
 import type { GateActions, SentCode } from '../visit/visit-state.ts';
 import { BrandButton, MessageCard } from './layout.tsx';
 import { useAttempt } from './use-attempt.ts';
@@ -40,7 +40,7 @@ export function CodeStep({ sent, actions, onSent }: CodeStepProps): ReactNode {
     input.current?.select();
   };
   const type = (text: string): void => {
-    const digits = text.normalize('NFKC').replace(/\D/g, '').slice(0, CODE_LENGTH);
+    const digits = inLatinDigits(text).replace(/\D/g, '').slice(0, CODE_LENGTH);
     setCode(digits);
     if (digits.length === CODE_LENGTH && digits !== code) void enter(digits);
   };
@@ -57,7 +57,7 @@ export function CodeStep({ sent, actions, onSent }: CodeStepProps): ReactNode {
       icon={MailCheck}
       title={t('code.title')}
       lead={rich('code.lead', {
-        email: <bdi className="font-semibold text-ink">{sent.email}</bdi>,
+        email: <bdi className="inline-block font-semibold text-ink">{sent.email}</bdi>,
         minutes: CODE_MINUTES,
       })}
     >
@@ -79,7 +79,7 @@ export function CodeStep({ sent, actions, onSent }: CodeStepProps): ReactNode {
           {t('page.continue')}
         </BrandButton>
       </Form>
-      <div className="flex flex-col items-center text-sm">
+      <div className="flex flex-col items-center text-center text-sm">
         {wait > 0 ? (
           <p className="py-2.5 text-muted tabular-nums">{t('code.wait', { seconds: wait })}</p>
         ) : (

@@ -39,7 +39,7 @@ export function Layout({ intake, welcomes, children }: LayoutProps): ReactNode {
       lang={words.language}
       dir={words.direction}
       style={brandColors(color) as CSSProperties}
-      className="@container flex flex-1 flex-col bg-canvas text-left text-[0.9375rem]/normal text-ink wrap-anywhere rtl:text-right [--color-accent:light-dark(var(--brand-text-light),var(--brand-text-dark))]"
+      className="@container flex flex-1 flex-col bg-canvas text-left text-[0.9375rem]/normal text-ink wrap-anywhere rtl:text-right rtl:**:[.lucide-send]:-scale-x-100 [--color-accent:light-dark(var(--brand-text-light),var(--brand-text-dark))]"
     >
       <div className="bg-(--brand) text-(--on-brand)">
         <div className="mx-auto max-w-2xl px-5 pt-8 pb-14 @lg:px-10 @lg:pt-14 @lg:pb-18">
@@ -47,7 +47,7 @@ export function Layout({ intake, welcomes, children }: LayoutProps): ReactNode {
           <h1
             dir="auto"
             tabIndex={-1}
-            className="text-2xl/tight font-semibold tracking-tight outline-none @lg:text-3xl/tight"
+            className="text-2xl/tight font-semibold ltr:tracking-tight outline-none @lg:text-3xl/tight"
           >
             {intake?.name ?? t('page.title')}
           </h1>
@@ -94,7 +94,7 @@ export function MessageCard({ icon: Icon, title, isSuccess, lead, children }: Me
           >
             <Icon className="size-6" aria-hidden="true" />
           </span>
-          <h2 tabIndex={-1} data-arrival className="text-xl font-semibold tracking-tight outline-none">
+          <h2 tabIndex={-1} data-arrival className="text-xl font-semibold ltr:tracking-tight outline-none">
             {title}
           </h2>
           {lead && (

@@ -226,4 +226,79 @@ export const texts: Translation = {
   'mail.emailGate': 'Die Seite schickt einen Code an diese Adresse, um zu prüfen, dass Sie es sind.',
   'mail.oneTime': 'Der Link gilt für eine Einsendung.',
   'mail.closes': 'Er ist bis {date} gültig.',
+
+  // Personal links and reminders
+  'request.needed': 'Sie brauchen Ihren persönlichen Link',
+  'request.neededLead':
+    'Öffnen Sie den Link, den Sie erhalten haben, und prüfen Sie, ob er vollständig ist. Haben Sie keinen, fragen Sie die Person, die Ihre Dateien benötigt.',
+  'request.dead':
+    'Er ist unvollständig, wurde ersetzt oder zurückgezogen. Suchen Sie nach einer neueren E-Mail oder fragen Sie den Absender.',
+  'request.for': 'Dieser Link ist für {name}.',
+  'request.anyDevice': 'Sie können ihn auf jedem Gerät wieder öffnen und weitermachen.',
+  'request.hello': 'Guten Tag {name},',
+  'request.due': 'Bitte senden Sie alles bis zum {date}.',
+  'request.wasDue': 'Die Frist ist am {date} abgelaufen.',
+  'request.reference': 'Referenz: {reference}',
+  'request.files': { one: '{label} ({count} Datei)', other: '{label} ({count} Dateien)' },
+  'request.missing': { one: '{label} ({count} Datei fehlt)', other: '{label} ({count} Dateien fehlen)' },
+  'request.replace': '{label}: {name} ersetzen',
+  'request.onlySend':
+    'Ihre Dateien wurden noch nicht an {sender} gesendet. Öffnen Sie den Link, um abzuschließen und sie zu senden.',
+  'request.yours': 'Dieser Link ist nur für Sie. Bitte geben Sie ihn nicht weiter.',
+  'reminders.stop': 'Diese Erinnerungen abbestellen',
+  'reminders.on': 'Erinnerungen abbestellen?',
+  'reminders.onLead': 'Wir senden Ihnen dann keine Erinnerungen zu {intake} mehr. Ihr Link bleibt gültig.',
+  'reminders.off': 'Erinnerungen sind abbestellt',
+  'reminders.offLead': 'Sie erhalten keine Erinnerungen zu {intake} mehr. Ihr Link bleibt gültig.',
+  'reminders.resume': 'Doch wieder erinnern',
+
+  // Review
+  'review.title': 'Es sind Änderungen nötig',
+  'review.lead': {
+    one: '{count} Datei kam zurück. Ersetzen oder entfernen Sie sie und senden Sie erneut.',
+    other: '{count} Dateien kamen zurück. Ersetzen oder entfernen Sie sie und senden Sie erneut.',
+  },
+  'review.readyTitle': 'Ihre Änderungen sind noch nicht gesendet',
+  'review.readyLead': 'Prüfen Sie, ob nichts fehlt, und wählen Sie dann unten „Änderungen senden“.',
+  'review.approved': 'Angenommen',
+  'review.rejected': 'Nicht angenommen',
+  'review.replaced': 'Ersetzt durch {name}',
+  'review.send': 'Änderungen senden',
+  'review.hint': 'Angenommene Dateien bleiben, wie sie sind.',
+  'review.timedOut':
+    'Ihre Sitzung ist abgelaufen. Öffnen Sie den Link, den Sie für die Änderungen erhalten haben, um fortzufahren.',
+  'review.pending': 'Ihre Dateien werden nun geprüft.',
+  'review.allApproved': 'Alle Ihre Dateien wurden angenommen. Sie müssen nichts weiter tun.',
+  'mail.changesSubject': 'Änderungen nötig: {intake}',
+  'mail.changesLead': {
+    one: '{sender} hat Ihre Dateien geprüft und bittet Sie, diese zu ersetzen:',
+    other: '{sender} hat Ihre Dateien geprüft und bittet Sie, diese {count} zu ersetzen:',
+  },
+  'mail.changesFile': '{name} ({label})',
+  'mail.changesApproved': {
+    one: '{count} weitere Datei wurde angenommen und muss nicht erneut gesendet werden.',
+    other: '{count} weitere Dateien wurden angenommen und müssen nicht erneut gesendet werden.',
+  },
+  'mail.changesButton': 'Dateien ersetzen',
+  'mail.changesOwn': 'Dieser Link öffnet Ihre Einsendung. Bitte geben Sie ihn nicht weiter.',
+
+  // Custom questions, and the fewest files
+  'field.exactly': '{count} Dateien benötigt',
+  'field.between': '{least} bis {count} Dateien',
+  'field.addedOfLeast': '{count} hinzugefügt, mindestens {least} benötigt',
+  'todo.addMore': {
+    one: 'Fügen Sie hier vor dem Senden noch {count} Datei hinzu.',
+    other: 'Fügen Sie hier vor dem Senden noch {count} Dateien hinzu.',
+  },
+  'todo.choose': 'Wählen Sie vor dem Senden eine Antwort.',
+  'todo.consent': 'Setzen Sie vor dem Senden dieses Häkchen.',
+  'response.yes': 'Ja',
+  'response.no': 'Nein',
+  'response.choose': 'Auswählen…',
+  'response.clear': 'Antwort löschen',
+  'response.notNumber': 'Geben Sie eine Zahl ein, zum Beispiel {example}.',
+  'response.unclearNumber': 'Schreiben Sie diese Zahl ohne Tausendertrennzeichen, zum Beispiel {example}.',
+  'response.longNumber': 'Geben Sie eine Zahl mit höchstens 15 Ziffern ein.',
+  'response.notDate': 'Geben Sie ein vollständiges Datum mit vierstelliger Jahreszahl ein.',
+  'response.tooLong': 'Diese Antwort ist zu lang. Bitte kürzen Sie sie.',
 };

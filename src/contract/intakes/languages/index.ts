@@ -10,18 +10,16 @@ interface LanguageEntry {
   load(): Promise<{ texts: Translation }>;
 }
 
-const english = (): Promise<{ texts: Translation }> => Promise.resolve({ texts });
-
 const ENTRIES = {
-  en: { name: 'English', load: english },
+  en: { name: 'English', load: () => Promise.resolve({ texts }) },
   de: { name: 'Deutsch', load: () => import('./de.ts') },
-  fr: { name: 'Français', load: english },
-  es: { name: 'Español', load: english },
-  pt: { name: 'Português', load: english },
-  it: { name: 'Italiano', load: english },
-  nl: { name: 'Nederlands', load: english },
+  fr: { name: 'Français', load: () => import('./fr.ts') },
+  es: { name: 'Español', load: () => import('./es.ts') },
+  pt: { name: 'Português', load: () => import('./pt.ts') },
+  it: { name: 'Italiano', load: () => import('./it.ts') },
+  nl: { name: 'Nederlands', load: () => import('./nl.ts') },
   // Browsers disagree on its default digits, and codes and file names have Latin ones.
-  ar: { name: 'العربية', isRightToLeft: true, locale: 'ar-u-nu-latn', load: english },
+  ar: { name: 'العربية', isRightToLeft: true, locale: 'ar-u-nu-latn', load: () => import('./ar.ts') },
 } satisfies Record<string, LanguageEntry>;
 
 export type Language = keyof typeof ENTRIES;

@@ -1,11 +1,11 @@
 import { formatBytes, scaleBytes } from '../../byte-sizes.ts';
-import { texts } from './en.ts';
+import type { texts } from './en.ts';
 
 type English = typeof texts;
 export type TextKey = keyof English;
 type Forms = Partial<Record<Intl.LDMLPluralRule, string>> & { other: string };
 /** Any text whose English has a `count` may have forms. */
-export type Translation = Partial<Record<TextKey, string | Forms>>;
+export type Translation = Record<TextKey, string | Forms>;
 
 type NamesIn<Text> = Text extends `${string}{${infer Name}}${infer Rest}` ? Name | NamesIn<Rest> : never;
 type Names<Text> = Text extends string ? NamesIn<Text> : 'count' | NamesIn<Text[keyof Text]>;
@@ -40,7 +40,7 @@ export class Words {
 
   /** The text cut at its values. One that is neither text nor a number, such as an element, stays as it is. */
   pieces(key: TextKey, values: Record<string, unknown> = {}): unknown[] {
-    const text: string | Forms = this.#texts[key] ?? texts[key];
+    const text = this.#texts[key];
     const form =
       typeof text === 'string'
         ? text

@@ -1,0 +1,305 @@
+import type { Translation } from './words.ts';
+
+export const texts: Translation = {
+  // The page as a whole
+  'page.title': 'Bestanden versturen',
+  'page.noScript': 'Schakel JavaScript in om hier bestanden te versturen.',
+  'page.loading': 'Laden…',
+  'page.openUntil': 'Open tot {date}',
+  'page.poweredBy': 'Mogelijk gemaakt door Stowage',
+  'page.continue': 'Doorgaan',
+  'page.tryAgain': 'Opnieuw proberen',
+  'page.required': 'Verplicht',
+  'page.optional': 'Optioneel',
+
+  // Links that take no files
+  'closed.expired': 'Deze link is verlopen',
+  'closed.expiredOn': 'De link is gesloten op {date}.',
+  'closed.used': 'Deze link is al gebruikt',
+  'closed.complete': 'Dit verzoek is afgerond',
+  'closed.forGood': 'Er worden geen bestanden meer aangenomen.',
+  'closed.disabled': 'Dit verzoek is gesloten',
+  'closed.forNow': 'Er worden op dit moment geen bestanden aangenomen.',
+  'closed.unsent':
+    'De toegevoegde bestanden zijn niet verstuurd. Neem contact op met degene van wie u deze link kreeg.',
+  'closed.contact':
+    'Wilt u nog bestanden versturen, neem dan contact op met degene van wie u deze link kreeg.',
+  'closed.unknown': 'Deze link werkt niet',
+  'closed.checkLink':
+    'Controleer of u de hele link hebt gekopieerd. Zo ja, vraag dan een nieuwe aan degene van wie u hem kreeg.',
+  'closed.unreachable': 'Deze pagina kon niet worden geladen',
+
+  // Gates
+  'gate.sentBefore': 'Op {date} zijn vanuit deze browser bestanden verstuurd.',
+  'password.title': 'Voer het wachtwoord in',
+  'password.lead': 'U krijgt het van degene die u deze link stuurde.',
+  'password.label': 'Wachtwoord',
+  'password.show': 'Invoer tonen',
+  'password.hide': 'Invoer verbergen',
+  'password.wrong': 'Dat wachtwoord klopt niet. Controleer het en probeer het opnieuw.',
+  'email.title': 'Bevestig uw e-mailadres',
+  'email.lead': 'Voer het adres in waarnaar deze link is gestuurd, dan mailen we u een code.',
+  'email.label': 'E-mailadres',
+  'email.submit': 'Code aanvragen',
+  'email.invalid': 'Voer een e-mailadres in, zoals naam@example.com.',
+  'code.title': 'Kijk in uw mailbox',
+  'code.lead': 'Als {email} is uitgenodigd, is er een code onderweg. Die is {minutes} minuten geldig.',
+  'code.label': 'Code van {digits} cijfers',
+  'code.short': 'Voer alle {digits} cijfers in.',
+  'code.wrong': 'Die code is onjuist of niet meer geldig. Controleer de code of vraag een nieuwe aan.',
+  'code.hint': 'Geen e-mail? Kijk in uw spammap.',
+  'code.resent': 'We hebben een nieuwe code gestuurd. Alleen de nieuwste werkt.',
+  'code.wait': 'Over {seconds} s kunt u een nieuwe code aanvragen',
+  'code.resend': 'Nieuwe code sturen',
+  'code.otherAddress': 'Ander adres gebruiken',
+
+  // Why a visitor has to start again
+  'visit.unlisted':
+    'Uw adres heeft geen toegang meer tot deze pagina. Neem contact op met degene van wie u deze link kreeg.',
+  'visit.newPassword': 'Deze pagina heeft een nieuw wachtwoord. Voer het in om door te gaan.',
+  'visit.newEmailGate': 'Deze pagina vraagt u nu uw e-mailadres te bevestigen.',
+  'visit.filesKept': 'Uw bestanden blijven bewaard.',
+  'visit.erased': 'De bestanden die u eerder hebt toegevoegd, zijn van de server gewist.',
+  'visit.confirmAgain': 'Uw sessie is verlopen. Bevestig uw e-mailadres opnieuw om door te gaan.',
+  'visit.addAgain': 'Uw vorige sessie is verlopen voordat u iets verstuurde. Voeg uw bestanden opnieuw toe.',
+
+  // Fields
+  'kind.image': 'afbeeldingen',
+  'kind.document': 'documenten',
+  'kind.video': 'video’s',
+  'kind.audio': 'audiobestanden',
+  'kind.archive': 'archieven',
+  'kind.code': 'codebestanden',
+  'kind.any': 'Elk gangbaar bestand',
+  'field.limit': '{kinds}, tot {size}',
+  'field.limitEach': '{kinds}, tot {size} per bestand',
+  'field.chooseOne': 'Bestand kiezen',
+  'field.chooseMany': 'Bestanden kiezen',
+  'field.addAnother': 'Nog een toevoegen',
+  'field.takePhoto': 'Foto maken',
+  'field.dropOne': 'of sleep het hierheen',
+  'field.dropMany': 'of sleep ze hierheen',
+  'field.added': '{count} van {most} toegevoegd',
+  'field.upTo': 'Maximaal {count} bestanden',
+  'field.removedLabel': 'Overige bestanden',
+  'field.removed':
+    'Dit wordt niet meer gevraagd. Wat hier klaarstaat, wordt toch verstuurd, tenzij u het verwijdert.',
+
+  // A file on its way
+  'file.waiting': 'In de wachtrij',
+  'file.progress': '{sent} van {size}',
+  'file.paused': 'Gepauzeerd bij {sent} van {size}',
+  'file.finishing': 'Afronden…',
+  'file.checking': 'Bestand controleren…',
+  'file.removing': 'Verwijderen…',
+  'file.ready': 'Klaar',
+  'file.upload': 'Upload van {name}',
+  'file.pause': '{name} pauzeren',
+  'file.resume': '{name} hervatten',
+  'file.cancel': '{name} annuleren',
+  'file.dismiss': '{name} negeren',
+  'file.remove': '{name} verwijderen',
+  'file.chooseAgain': 'Opnieuw kiezen',
+  'file.replace': 'Vervangen',
+  'file.offline': 'U bent offline. De upload gaat verder zodra u weer online bent.',
+  'file.reconnecting': 'Opnieuw verbinden…',
+  'file.serverBusy': 'De server is bezet. De upload gaat vanzelf verder.',
+  'file.duplicate': 'Dit bestand staat er al en is niet opnieuw toegevoegd.',
+  'file.notRemoved': 'Het kon niet worden verwijderd.',
+  'file.gone': 'Dit bestand staat niet meer op de server. Kies het opnieuw om het te versturen.',
+  'file.interrupted': 'Deze upload is onderbroken. Kies het bestand opnieuw om door te gaan.',
+  'file.stoppedElsewhere': 'Gestopt in een ander tabblad',
+  'file.uploadingElsewhere': 'Wordt geüpload in een ander tabblad',
+  'spoken.uploading': '{name} wordt geüpload.',
+  'spoken.removing': '{name} wordt verwijderd.',
+  'spoken.ready': '{name} is klaar.',
+
+  // Files that are turned down
+  'refused.noEnding': 'Dit is een map, of een bestand zonder extensie zoals .pdf. Kies een ander bestand.',
+  'refused.kind': 'Hier zijn alleen {kinds} toegestaan, geen {ending}-bestanden.',
+  'refused.ending':
+    '{ending}-bestanden kunnen niet worden verstuurd. Sla het op in een gangbaar formaat, zoals {format}.',
+  'refused.empty': 'Dit bestand is leeg. Staat het in de cloud, download het dan eerst.',
+  'refused.overLimit': 'Dit bestand is groter dan de limiet van {size}. Stuur een kleiner bestand.',
+  'refused.full': {
+    one: 'Hier past maar {count} bestand. Verwijder het om ruimte te maken.',
+    other: 'Hier passen maar {count} bestanden. Verwijder er een om ruimte te maken.',
+  },
+  'refused.name':
+    'De naam of het type van dit bestand is hier niet toegestaan. Geef het een eenvoudiger naam of kies een ander.',
+  'refused.size': 'Dit bestand is te groot. Stuur een kleiner bestand.',
+  'refused.noPlace':
+    'Er is hier geen plek meer voor dit bestand. Verwijder het, of maak ruimte en kies het opnieuw.',
+  'refused.unreadable':
+    'Het bestand kon niet worden gelezen. Misschien is het verplaatst of gewijzigd. Kies het opnieuw.',
+  'refused.malware': 'Dit bestand is niet door de veiligheidscontrole gekomen. Stuur een ander bestand.',
+  'refused.program': 'Dit bestand is een programma. Programma’s worden onder geen enkele naam aangenomen.',
+  'refused.misnamed': 'Dit is eigenlijk een {ending}-bestand. Geef het die extensie en kies het opnieuw.',
+  'refused.content':
+    'De inhoud van dit bestand past niet bij de extensie. Open het, sla het opnieuw op of exporteer het, en kies het nogmaals.',
+  'refused.unchecked':
+    'Dit bestand kon niet worden gecontroleerd. Stuur het opnieuw of meld het aan degene van wie u deze link kreeg.',
+  'refused.byProxy':
+    'Dit bestand is groter dan de server toelaat. Stuur een kleiner bestand of meld het aan degene van wie u deze link kreeg.',
+
+  // Other errors
+  'error.unexplained':
+    'Dat is niet gelukt. Probeer het opnieuw of meld het aan degene van wie u deze link kreeg.',
+  'error.answers': 'Een van uw antwoorden ontbreekt of is te lang. Controleer ze.',
+  'error.network': 'De verbinding is verbroken. Controleer die en probeer het opnieuw.',
+  'error.noRoom': 'Er is nu geen ruimte voor meer bestanden. Meld het aan degene van wie u deze link kreeg.',
+  'error.waitMinutes': {
+    one: 'Te veel pogingen. Probeer het over een minuut opnieuw.',
+    other: 'Te veel pogingen. Probeer het over {count} minuten opnieuw.',
+  },
+  'error.waitHours': 'Te veel pogingen. Probeer het over ongeveer {count} uur opnieuw.',
+  'error.server': 'De server heeft op dit moment een probleem. Probeer het zo opnieuw.',
+
+  // The form, and sending it
+  'form.progress': 'Verplichte onderdelen: {filled} van {count} toegevoegd',
+  'form.progressLabel': 'Verplichte onderdelen',
+  'form.finish': 'Kies hieronder ‘Bestanden versturen’ om af te ronden.',
+  'form.sendingAs': 'U verstuurt als {email}.',
+  'form.notYou': 'Bent u dit niet?',
+  'form.details': 'Uw gegevens',
+  'question.name': 'Uw naam',
+  'question.reference': 'Kenmerk',
+  'question.note': 'Opmerking',
+  'send.button': 'Bestanden versturen',
+  'send.waiting': { one: 'Wachten op {count} bestand…', other: 'Wachten op {count} bestanden…' },
+  'send.sending': 'Versturen…',
+  'send.keepOpen': 'Houd deze pagina open. Alles wordt verstuurd zodra het laatste bestand klaar is.',
+  'send.notYet': 'Nog niet versturen',
+  'send.once': 'Deze link werkt één keer. Voeg dus alles toe voordat u verstuurt.',
+  'send.hint': 'Tot u verstuurt, kunt u bestanden toevoegen en verwijderen.',
+  'send.changed': 'De bestanden zijn intussen gewijzigd. Controleer ze en verstuur opnieuw.',
+  'send.failed': 'Het versturen is niet voltooid.',
+  'todo.addFile': 'Voeg hier een bestand toe voordat u verstuurt.',
+  'todo.addAny': 'Voeg minstens één bestand toe.',
+  'todo.finish': 'Rond de upload van {name} af of verwijder het bestand voordat u verstuurt.',
+  'todo.replace': 'Vervang of verwijder {name} voordat u verstuurt.',
+  'todo.finishRemoving': 'Rond het verwijderen van {name} af voordat u verstuurt.',
+  'todo.answer': 'Vul dit in voordat u verstuurt.',
+  'leftOut.question': {
+    one: 'Versturen zonder dit bestand?',
+    other: 'Versturen zonder deze {count} bestanden?',
+  },
+  'leftOut.send': { one: 'Zonder dit bestand versturen', other: 'Zonder deze bestanden versturen' },
+  'leftOut.back': 'Terug',
+
+  // The receipt
+  'receipt.title': { one: '{count} bestand verstuurd', other: '{count} bestanden verstuurd' },
+  'receipt.thanks': 'Dank u wel.',
+  'receipt.allArrived': 'Dank u wel. Alles is aangekomen en u kunt deze pagina sluiten.',
+  'receipt.leftOut': {
+    one: '{count} bestand is niet verstuurd',
+    other: '{count} bestanden zijn niet verstuurd',
+  },
+  'receipt.deleted': {
+    one: '{count} verstuurd bestand is inmiddels door de ontvanger verwijderd en staat niet in de lijst.',
+    other:
+      '{count} verstuurde bestanden zijn inmiddels door de ontvanger verwijderd en staan niet in de lijst.',
+  },
+  'receipt.heading': 'Uw ontvangstbewijs',
+  'receipt.sent': 'Verstuurd',
+  'receipt.email': 'E-mail',
+  'receipt.number': 'Ontvangstnummer',
+  'receipt.print': 'Afdrukken of opslaan',
+  'receipt.more': 'Meer bestanden versturen',
+
+  // Mail
+  'mail.codeSubject': '{code} is uw code voor {intake}',
+  'mail.codeHeading': 'Uw code',
+  'mail.codeLead': 'Voer deze code in op de uploadpagina om door te gaan.',
+  'mail.codeNote':
+    'De code werkt één keer en is {minutes} minuten geldig. Hebt u er niet om gevraagd, negeer dan deze e-mail.',
+  'mail.linkSubject': 'Graag ontvangen we uw bestanden: {intake}',
+  'mail.linkLead': '{sender} vraagt u om deze bestanden:',
+  'mail.reminderSubject': 'Herinnering: {intake}',
+  'mail.reminderLead': '{sender} wacht nog op deze bestanden:',
+  'mail.optional': '{label} (optioneel)',
+  'mail.button': 'Uw bestanden versturen',
+  'mail.noAccount': 'U hebt geen account nodig.',
+  'mail.password': 'De pagina vraagt om een wachtwoord, dat u van de afzender krijgt.',
+  'mail.emailGate': 'De pagina mailt een code naar dit adres om te controleren dat u het bent.',
+  'mail.oneTime': 'De link werkt voor één inzending.',
+  'mail.closes': 'De link verloopt op {date}.',
+
+  // Personal links and reminders
+  'request.needed': 'U hebt uw persoonlijke link nodig',
+  'request.neededLead':
+    'Open de link die u hebt gekregen en controleer of die volledig is. Hebt u er geen, vraag er dan om bij degene die op uw bestanden wacht.',
+  'request.dead':
+    'De link is onvolledig, vervangen of ingetrokken. Zoek naar een nieuwere e-mail of vraag het de afzender.',
+  'request.for': 'Deze link is voor {name}.',
+  'request.anyDevice': 'Open hem op elk gewenst apparaat opnieuw om verder te gaan.',
+  'request.hello': 'Beste {name},',
+  'request.due': 'Verstuur alles uiterlijk {date}.',
+  'request.wasDue': 'De uiterste datum was {date}.',
+  'request.reference': 'Kenmerk: {reference}',
+  'request.files': { one: '{label} ({count} bestand)', other: '{label} ({count} bestanden)' },
+  'request.missing': {
+    one: '{label} ({count} bestand ontbreekt)',
+    other: '{label} ({count} bestanden ontbreken)',
+  },
+  'request.replace': '{label}: vervang {name}',
+  'request.onlySend':
+    'Uw bestanden zijn nog niet naar {sender} verstuurd. Open de link om af te ronden en ze te versturen.',
+  'request.yours': 'Deze link is alleen voor u. Geef hem niet door.',
+  'reminders.stop': 'Deze herinneringen stoppen',
+  'reminders.on': 'Herinneringen stoppen?',
+  'reminders.onLead': 'We sturen u dan geen herinneringen meer over {intake}. Uw link blijft werken.',
+  'reminders.off': 'De herinneringen zijn gestopt',
+  'reminders.offLead': 'U krijgt geen herinneringen meer over {intake}. Uw link blijft werken.',
+  'reminders.resume': 'Toch weer herinneren',
+
+  // Review
+  'review.title': 'Er zijn wijzigingen nodig',
+  'review.lead': {
+    one: '{count} bestand is teruggestuurd. Vervang of verwijder het en verstuur opnieuw.',
+    other: '{count} bestanden zijn teruggestuurd. Vervang of verwijder ze en verstuur opnieuw.',
+  },
+  'review.readyTitle': 'Uw wijzigingen zijn nog niet verstuurd',
+  'review.readyLead': 'Controleer of er niets ontbreekt en kies dan hieronder ‘Wijzigingen versturen’.',
+  'review.approved': 'Goedgekeurd',
+  'review.rejected': 'Niet geaccepteerd',
+  'review.replaced': 'Vervangen door {name}',
+  'review.send': 'Wijzigingen versturen',
+  'review.hint': 'Goedgekeurde bestanden blijven zoals ze zijn.',
+  'review.timedOut':
+    'Uw sessie is verlopen. Open de link die u voor de wijzigingen hebt gekregen om door te gaan.',
+  'review.pending': 'Uw bestanden worden nu beoordeeld.',
+  'review.allApproved': 'Al uw bestanden zijn goedgekeurd. U hoeft verder niets te doen.',
+  'mail.changesSubject': 'Wijzigingen nodig: {intake}',
+  'mail.changesLead': {
+    one: '{sender} heeft uw bestanden beoordeeld en vraagt u dit bestand te vervangen:',
+    other: '{sender} heeft uw bestanden beoordeeld en vraagt u deze {count} te vervangen:',
+  },
+  'mail.changesFile': '{name} ({label})',
+  'mail.changesApproved': {
+    one: '{count} ander bestand is goedgekeurd en hoeft u niet opnieuw te versturen.',
+    other: '{count} andere bestanden zijn goedgekeurd en hoeft u niet opnieuw te versturen.',
+  },
+  'mail.changesButton': 'Uw bestanden vervangen',
+  'mail.changesOwn': 'Deze link opent uw inzending. Geef hem niet door.',
+
+  // Custom questions, and the fewest files
+  'field.exactly': '{count} bestanden nodig',
+  'field.between': '{least} tot {count} bestanden',
+  'field.addedOfLeast': '{count} toegevoegd, minstens {least} nodig',
+  'todo.addMore': {
+    one: 'Voeg hier nog {count} bestand toe voordat u verstuurt.',
+    other: 'Voeg hier nog {count} bestanden toe voordat u verstuurt.',
+  },
+  'todo.choose': 'Kies een antwoord voordat u verstuurt.',
+  'todo.consent': 'Vink dit vakje aan voordat u verstuurt.',
+  'response.yes': 'Ja',
+  'response.no': 'Nee',
+  'response.choose': 'Kiezen…',
+  'response.clear': 'Antwoord wissen',
+  'response.notNumber': 'Voer een getal in, zoals {example}.',
+  'response.unclearNumber': 'Schrijf dit getal zonder scheidingsteken voor duizendtallen, zoals {example}.',
+  'response.longNumber': 'Voer een getal van maximaal 15 cijfers in.',
+  'response.notDate': 'Voer een volledige datum in, met vier cijfers voor het jaar.',
+  'response.tooLong': 'Dit antwoord is te lang. Kort het in.',
+};
