@@ -19,6 +19,11 @@ export function normalizeOrigin(typed: string): string | undefined {
   return host === '' || username !== '' ? undefined : `${protocol}//${host.toLowerCase()}`;
 }
 
+/** Whether a content security policy can name it. A URL's host may also hold `;`, `,` and quotes. */
+export function canFrame(origin: string): boolean {
+  return /^https?:\/\/[a-z\d-]+(\.[a-z\d-]+)*(:\d+)?$/.test(origin);
+}
+
 /** The entries of a list pasted with commas, semicolons, spaces or line ends between them. */
 export function splitList(text: string): string[] {
   return text.split(/[\s,;]+/).filter(Boolean);

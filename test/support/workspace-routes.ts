@@ -49,6 +49,10 @@ export const SAMPLES: Sample[] = [
   { route: 'POST /api-keys', role: 'admin', body: { name: 'Key', permissions: ['files.read'], projectIds: [':projectId'] } },
   { route: 'DELETE /api-keys/:apiKeyId', role: 'admin' },
 
+  { route: 'GET /intake-templates', role: 'viewer' },
+  { route: 'POST /intake-templates', role: 'member', body: { intakeId: ':intakeId', name: 'Yearly', replace: true } },
+  { route: 'GET /intake-templates/:templateId', role: 'viewer' },
+  { route: 'DELETE /intake-templates/:templateId', role: 'member' },
   { route: 'GET /intakes', role: 'viewer' },
   { route: 'GET /intakes', role: 'viewer', ...ofProject },
   { route: 'POST /intakes', role: 'member', body: { ...intake, webhookId: ':webhookId' } },
@@ -198,6 +202,7 @@ export async function furnish(owner: Dashboard, receiverUrl: string): Promise<Id
     uploadId: (await create('/uploads/session', { projectId, ...declared })).uploadId,
     intakeId: form.data.id,
     requestId: (await form.ask([{ email: newAddress() }], { send: false }))[0].id,
+    templateId: (await create('/intake-templates', { intakeId: form.data.id, name: projectId })).template.id,
     submissionId: visitor.submissionId,
     submittedFileId: submitted.fileId,
     erasureId: (await create('/erasures', { projectId, folderPath: 'album', dryRun: true })).erasure.id,

@@ -1,5 +1,8 @@
 import { createRoot } from 'react-dom/client';
 import { isUnsent } from '../../sdk/src/browser.ts';
+import { matchLanguage } from '../../src/contract/intakes/languages/index.ts';
+import { reportHeight } from './frame.ts';
+import { switchLanguage } from './language.ts';
 import { Page } from './page.tsx';
 import { atSignOfPerson, readEntryLink } from './visit/entry-link.ts';
 import { Visit } from './visit/visit.ts';
@@ -31,5 +34,10 @@ function comeBack(): void {
 addEventListener('online', comeBack);
 document.addEventListener('visibilitychange', comeBack);
 
-createRoot(document.getElementById('root') as HTMLElement).render(<Page visit={visit} />);
+const root = document.getElementById('root') as HTMLElement;
+// The server has named the language, so its file loads while the intake does, and no English shows first.
+void switchLanguage(matchLanguage([document.documentElement.lang])).then(() => {
+  createRoot(root).render(<Page visit={visit} />);
+  reportHeight(root);
+});
 void visit.load();

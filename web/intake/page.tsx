@@ -1,11 +1,13 @@
 import { type ReactNode, useEffect, useRef, useSyncExternalStore } from 'react';
 import { Spinner } from '../ui/spinner.tsx';
+import { scrollToTop } from './frame.ts';
 import { t, words } from './language.ts';
 import { Announcer } from './screens/announcer.tsx';
 import { ClosedScreen, DeadLinkScreen, UnknownScreen, UnreachableScreen } from './screens/closed-screen.tsx';
 import { FormScreen } from './screens/form-screen.tsx';
 import { GateScreen } from './screens/gate-screen.tsx';
 import { ReceiptScreen } from './screens/receipt-screen.tsx';
+import { explainError } from './visit/explanations.ts';
 import { isSending } from './visit/file-rows.ts';
 import type { Visit } from './visit/visit.ts';
 import type { VisitState } from './visit/visit-state.ts';
@@ -16,10 +18,10 @@ function Screen({ visit, state }: { visit: Visit; state: VisitState }): ReactNod
   const { screen, intake, receipt, notice, rows, leftOut = [], sentAt } = state;
   if (screen === 'unknown') return <UnknownScreen />;
   if (screen === 'unreachable')
-    return <UnreachableScreen reason={state.loadError} onRetry={() => visit.load()} />;
+    return <UnreachableScreen reason={explainError(state.loadError)} onRetry={() => visit.load()} />;
   if (screen === 'loading' || !intake) {
     return (
-      <p aria-busy="true" className="m-auto flex items-center gap-2 text-muted">
+      <p aria-busy="true" className="m-auto flex items-center gap-2 py-24 text-muted">
         <Spinner />
         {t('page.loading')}
       </p>
@@ -77,7 +79,7 @@ export function Page({ visit }: { visit: Visit }): ReactNode {
   // A new screen is like a new page: it starts at the top, and a screen reader says where it is.
   useEffect(() => {
     if (previous.current !== 'loading') {
-      scrollTo(0, 0);
+      scrollToTop();
       document
         .querySelector<HTMLElement>(screen === 'form' ? 'h1' : '[data-arrival]')
         ?.focus({ preventScroll: true });

@@ -1,6 +1,7 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { allowedExtensions } from '../../src/contract/intakes/rules.ts';
 import type { IntakeMetadata, VisitorSubmission } from '../../src/contract/intakes/visitor.ts';
+import { switchLanguage, words } from './language.ts';
 import { ClosedScreen } from './screens/closed-screen.tsx';
 import { FormScreen } from './screens/form-screen.tsx';
 import { GateScreen } from './screens/gate-screen.tsx';
@@ -36,7 +37,7 @@ function sampleReceipt({ uploadFields, accessMode }: IntakeMetadata): VisitorSub
 }
 
 /**
- * The visitor's own screens, as a picture that fills its container. It makes no request but for the logo.
+ * The visitor's own screens, as a picture that fills its container. It makes no request but for the logo and the language.
  * An intake without a gate shows its form for `gate`.
  */
 export function IntakePreview({
@@ -46,6 +47,11 @@ export function IntakePreview({
   intake: IntakeMetadata;
   screen: PreviewScreen;
 }): ReactNode {
+  const [, setWords] = useState(words);
+  useEffect(() => {
+    // Left to each visitor's browser, it is shown in the dashboard's language.
+    void switchLanguage(intake.language ?? 'en').then(() => setWords(words));
+  }, [intake.language]);
   const shown = screen === 'gate' && !hasGate(intake) ? 'form' : screen;
   return (
     <div inert className="flex min-h-full flex-col">

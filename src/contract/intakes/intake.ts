@@ -14,10 +14,11 @@
  */
 
 import * as z from 'zod';
+import { canFrame } from '../origins.ts';
 import { LARGEST_FILE_SIZE } from '../plans.ts';
 import { id, label, pageQuery, pathId, timestamp } from '../schemas/common.ts';
 import { expected } from '../schemas/expected.ts';
-import { retentionDays } from '../schemas/projects.ts';
+import { origin, retentionDays } from '../schemas/projects.ts';
 import { customQuestion, questionDrafts } from './custom-questions.ts';
 import {
   branding,
@@ -34,10 +35,14 @@ import {
   FIELD_CATEGORIES,
   INTAKE_STATUSES,
   MAX_ALLOWED_EMAILS,
+  MAX_EMBED_ORIGINS,
   MAX_FIELDS,
   MAX_FILES_PER_FIELD,
   MAX_TEXT_LENGTH,
 } from './rules.ts';
+
+/** Proxies refuse a reply whose headers pass 4 kB, and all the origins go into one. */
+const MAX_EMBED_ORIGIN_LENGTH = 120;
 
 const workspaceParams = z.object({ workspaceId: pathId });
 export const intakeParams = workspaceParams.extend({ intakeId: pathId });
@@ -77,6 +82,13 @@ const brandingChange = z
   })
   .partial();
 
+const embedOrigin = origin
+  .refine(canFrame, 'Give an http or https site by its name or IPv4 address, such as https://www.example.com')
+  .refine(
+    (site) => site.length <= MAX_EMBED_ORIGIN_LENGTH,
+    `A site has at most ${MAX_EMBED_ORIGIN_LENGTH} characters`,
+  );
+
 const options = z.object({
   password: z
     .string()
@@ -89,6 +101,13 @@ const options = z.object({
     .max(MAX_ALLOWED_EMAILS, `The list holds at most ${MAX_ALLOWED_EMAILS} addresses. Remove some`)
     .describe('1 to 50 for an email gate. A draft may leave it out.'),
   folderPath: z.string().describe('By default the top of the project.'),
+  folderPerSubmission: z
+    .boolean()
+    .describe("Put each submission's files in a folder of its own, inside `folderPath`."),
+  embedOrigins: z
+    .array(embedOrigin)
+    .max(MAX_EMBED_ORIGINS, `At most ${MAX_EMBED_ORIGINS} sites may embed an intake. Remove some`)
+    .describe('The sites that may show the page in a frame. By default none.'),
   expiresAt: z.iso.datetime({ offset: true }).nullable(),
   maxFileSize: z
     .int()
@@ -146,6 +165,8 @@ export const intake = z
       .describe('Changes whenever a password is set, for use in `expected`.'),
     allowedEmails: z.array(z.string()),
     folderPath: z.string(),
+    folderPerSubmission: z.boolean(),
+    embedOrigins: z.array(z.string()),
     uploadFields: z.array(uploadField),
     expiresAt: timestamp.nullable(),
     maxFileSize: z.int().nullable(),

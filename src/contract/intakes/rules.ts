@@ -42,6 +42,8 @@ export const MAX_REQUESTS = 20_000;
 export const MAX_PERSON_TEXT = 200;
 export const MAX_REMINDERS = 10;
 export const MAX_REMINDER_DAYS = 365;
+export const MAX_EMBED_ORIGINS = 20;
+export const MAX_TEMPLATES = 100;
 export const MAX_TEXT_LENGTH = 2000;
 export const MAX_KEY_LENGTH = 64;
 export const MAX_LOGO_BYTES = 512 * 1024;
@@ -95,4 +97,9 @@ export function keyFromLabel(label: string, fallback = 'files'): string {
     .toLowerCase()
     .match(/[a-z\d]+/g) ?? [fallback];
   return words.join('-').slice(0, 48).replace(/-$/, '');
+}
+
+/** Two templates whose names have one key are namesakes. */
+export function templateNameKey(name: string): string {
+  return name.trim().normalize().toLowerCase();
 }

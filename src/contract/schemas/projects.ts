@@ -5,7 +5,7 @@ import { normalizeOrigin } from '../origins.ts';
 import { id, label, timestamp } from './common.ts';
 import { expected } from './expected.ts';
 
-const origin = z
+export const origin = z
   .string()
   .max(300)
   .transform((typed, context): string => {

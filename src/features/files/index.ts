@@ -2,12 +2,14 @@ import { HOUR, MINUTE } from '../../platform/clock.ts';
 import { deleteOlderThan } from '../../platform/database/batches.ts';
 import type { Feature } from '../../platform/feature.ts';
 import { edgeRoutes } from './downloads/edge-routes.ts';
+import { DROP_EMPTY_FOLDERS, dropEmptyFolders } from './folders/drop-empty-folders.ts';
 import { resumeFolderWork, SETTLE_FOLDERS, settleFolders } from './folders/folder-work.ts';
 import { keyRoutes } from './key-routes.ts';
 import { purgeProjectFiles } from './library/delete-files.ts';
 import { applyRetention } from './library/retention.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
+export { queueEmptyFolders } from './folders/drop-empty-folders.ts';
 export { lockFolders } from './folders/ensure-folder.ts';
 export { folderAtPath, removeEmptyFolders, treeOf } from './folders/folder-trees.ts';
 export { type FileLookUp, fileLookUp, pathInFolder } from './folders/upload-targets.ts';
@@ -26,6 +28,7 @@ export const files: Feature = {
   resumeOwedWork: resumeFolderWork,
   work(services) {
     const { queue, db, clock } = services;
+    queue.work(DROP_EMPTY_FOLDERS, (folders) => dropEmptyFolders(services, folders));
     queue.work(SETTLE_FOLDERS, ({ projectId }) => settleFolders(services, projectId));
     queue.schedule({
       name: 'apply-project-retention',

@@ -63,6 +63,8 @@ const AUDITED: AuditedSetting<IntakeRow>[] = [
   ['thank-you text', (row) => fromJson(row.branding).thankYouText],
   ['project', (row) => row.project_id],
   ['folder', (row) => row.folder_path],
+  shown('folder for each submission', 'folder_per_submission', (isOn) => (isOn ? 'on' : 'off')),
+  shown('embedding sites', 'embed_origins', (origins) => fromJson(origins).join(', ')),
   shown('largest file', 'max_file_size', formatBytes),
   shown('most submissions', 'max_submissions'),
   shown('retention', 'retention_days', days),

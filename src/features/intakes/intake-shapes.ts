@@ -24,6 +24,10 @@ export function remindersOf({ reminders }: IntakeRow): Reminders {
   return reminders === null ? { daysBefore: [], daysAfter: [] } : fromJson(reminders);
 }
 
+export function embedOriginsOf({ embed_origins: origins }: IntakeRow): string[] {
+  return origins === null ? [] : fromJson(origins);
+}
+
 export function toIntake(services: Services, row: IntakeRow): Intake {
   return {
     id: row.id,
@@ -38,6 +42,8 @@ export function toIntake(services: Services, row: IntakeRow): Intake {
     passwordVersion: row.password_hash && sha256Hex(row.password_hash).slice(0, 12),
     allowedEmails: fromJson(row.allowed_emails),
     folderPath: row.folder_path,
+    folderPerSubmission: row.folder_per_submission === 1,
+    embedOrigins: embedOriginsOf(row),
     uploadFields: fromJson(row.upload_fields),
     expiresAt: isoTime(row.expires_at),
     maxFileSize: row.max_file_size,

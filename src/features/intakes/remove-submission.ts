@@ -6,6 +6,7 @@ import { eraseSession } from '../uploads/index.ts';
 import { eraseFromWebhookLog } from '../webhooks/index.ts';
 import { forgetHistory } from './review/history.ts';
 import { uploadsOf } from './submission-files.ts';
+import { eraseFolder } from './submission-folder.ts';
 
 /** Removes an upload at whatever stage it is. The lock on its session keeps it from becoming a file meanwhile. */
 export async function eraseUpload(
@@ -43,6 +44,7 @@ export async function eraseSubmission(
   submission: SubmissionRow,
 ): Promise<void> {
   for (const upload of await uploadsOf(tx, submission.id)) await eraseUpload(services, tx, upload);
+  await eraseFolder(services, tx, submission);
   await forgetSubmission(tx, submission);
   await eraseFromWebhookLog(services, tx, [submission.id]);
   if (submission.email === null || !submission.has_uploads) return;

@@ -6,6 +6,7 @@ import { getIntake } from './intake-queries.ts';
 import { mailRoutes } from './mail/routes.ts';
 import { requestRoutes } from './requests/routes.ts';
 import { reviewRoutes } from './review/routes.ts';
+import { templateRoutes } from './templates/routes.ts';
 
 export function workspaceRoutes(routes: Routes, services: Services): void {
   routes.decorateRequest('intake');
@@ -20,4 +21,5 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
   reviewRoutes(routes, services);
   mailRoutes(routes, services);
   requestRoutes(routes, services);
+  templateRoutes(routes, services);
 }

@@ -10,7 +10,7 @@ import { errorCode } from '../failures.ts';
 import { builtFile } from '../package-root.ts';
 import type { Routes } from './routes.ts';
 
-function policyOf({ cdnUrl }: Settings, nonce: string): string {
+function policyOf({ cdnUrl }: Settings, nonce: string, framers: string[]): string {
   const files = `'self' ${new URL(cdnUrl).origin}`;
   return [
     "default-src 'none'",
@@ -23,16 +23,20 @@ function policyOf({ cdnUrl }: Settings, nonce: string): string {
     `frame-src ${files}`,
     "base-uri 'none'",
     "form-action 'self'",
-    "frame-ancestors 'none'",
+    `frame-ancestors ${framers.join(' ') || "'none'"}`,
   ].join('; ');
 }
 
-/** Sends the application's `index.html` under a strict policy, with a fresh nonce for each `__CSP_NONCE__`. */
+/**
+ * Sends the application's `index.html` under a strict policy, with a fresh nonce for each `__CSP_NONCE__`.
+ * Only the origins in `framers` may show it in a frame.
+ */
 export async function sendPage(
   reply: FastifyReply,
   settings: Settings,
   app: string,
   edit: (html: string) => string = (html) => html,
+  framers: string[] = [],
 ): Promise<FastifyReply> {
   const html = await readFile(builtFile(`web/${app}/index.html`), 'utf8').catch((error: unknown) => {
     if (errorCode(error) !== 'ENOENT') throw error;
@@ -42,11 +46,12 @@ export async function sendPage(
   return reply
     .headers({
       'cache-control': 'no-store',
-      'content-security-policy': policyOf(settings, nonce),
+      'content-security-policy': policyOf(settings, nonce, framers),
       'cross-origin-opener-policy': 'same-origin',
       // A page's address can hold a token. `no-referrer` would also blank the Origin header of its writes.
       'referrer-policy': 'strict-origin',
-      'x-frame-options': 'DENY',
+      // It cannot name origins.
+      ...(framers.length === 0 && { 'x-frame-options': 'DENY' }),
       'x-robots-tag': 'noindex',
     })
     .type('text/html; charset=utf-8')

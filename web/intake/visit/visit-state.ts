@@ -23,7 +23,8 @@ export interface FormState {
 
 export interface VisitState extends FormState {
   screen: 'loading' | 'unreachable' | 'unknown' | 'dead_link' | 'closed' | 'gate' | 'form' | 'receipt';
-  loadError?: string;
+  /** Not yet in words, since the language may still be on its way. */
+  loadError?: unknown;
   intake?: IntakeMetadata;
   receipt?: VisitorSubmission;
   /** The names of the picked files that the receipt lacks. */

@@ -10,7 +10,7 @@ import type {
 import { createStore, type Store } from '../../ui/store.ts';
 import { switchLanguage } from '../language.ts';
 import type { EntryLink } from './entry-link.ts';
-import { explainError, explainTokenFault } from './explanations.ts';
+import { explainTokenFault } from './explanations.ts';
 import { type FileRow, hasOriginal, isDuplicate } from './file-rows.ts';
 import { Gate } from './gate.ts';
 import { IntakeApi } from './intake-api.ts';
@@ -80,7 +80,7 @@ export class Visit implements FormActions {
     try {
       await withRetries(() => this.refresh(), { maxRetries: 2 });
     } catch (error) {
-      this.set({ screen: 'unreachable', loadError: explainError(error) });
+      this.set({ screen: 'unreachable', loadError: error });
     }
   }
 

@@ -8,7 +8,7 @@ const namesIn = (text: string) => [...new Set(text.match(/\{[^}]*\}/g))].sort();
 const formsOf = (text: Translation[TextKey]) => (typeof text === 'string' ? { other: text } : text);
 
 describe.each(LANGUAGES.filter((language) => language !== 'en'))('%s', (language) => {
-  const load = async (): Promise<Translation> => (await import(`./${language}.ts`)).texts;
+  const load = async (): Promise<Translation> => (await import(/* @vite-ignore */ `./${language}.ts`)).texts;
 
   test('has every text, in the order of the English', async () => {
     expect(Object.keys(await load())).toEqual(KEYS);

@@ -9,10 +9,10 @@ import { mergeFields } from './merge-fields.ts';
 import { mergeQuestions } from './merge-questions.ts';
 
 /** These leave room, within the limits on a path, for any field's key and any file's name. */
-const MAX_FOLDER_LENGTH = 700;
-const MAX_FOLDER_DEPTH = 30;
+const FOLDER_LIMITS = { length: 700, depth: 30 };
+const LIMITS_ABOVE_SUBMISSIONS = { length: 600, depth: 29 };
 
-function readFolderPath(sent: string): string {
+function readFolderPath(sent: string, { length, depth }: typeof FOLDER_LIMITS): string {
   const segments = parsePath(
     sent
       .split(/[/\\]/)
@@ -24,10 +24,10 @@ function readFolderPath(sent: string): string {
   if (/^[a-z]:$/i.test(segments[0] ?? '')) {
     throw invalid('folderPath', 'The folder is one in the project, so it has no drive letter. Remove it.');
   }
-  if ([...path].length > MAX_FOLDER_LENGTH || segments.length > MAX_FOLDER_DEPTH) {
+  if ([...path].length > length || segments.length > depth) {
     throw invalid(
       'folderPath',
-      `The folder may have at most ${MAX_FOLDER_LENGTH} characters and ${MAX_FOLDER_DEPTH} levels. Shorten it.`,
+      `The folder may have at most ${length} characters and ${depth} levels. Shorten it.`,
     );
   }
   return path;
@@ -67,7 +67,14 @@ export function applyChange(before: IntakeRow, change: IntakeChange, now: number
     updated_at: now,
   };
   if (change.allowedEmails !== undefined) row.allowed_emails = toJson([...new Set(change.allowedEmails)]);
-  if (change.folderPath !== undefined) row.folder_path = readFolderPath(change.folderPath);
+  if (change.folderPerSubmission !== undefined)
+    row.folder_per_submission = toFlag(change.folderPerSubmission);
+  if (change.folderPath !== undefined || change.folderPerSubmission) {
+    const limits = row.folder_per_submission ? LIMITS_ABOVE_SUBMISSIONS : FOLDER_LIMITS;
+    row.folder_path = readFolderPath(change.folderPath ?? before.folder_path, limits);
+  }
+  if (change.embedOrigins !== undefined)
+    row.embed_origins = change.embedOrigins.length > 0 ? toJson([...new Set(change.embedOrigins)]) : null;
   if (change.expiresAt !== undefined) row.expires_at = readExpiry(change.expiresAt, before, now);
   if (change.maxFileSize !== undefined) row.max_file_size = change.maxFileSize;
   if (change.maxSubmissions !== undefined) row.max_submissions = change.maxSubmissions;

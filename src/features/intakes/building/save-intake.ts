@@ -51,6 +51,8 @@ const DEFAULTS = {
   password_hash: null,
   allowed_emails: toJson([]),
   folder_path: '',
+  folder_per_submission: 0,
+  embed_origins: null,
   upload_fields: toJson([]),
   chosen_keys: toJson([]),
   is_duplicate: 0,

@@ -14,6 +14,7 @@ import { createSession } from '../../uploads/index.ts';
 import { limitsFor } from '../intake-shapes.ts';
 import { eraseUpload } from '../remove-submission.ts';
 import { filesOfSubmission, uploadsOf } from '../submission-files.ts';
+import { folderNameOf } from '../submission-folder.ts';
 import { checkRoom } from './check-room.ts';
 import { SUBMISSION_UPLOADS, spend, UPLOADS } from './limits.ts';
 import { lockVisit, type Visit } from './visit.ts';
@@ -81,9 +82,10 @@ export async function startUpload(
   const name = parseFileName(filename, { extraExtensions, contentType, correctType });
   const field = fieldFor(visit.intake, fieldId, name);
   const limits = await limitsFor(services, visit.intake);
+  const ownFolder = await folderNameOf(services.db, visit.intake, visit.submission);
   const request = {
     projectId,
-    filename: `${folder}/${field.key}/${name.path}`,
+    filename: [folder, ownFolder, field.key, name.path].filter((part) => part !== null).join('/'),
     contentType,
     correctType,
     size,
@@ -102,7 +104,8 @@ export async function startUpload(
     const locked = await lockVisit(services, tx, visit);
     round = locked.submission.times_sent;
     const now = services.clock.now();
-    if (locked.intake.project_id !== projectId)
+    const hasOtherFolder = locked.submission.has_uploads && locked.submission.folder_name !== ownFolder;
+    if (locked.intake.project_id !== projectId || hasOtherFolder)
       throw new ApiError('INVALID_STATE', 'The page has just been changed. Try again.');
     const files = await filesOfSubmission(tx, locked.intake, locked.submission, now);
     checkFreeSlot(
@@ -130,7 +133,7 @@ export async function startUpload(
         .execute();
       await tx.query
         .updateTable('intake_submissions')
-        .set({ has_uploads: 1, active_at: session.created_at })
+        .set({ has_uploads: 1, folder_name: ownFolder, active_at: session.created_at })
         .where('id', '=', visit.submission.id)
         .execute();
     },

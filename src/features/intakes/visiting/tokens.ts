@@ -58,6 +58,7 @@ async function begin(
     times_sent: 0,
     has_removals: 0,
     has_uploads: 0,
+    folder_name: null,
     created_at: now,
     active_at: now,
     completed_at: null,

@@ -15,6 +15,7 @@ import type {
   ReviewStatus,
 } from '../../../contract/intakes/rules.ts';
 import type { MailKind, ShareLogEntry } from '../../../contract/intakes/sharing.ts';
+import type { TemplateSettings } from '../../../contract/intakes/templates.ts';
 import type { Flag, Json, Time } from '../codec.ts';
 
 export interface IntakeRow {
@@ -29,6 +30,9 @@ export interface IntakeRow {
   password_hash: string | null;
   allowed_emails: Json<string[]>;
   folder_path: string;
+  folder_per_submission: Flag;
+  /** Null for none. */
+  embed_origins: Json<string[]> | null;
   upload_fields: Json<UploadField[]>;
   /** Removed fields, so that no other field takes their key and one that is put back has its files again. */
   retired_fields: Json<Pick<UploadField, 'id' | 'key' | 'label'>[]>;
@@ -90,6 +94,8 @@ export interface SubmissionRow {
   has_removals: Flag;
   /** Until then, a visitor has only passed the gate. */
   has_uploads: Flag;
+  /** Of its own folder, if the intake gave it one with its first file. */
+  folder_name: string | null;
   created_at: Time;
   /** When its visitor last passed the gate or started a file, or it was sent back. */
   active_at: Time;
@@ -192,9 +198,21 @@ export interface IntakeMailRow {
   kept_until: Time;
 }
 
+export interface IntakeTemplateRow {
+  id: string;
+  workspace_id: string;
+  name: string;
+  /** Without the logo, which a list has no use for. */
+  settings: Json<TemplateSettings>;
+  /** A `data:` URL. */
+  logo: string | null;
+  created_at: Time;
+}
+
 export interface IntakeTables {
   intakes: IntakeRow;
   intake_logos: IntakeLogoRow;
+  intake_templates: IntakeTemplateRow;
   intake_submissions: SubmissionRow;
   intake_tokens: SubmissionTokenRow;
   intake_uploads: IntakeUploadRow;

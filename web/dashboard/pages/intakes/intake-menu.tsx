@@ -1,9 +1,10 @@
 import { useNavigate } from '@tanstack/react-router';
-import { CirclePause, CirclePlay, CopyPlus, Pencil, Trash2 } from 'lucide-react';
+import { Bookmark, CirclePause, CirclePlay, CopyPlus, Pencil, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Intake } from '../../../../src/contract/intakes/intake.ts';
 import { ConfirmDialog, Menu, MenuItem, MenuSeparator } from '../../../ui/index.ts';
 import { useWorkspace, useWorkspaceMutation } from '../../api/index.ts';
+import { SaveTemplateDialog } from './templates/save-template-dialog.tsx';
 import { canActivate, type IntakeReply, useStatusChange } from './use-intake.ts';
 
 /** `inList` adds what the intake's own page has buttons for. */
@@ -11,6 +12,7 @@ export function IntakeMenu({ intake, inList }: { intake: Intake; inList?: boolea
   const { id: workspaceId } = useWorkspace();
   const navigate = useNavigate();
   const [deleting, setDeleting] = useState(false);
+  const [savingTemplate, setSavingTemplate] = useState(false);
   const edit = (intakeId: string): Promise<void> =>
     navigate({ to: '/w/$workspaceId/intakes/$intakeId/edit', params: { workspaceId, intakeId } });
   const activate = useStatusChange(intake, 'activate');
@@ -35,6 +37,9 @@ export function IntakeMenu({ intake, inList }: { intake: Intake; inList?: boolea
         <MenuItem icon={CopyPlus} onSelect={() => duplicate.mutate()}>
           Duplicate
         </MenuItem>
+        <MenuItem icon={Bookmark} onSelect={() => setSavingTemplate(true)}>
+          Save as template
+        </MenuItem>
         {inList && canActivate(intake) && (
           <MenuItem icon={CirclePlay} onSelect={() => activate.mutate()}>
             Activate
@@ -50,6 +55,7 @@ export function IntakeMenu({ intake, inList }: { intake: Intake; inList?: boolea
           Delete
         </MenuItem>
       </Menu>
+      {savingTemplate && <SaveTemplateDialog intake={intake} onClose={() => setSavingTemplate(false)} />}
       {deleting && (
         <ConfirmDialog
           title="Delete this intake?"

@@ -1,11 +1,12 @@
 import { Link } from '@tanstack/react-router';
-import { ExternalLink, QrCode } from 'lucide-react';
+import { CodeXml, ExternalLink, QrCode } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Intake } from '../../../../src/contract/intakes/intake.ts';
 import { Banner, Button, buttonClass, Card, CopyField, formatCount } from '../../../ui/index.ts';
 import { useProjects } from '../../api/index.ts';
 import { describeRetention } from '../projects/retention.ts';
 import { GATES } from './gates.ts';
+import { EmbedDialog } from './sharing/embed-dialog.tsx';
 import { QrDialog } from './sharing/qr-dialog.tsx';
 import { canActivate, describeCount } from './use-intake.ts';
 
@@ -36,6 +37,7 @@ function whyClosed(intake: Intake): string | undefined {
 
 export function IntakeSummary({ intake }: { intake: Intake }): ReactNode {
   const [showsCode, setShowsCode] = useState(false);
+  const [embedding, setEmbedding] = useState(false);
   const { workspaceId, projectId, expiresAt, maxSubmissions } = intake;
   const project = useProjects().data?.find(({ id }) => id === projectId);
   const closed = whyClosed(intake);
@@ -65,6 +67,9 @@ export function IntakeSummary({ intake }: { intake: Intake }): ReactNode {
             <Button icon={QrCode} onClick={() => setShowsCode(true)}>
               QR code
             </Button>
+            <Button icon={CodeXml} onClick={() => setEmbedding(true)}>
+              Embed
+            </Button>
             {intake.status !== 'draft' && (
               <a href={intake.url} target="_blank" rel="noreferrer" className={buttonClass()}>
                 <ExternalLink aria-hidden="true" /> Open page
@@ -81,6 +86,7 @@ export function IntakeSummary({ intake }: { intake: Intake }): ReactNode {
           ))}
         </dl>
       </Card>
+      {embedding && <EmbedDialog intake={intake} onClose={() => setEmbedding(false)} />}
       {showsCode && <QrDialog intake={intake} onClose={() => setShowsCode(false)} />}
     </>
   );

@@ -17,12 +17,15 @@ import {
   useLeaveWarning,
 } from '../../../../ui/index.ts';
 import { useEdits, useWorkspaceMutation } from '../../../api/index.ts';
+import { draftOfTemplate } from '../templates/template-draft.ts';
+import { TemplatePicker } from '../templates/template-picker.tsx';
 import type { IntakeReply } from '../use-intake.ts';
 import { AccessCard } from './access-card.tsx';
 import { BrandingCard } from './branding-card.tsx';
 import { draftOf, LABELS, type SectionProps } from './draft.ts';
 import { changesOf, checkCanOpen, requestOf } from './draft-request.ts';
 import { FieldsCard } from './fields-card.tsx';
+import { LanguageField } from './language-field.tsx';
 import { NoticesCard } from './notices-card.tsx';
 import { PreviewPane, screenShowing } from './preview-pane.tsx';
 import { QuestionsCard } from './questions-card.tsx';
@@ -93,6 +96,12 @@ export function Builder({ saved, projectId }: { saved?: Intake; projectId: strin
         error={save.error}
         onSubmit={() => save.mutate()}
       >
+        {!saved && (
+          <TemplatePicker
+            isEdited={isEdited}
+            onChoose={(settings) => change(draftOfTemplate(settings, draft))}
+          />
+        )}
         <Card>
           <div className="space-y-5">
             <TextField
@@ -113,6 +122,7 @@ export function Builder({ saved, projectId }: { saved?: Intake; projectId: strin
               value={draft.welcomeText}
               onChange={(welcomeText) => section.change({ welcomeText })}
             />
+            <LanguageField {...section} />
           </div>
         </Card>
         <FieldsCard {...section} />

@@ -31,6 +31,8 @@ export function requestOf(draft: Draft, before: Draft, now: number): IntakeChang
     name: draft.name,
     projectId: draft.projectId,
     folderPath: draft.folderPath,
+    folderPerSubmission: draft.folderPerSubmission,
+    language: draft.language,
     uploadFields: draft.fields.map(({ id, key, ...field }) => (key ? { id, ...field } : field)),
     questions: draft.questions,
     accessMode: draft.accessMode,

@@ -5,6 +5,7 @@ import {
   DEFAULT_UNSUBMITTED_BYTES,
   DEFAULT_UNSUBMITTED_DAYS,
 } from '../../../../../src/contract/intakes/rules.ts';
+import type { TemplateSettings } from '../../../../../src/contract/intakes/templates.ts';
 import { formatDateTime } from '../../../../ui/index.ts';
 import type { Labels } from '../../../api/index.ts';
 import { GATES } from '../gates.ts';
@@ -20,6 +21,8 @@ export interface Draft {
   name: string;
   projectId: string;
   folderPath: string;
+  folderPerSubmission: boolean;
+  language: Intake['language'];
   fields: DraftField[];
   questions: Questions;
   accessMode: AccessMode;
@@ -51,6 +54,8 @@ export const LABELS: Labels<Draft> = {
   name: 'the title',
   projectId: () => 'the project',
   folderPath: 'the folder',
+  folderPerSubmission: 'the folder for each submission',
+  language: () => 'the language',
   fields: 'a field',
   questions: () => 'a question',
   accessMode: ({ accessMode }) => `the gate to “${GATES[accessMode].label}”`,
@@ -107,12 +112,17 @@ function toMegabytes(bytes: number): string {
   return String(Number((bytes / MEGABYTE).toFixed(6)));
 }
 
+/** An intake, or as much of one as a template holds. */
+type Settings = Pick<Intake, keyof TemplateSettings> & Partial<Intake>;
+
 /** The draft of a saved intake, or else of a new one in `projectId`. */
-export function draftOf(saved: Intake | undefined, projectId: string): Draft {
+export function draftOf(saved: Settings | undefined, projectId: string): Draft {
   return {
     name: saved?.name ?? '',
     projectId: saved?.projectId ?? projectId,
     folderPath: saved?.folderPath ?? '',
+    folderPerSubmission: saved?.folderPerSubmission ?? false,
+    language: saved?.language ?? null,
     fields: saved?.uploadFields.map((field) => ({ ...field, description: field.description ?? '' })) ?? [
       newField(),
     ],

@@ -39,7 +39,7 @@ function metadataOf(
       welcomeText: draft.welcomeText.trim() || null,
       thankYouText: draft.thankYouText.trim() || null,
     },
-    language: null,
+    language: draft.language,
     questions: draft.questions,
     customQuestions: [],
     expiresAt: expiryOf(draft, Date.now()),

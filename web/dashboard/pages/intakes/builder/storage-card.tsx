@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Card, formatBytes, Select, TextField } from '../../../../ui/index.ts';
+import { Card, formatBytes, Select, Switch, TextField } from '../../../../ui/index.ts';
 import { useProjects } from '../../../api/index.ts';
 import type { SectionProps } from './draft.ts';
 import { usePlanFileSize } from './use-plan-file-size.ts';
@@ -31,6 +31,14 @@ export function StorageCard({ draft, change, saved }: SectionProps): ReactNode {
           value={draft.folderPath}
           onChange={(folderPath) => change({ folderPath })}
         />
+        <div className="sm:col-span-2">
+          <Switch
+            label="Keep each submission apart"
+            description="Each gets a folder of its own, named by the day and, where known, the person."
+            checked={draft.folderPerSubmission}
+            onChange={(folderPerSubmission) => change({ folderPerSubmission })}
+          />
+        </div>
         <TextField
           {...MEGABYTES}
           label="Largest file (MB)"
