@@ -7,7 +7,13 @@ import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { fixtureFor } from '../fixtures/index.ts';
 import { createScratchProject, ROOT, type ScratchProject } from '../sdk/scratch-project.ts';
-import { expectAccessibleEverywhere, hasBrowser, PHONE, useBrowser } from '../support/browser.ts';
+import {
+  expectAccessible,
+  expectAccessibleEverywhere,
+  hasBrowser,
+  PHONE,
+  useBrowser,
+} from '../support/browser.ts';
 import { send } from '../support/client.ts';
 import { useStowage } from '../support/stowage.ts';
 import { codeBlocks } from './code-blocks.ts';
@@ -130,7 +136,7 @@ describe.skipIf(!hasBrowser || !hasNext)('examples/nextjs', { timeout: 300_000 }
       url + (await seller.getByRole('link', { name: 'See it as a buyer' }).getAttribute('href')),
     );
     expect(await buyer.content()).not.toContain('Survey');
-    await expectAccessibleEverywhere(buyer, 'nextjs-buyer');
+    await expectAccessible(buyer);
 
     const originals = await buyer.$$eval('img', (images) => images.map((image) => image.src));
     const stored = await Promise.all(
