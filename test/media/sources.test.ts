@@ -155,6 +155,19 @@ describe.skipIf(!hasPrograms('ffmpeg', 'exiftool', 'heif-enc'))('with other prog
     expect(await pictureAt(`${file.url}?width=128`)).toMatchObject({ width: 128, corners: UPRIGHT });
   });
 
+  test('a HEIC that is stored on its side, as phones do, comes out upright', async () => {
+    const heic = asHeic(await quarters(512, 256).rotate(90).jpeg().toBuffer());
+    // An optional box makes way for the one that says "a quarter turn to the left".
+    heic.write('irot\x01', heic.indexOf('pixi'), 'latin1');
+    const file = await library.upload('a.heic', heic, { isPublic: true });
+    expect(await pictureAt(`${file.url}?width=128`)).toMatchObject({
+      width: 128,
+      height: 64,
+      corners: UPRIGHT,
+    });
+    expect(await infoOf(file)).toMatchObject({ width: 512, height: 256 });
+  });
+
   test('a video has a poster, and recordings have a duration', async () => {
     const file = await library.upload('a.mp4', await film(), { isPublic: true });
     expect(await infoOf(file)).toMatchObject({
