@@ -21,6 +21,9 @@ const SLOW_ON_SCALED = [
   'test/acceptance/{hostile-input,content-check,client-commands,tokens}.test.ts',
   'test/model/**/*.test.ts',
 ];
+const ACCEPTANCE = ['test/acceptance/**/*.test.ts'];
+/** CI runs the acceptance tests with encryption on PostgreSQL and S3, and without on SQLite. The soak swaps them. */
+const encrypted = { env: { TEST_ENCRYPTION: 'on' } };
 const SCALED_ONLY = ['test/cluster/**/*.test.ts'];
 const SOAK = ['test/soak/**/*.test.ts'];
 /** `npm run test:platforms` runs these. */
@@ -31,7 +34,13 @@ const soakLimits = { testTimeout: 3_600_000 };
 const projects = isSoak
   ? [
       { ...limits, ...soakLimits, name: 'embedded', include: SOAK },
-      { ...withServices, ...soakLimits, name: 'scaled', include: [...SOAK, ...SLOW_ON_SCALED] },
+      { ...outside, ...encrypted, name: 'encrypted', include: ACCEPTANCE },
+      {
+        ...withServices,
+        ...soakLimits,
+        name: 'scaled',
+        include: [...SOAK, ...SLOW_ON_SCALED, ...ACCEPTANCE],
+      },
     ]
   : [
       { ...limits, name: 'unit', include: ['{src,sdk,web}/**/*.test.ts'] },
@@ -43,6 +52,7 @@ const projects = isSoak
       },
       {
         ...withServices,
+        ...encrypted,
         name: 'scaled',
         include: [...BOTH_STACKS, ...SCALED_ONLY],
         exclude: process.env.STOWAGE_TEST_POOLER ? [] : SLOW_ON_SCALED,

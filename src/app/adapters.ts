@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import type { Settings } from '../config/settings.ts';
 import type { BlobStore } from '../platform/blobs/blob-store.ts';
 import { DiskBlobStore, spoolDirectoryFor } from '../platform/blobs/disk/index.ts';
+import { DataKeys, turnEncryptionOn } from '../platform/blobs/encrypted/data-keys.ts';
+import { EncryptedBlobStore } from '../platform/blobs/encrypted/index.ts';
 import type { Clock } from '../platform/clock.ts';
-import type { Database } from '../platform/database/database.ts';
+import type { Database, Executor } from '../platform/database/database.ts';
 import { migrate } from '../platform/database/migrate.ts';
 import type { PostgresDatabase } from '../platform/database/postgres/index.ts';
 import { protectSchema } from '../platform/database/postgres/row-security.ts';
@@ -78,6 +80,31 @@ export async function openBlobStore(settings: Settings, spool: Spool): Promise<B
   if (settings.s3 === undefined) return new DiskBlobStore(join(settings.dataDir, 'blobs'), spool);
   const { openS3BlobStore } = await import('../platform/blobs/s3/index.ts');
   return openS3BlobStore(settings.s3, spool);
+}
+
+/** The store as this database's rows need it: behind encryption, once that has been turned on. */
+export async function withEncryption(
+  store: BlobStore,
+  { db, settings, spool }: { db: Executor; settings: Settings; spool: Spool },
+  options?: { trustsPlain: boolean },
+): Promise<BlobStore> {
+  const keys = await DataKeys.open(db, settings.encryptionKeys);
+  return keys ? new EncryptedBlobStore(store, keys, spool, options) : store;
+}
+
+/** Only a starting server calls this, so a command that is given the key cannot lock out a server that runs without. */
+export async function startEncrypting(
+  db: Executor,
+  store: BlobStore,
+  { encryptionKeys }: Settings,
+): Promise<void> {
+  if (encryptionKeys === undefined || (await DataKeys.open(db, encryptionKeys))) return;
+  let hasBlobs = false;
+  for await (const _ of store.list()) {
+    hasBlobs = true;
+    break;
+  }
+  await turnEncryptionOn(db, encryptionKeys, hasBlobs);
 }
 
 export async function openScanners({ blocklistPath, clamd }: Settings): Promise<Scanner[]> {

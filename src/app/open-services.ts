@@ -11,6 +11,8 @@ import {
   openQueue,
   openScanners,
   openSpool,
+  startEncrypting,
+  withEncryption,
 } from './adapters.ts';
 import { Closers } from './closers.ts';
 import { prepareDataDirectory } from './data-directory.ts';
@@ -24,7 +26,11 @@ export interface OpenServices {
 /** Migrates the database and wires everything, for a server or a single command. It starts no work. */
 export function openServices(
   basics: Basics,
-  { scans = false, metrics = noMetrics }: { scans?: boolean; metrics?: Metrics } = {},
+  {
+    serves = false,
+    scans = false,
+    metrics = noMetrics,
+  }: { serves?: boolean; scans?: boolean; metrics?: Metrics } = {},
 ): Promise<OpenServices> {
   const { settings, log } = basics;
   return Closers.undoOnFailure(async (closers) => {
@@ -36,8 +42,10 @@ export function openServices(
     await migrateDatabase(basics, db);
     const signer = await openSigner(db, settings.dataDir, settings.secret);
     const spool = openSpool(settings);
-    const blobs = await openBlobStore(settings, spool);
-    closers.add(() => blobs.close?.());
+    const store = await openBlobStore(settings, spool);
+    closers.add(() => store.close?.());
+    if (serves) await startEncrypting(db, store, settings);
+    const blobs = await withEncryption(store, { db, settings, spool });
     const queue = await openQueue(basics, db);
     closers.add(() => queue.close());
 

@@ -25,6 +25,7 @@ export function startStowage(basics: Basics, roles: ReadonlySet<ServerRole>): Pr
 
     const endpoint = await createMetrics(settings);
     const { services, close } = await openServices(basics, {
+      serves: true,
       scans: roles.has('worker'),
       metrics: endpoint.metrics,
     });

@@ -53,6 +53,12 @@ export function mebibytesOrMore(least: number): Reader<number> {
   };
 }
 
+export const encryptionKey: Reader<Buffer> = {
+  expected: '32 bytes in base64 (try: openssl rand -base64 32)',
+  secret: true,
+  read: (text) => (/^[\w+/-]{43}=?$/.test(text) ? Buffer.from(text, 'base64') : undefined),
+};
+
 export const listenHost: Reader<string> = {
   expected: 'an address or host name with no port, such as 127.0.0.1 or 0.0.0.0',
   read(text) {

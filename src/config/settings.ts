@@ -15,6 +15,11 @@ export interface S3Settings {
   credentials?: { accessKeyId: string; secretAccessKey: string; sessionToken?: string };
 }
 
+export interface MasterKeys {
+  current: Buffer;
+  previous: Buffer | undefined;
+}
+
 export interface Settings {
   dataDir: string;
   host: string;
@@ -32,6 +37,7 @@ export interface Settings {
   idleTimeoutSeconds: number;
   databaseUrl: string | undefined;
   s3: S3Settings | undefined;
+  encryptionKeys: MasterKeys | undefined;
   clamd: readers.ClamdAddress | undefined;
   blocklistPath: string | undefined;
   /** For all of one process's decoders together. */
@@ -78,6 +84,7 @@ export function readSettings(variables: Variables = process.env): Settings {
     idleTimeoutSeconds: env.get('STOWAGE_IDLE_TIMEOUT_SECONDS', readers.wholeNumber(1, 3600)) ?? 60,
     databaseUrl: readDatabaseUrl(env),
     s3: readS3Settings(env),
+    encryptionKeys: readMasterKeys(env),
     clamd: env.get('STOWAGE_CLAMD', readers.clamdAddress),
     blocklistPath: env.get('STOWAGE_BLOCKLIST', readers.anyText),
     decoderMemory: env.get('STOWAGE_DECODER_MEMORY', readers.mebibytesOrMore(512)) ?? 1024 ** 3,
@@ -117,6 +124,14 @@ export function readSettings(variables: Variables = process.env): Settings {
     );
   }
   return settings;
+}
+
+function readMasterKeys(env: Environment): MasterKeys | undefined {
+  const current = env.get('STOWAGE_ENCRYPTION_KEY', readers.encryptionKey);
+  const previous = env.get('STOWAGE_PREVIOUS_ENCRYPTION_KEY', readers.encryptionKey);
+  if (current === undefined && previous !== undefined)
+    throw new OperatorError('STOWAGE_ENCRYPTION_KEY is required with STOWAGE_PREVIOUS_ENCRYPTION_KEY.');
+  return current && { current, previous };
 }
 
 function readS3Settings(env: Environment): S3Settings | undefined {

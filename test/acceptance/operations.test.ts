@@ -7,7 +7,7 @@ import { eicar, zip } from '../fixtures/index.ts';
 import { expectError, send } from '../support/client.ts';
 import { freePort } from '../support/services/free-port.ts';
 import { useSmtp } from '../support/smtp.ts';
-import { type Env, isScaled, tamperWithBlob } from '../support/stack.ts';
+import { type Env, isScaled, storedName, tamperWithBlob } from '../support/stack.ts';
 import { startStowage, useStowage } from '../support/stowage.ts';
 import { MINUTE } from '../support/values.ts';
 import { startReceiver } from '../support/webhook-receiver.ts';
@@ -135,7 +135,7 @@ test('verify reports missing, damaged and unreferenced blobs, and prunes only ol
   // An object store dates its objects itself.
   const longAgo = new Date(Date.now() - 61 * MINUTE);
   for (const key of isScaled ? [] : [old, 'not-ours.txt'])
-    utimesSync(join(own.dataDir, 'blobs', key), longAgo, longAgo);
+    utimesSync(join(own.dataDir, 'blobs', storedName(own.env, key)), longAgo, longAgo);
 
   const { code, stdout } = await own.run(['verify']);
   expect(code).toBe(1);

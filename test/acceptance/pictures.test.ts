@@ -153,7 +153,7 @@ test('a picture that the store has lost is made again, and a backup leaves them 
 
   const backup = join(stowage.scratch, 'backup');
   await stowage.arrange(['backup', backup]);
-  const isCopied = (key: string) => filesUnder(backup).some((path) => path.endsWith(key));
+  const isCopied = (key: string) => filesUnder(backup).some((path) => path.includes(key));
   expect([original, (await library.blobKeys())[1]].map(isCopied)).toEqual([true, false]);
 });
 

@@ -1,8 +1,11 @@
 // The suites in this folder run on the adapters of whichever stack is under test.
+import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { pino } from 'pino';
-import { inject } from 'vitest';
+import { inject, onTestFinished } from 'vitest';
 import { DiskBlobStore } from '../../src/platform/blobs/disk/index.ts';
+import { DataKeys, turnEncryptionOn } from '../../src/platform/blobs/encrypted/data-keys.ts';
+import { EncryptedBlobStore } from '../../src/platform/blobs/encrypted/index.ts';
 import { openS3BlobStore } from '../../src/platform/blobs/s3/index.ts';
 import { systemClock } from '../../src/platform/clock.ts';
 import { migrate } from '../../src/platform/database/migrate.ts';
@@ -34,7 +37,13 @@ export async function newDatabase() {
 
 export const newSpool = () => new Spool(newFolder(), 0);
 
-export async function newBlobStore(spool = newSpool()) {
+export async function newBlobStore(spool = newSpool(), isEncrypted = false) {
+  if (isEncrypted) {
+    const [{ database }, masters] = [await newDatabase(), { current: randomBytes(32), previous: undefined }];
+    onTestFinished(() => database.close());
+    await turnEncryptionOn(database, masters, false);
+    return new EncryptedBlobStore(await newBlobStore(spool), await DataKeys.open(database, masters), spool);
+  }
   if (services) return openS3BlobStore({ ...services.s3, bucket: await createBucket(services.s3) }, spool);
   return new DiskBlobStore(newFolder(), spool);
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
@@ -46,6 +46,17 @@ export async function stackSettings(services = inject('services')): Promise<Env>
   };
 }
 
+/** `vitest.config.ts` says in which runs the acceptance tests have encryption on. */
+export function encryptionSettings(): Env {
+  const isOn = process.env.TEST_ENCRYPTION && expect.getState().testPath?.includes('test/acceptance/');
+  return isOn ? { STOWAGE_ENCRYPTION_KEY: Buffer.alloc(32, 'test').toString('base64') } : {};
+}
+
+/** The name of a blob in the store that these settings name. */
+export function storedName(env: Env, key: string) {
+  return env.STOWAGE_ENCRYPTION_KEY ? `${key}.enc` : key;
+}
+
 export function filesUnder(directory: string) {
   if (!existsSync(directory)) return [];
   const entries = readdirSync(directory, { recursive: true, withFileTypes: true });
@@ -54,12 +65,26 @@ export function filesUnder(directory: string) {
 
 /** The keys of all blobs in the store that these settings name. */
 export async function storedBlobs(env: Env): Promise<string[]> {
+  return (await storedNames(env)).map((name) => name.replace(/\.enc$/, ''));
+}
+
+export async function storedNames(env: Env): Promise<string[]> {
   if (env.STOWAGE_S3_BUCKET) {
     const { listObjects } = await import('./services/minio.ts');
     return (await listObjects(s3Of(env), env.STOWAGE_S3_BUCKET)).map(({ key }) => key);
   }
   const root = join(env.STOWAGE_DATA_DIR ?? '', 'blobs');
   return filesUnder(root).map((path) => path.slice(root.length + 1));
+}
+
+/** A blob as it lies in the store. */
+export async function readStored(env: Env, name: string) {
+  if (!env.STOWAGE_S3_BUCKET) return readFileSync(join(env.STOWAGE_DATA_DIR ?? '', 'blobs', name));
+  const [{ withS3 }, sdk] = await Promise.all([import('./services/minio.ts'), import('@aws-sdk/client-s3')]);
+  return withS3(s3Of(env), async (s3) => {
+    const { Body } = await s3.send(new sdk.GetObjectCommand({ Bucket: env.STOWAGE_S3_BUCKET, Key: name }));
+    return Buffer.from(await Body.transformToByteArray());
+  });
 }
 
 /** Runs one statement on the database that these settings name, for what no route shows. */
@@ -86,13 +111,13 @@ export const ON_EMBEDDED_STACK: Env = {
 };
 
 /** Overwrites, adds or, with no content, removes a blob behind the server's back. */
-export async function tamperWithBlob(env: Env, key: string, content?: string) {
+export async function tamperWithBlob(env: Env, key: string, content?: string | Buffer) {
   if (env.STOWAGE_S3_BUCKET) {
     const [{ withS3 }, sdk] = await Promise.all([
       import('./services/minio.ts'),
       import('@aws-sdk/client-s3'),
     ]);
-    const object = { Bucket: env.STOWAGE_S3_BUCKET, Key: key };
+    const object = { Bucket: env.STOWAGE_S3_BUCKET, Key: storedName(env, key) };
     await withS3(s3Of(env), (s3) =>
       content === undefined
         ? s3.send(new sdk.DeleteObjectCommand(object))
@@ -100,7 +125,7 @@ export async function tamperWithBlob(env: Env, key: string, content?: string) {
     );
     return;
   }
-  const path = join(env.STOWAGE_DATA_DIR ?? '', 'blobs', key);
+  const path = join(env.STOWAGE_DATA_DIR ?? '', 'blobs', storedName(env, key));
   if (content === undefined) rmSync(path);
   else writeFileSync(path, content);
 }

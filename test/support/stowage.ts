@@ -8,7 +8,15 @@ import { Client } from './client.ts';
 import { environmentWith, runStowage, runWarm } from './command.ts';
 import { forgetDocument } from './openapi.ts';
 import { freePort } from './services/free-port.ts';
-import { type Env, filesUnder, querySql, scratchDirectory, stackSettings, storedBlobs } from './stack.ts';
+import {
+  type Env,
+  encryptionSettings,
+  filesUnder,
+  querySql,
+  scratchDirectory,
+  stackSettings,
+  storedBlobs,
+} from './stack.ts';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -61,7 +69,7 @@ export class Stowage {
     const given = typeof env === 'function' ? await env(this.port) : env;
     const stack = given?.STOWAGE_DATABASE_URL ? {} : await stackSettings();
     const own = { STOWAGE_DATA_DIR: join(this.scratch, 'data'), STOWAGE_MIN_FREE_BYTES: '1048576' };
-    this.env = { ...stack, ...own, ...given, STOWAGE_PORT: String(this.port) };
+    this.env = { ...stack, ...encryptionSettings(), ...own, ...given, STOWAGE_PORT: String(this.port) };
     this.dataDir = this.env.STOWAGE_DATA_DIR as string;
     return this;
   }

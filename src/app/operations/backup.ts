@@ -1,8 +1,11 @@
 import { chmod, mkdir, readdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { holdBlobRemoval } from '../../platform/blobs/blob-holds.ts';
+import type { BlobStore } from '../../platform/blobs/blob-store.ts';
 import { DiskBlobStore } from '../../platform/blobs/disk/index.ts';
+import { EncryptedBlobStore } from '../../platform/blobs/encrypted/index.ts';
 import { isoTime } from '../../platform/clock.ts';
+import type { Executor } from '../../platform/database/database.ts';
 import { readFact } from '../../platform/database/instance-facts.ts';
 import { releaseClosedFiles } from '../../platform/database/sqlite/connection.ts';
 import { lockFile } from '../../platform/database/sqlite/file-lock.ts';
@@ -11,11 +14,12 @@ import { errorMessage, OperatorError } from '../../platform/failures.ts';
 import { packageVersion } from '../../platform/package-root.ts';
 import { openSigner, readSecret, saveSecret } from '../../platform/signing/instance-secret.ts';
 import { Spool } from '../../platform/spool/spool.ts';
-import type { Basics } from '../adapters.ts';
+import { type Basics, withEncryption } from '../adapters.ts';
 import { Closers } from '../closers.ts';
 import { checkHasData } from '../data-directory.ts';
 import { backupPaths, readManifest, writeManifest } from './backup-directory.ts';
 import { type BlobFaults, copyBlobs, unreferencedBlobs } from './blob-references.ts';
+import { encryptPlainBlobs } from './encrypt.ts';
 import { takeSnapshot } from './snapshots.ts';
 import { openStorage, type Progress } from './storage.ts';
 
@@ -26,6 +30,7 @@ export interface BackupReport extends BlobFaults {
   copied: number;
   pruned: number;
   includesSecret: boolean;
+  isEncrypted: boolean;
 }
 
 /** Makes the directory ours, or refuses one that holds anything but this installation's backup. */
@@ -49,14 +54,12 @@ async function claimDirectory(directory: string, instanceId: string): Promise<vo
   await writeManifest(directory, { instanceId, stowageVersion: packageVersion(), takenAt: null });
 }
 
-async function prune(snapshotPath: string, store: DiskBlobStore): Promise<number> {
-  const snapshot = readSqlite(snapshotPath);
+async function prune(snapshot: Executor, store: BlobStore): Promise<number> {
   let pruned = 0;
   for await (const { key } of unreferencedBlobs(snapshot, store)) {
     await store.delete(key);
     pruned++;
   }
-  snapshot.close();
   return pruned;
 }
 
@@ -81,7 +84,15 @@ export function backup(
     closers.add(lockFile(join(directory, 'backup.lock'), `Another backup is being written to ${directory}.`));
     const spool = new Spool(paths.temporary, 0);
     await spool.sweep(Number.POSITIVE_INFINITY);
-    const copies = new DiskBlobStore(paths.blobs, spool);
+    /** The copies are encrypted by the snapshot's own keys, so the two always fit. */
+    async function withCopies<Result>(
+      path: string,
+      use: (snapshot: Executor, copies: BlobStore) => Promise<Result>,
+    ): Promise<Result> {
+      const db = readSqlite(path);
+      const copies = withEncryption(new DiskBlobStore(paths.blobs, spool), { db, settings, spool });
+      return copies.then((store) => use(db, store)).finally(db.close);
+    }
     const includesSecret = settings.secret === undefined;
     if (includesSecret) await saveSecret(directory, await readSecret(settings.dataDir));
 
@@ -89,18 +100,24 @@ export function backup(
     const takenAt = isoTime(clock.now());
     const draft = join(paths.temporary, 'snapshot.db');
     await takeSnapshot(storage, draft, progress);
-    const snapshot = readSqlite(draft);
-    const copy = await copyBlobs(snapshot, { from: storage.blobs, to: copies, progress }).finally(
-      snapshot.close,
+    const copy = await withCopies(draft, (snapshot, to) =>
+      copyBlobs(snapshot, { from: storage.blobs, to, progress }),
     );
     await releaseClosedFiles();
     await rename(draft, paths.snapshot);
     await writeManifest(directory, { instanceId, stowageVersion: packageVersion(), takenAt });
+    const pruned = await withCopies(paths.snapshot, async (snapshot, copies) => {
+      const count = options.prune ? await prune(snapshot, copies) : 0;
+      // Only now, since the snapshot before this one may have needed them as they were.
+      if (copies instanceof EncryptedBlobStore) await encryptPlainBlobs(copies, progress);
+      return count;
+    });
     return {
       takenAt,
       ...copy,
-      pruned: options.prune ? await prune(paths.snapshot, copies) : 0,
+      pruned,
       includesSecret,
+      isEncrypted: storage.blobs instanceof EncryptedBlobStore,
     };
   });
 }

@@ -5,6 +5,7 @@ import {
   type BlobInfo,
   BlobMissingError,
   type BlobStore,
+  isLostBlob,
   putBlob,
 } from '../../platform/blobs/blob-store.ts';
 import type { Executor } from '../../platform/database/database.ts';
@@ -70,7 +71,19 @@ export async function* readChecked(
   if (read !== size || (sha256 !== null && hash.digest('hex') !== sha256)) throw new BlobDamagedError(key);
 }
 
-/** Runs `visit` on every blob that the snapshot refers to, a few at once. A faulty blob is noted; an outage ends it. */
+/** A few at once. The first error ends it, once the others under way have settled. */
+export async function forEachBlob<Blob>(
+  blobs: AsyncGenerator<Blob>,
+  visit: (blob: Blob) => Promise<void>,
+): Promise<void> {
+  const lanes = Array.from({ length: BLOBS_AT_ONCE }, async () => {
+    for await (const blob of blobs) await visit(blob);
+  });
+  await Promise.allSettled(lanes);
+  await Promise.all(lanes);
+}
+
+/** Runs `visit` on every blob that the snapshot refers to. A faulty blob is noted; an outage ends it. */
 export async function visitBlobs(
   snapshot: Executor,
   { step, progress, except = [] }: { step: string; progress: Progress; except?: string[] },
@@ -79,21 +92,28 @@ export async function visitBlobs(
   const tables = (await referringTables(snapshot)).filter((table) => !except.includes(table));
   const total = await countReferences(snapshot, tables);
   const result = { blobs: 0, bytes: 0, missing: [] as BlobReference[], damaged: [] as BlobReference[] };
-  const remaining = references(snapshot, tables);
-  const lanes = Array.from({ length: BLOBS_AT_ONCE }, async () => {
-    for await (const blob of remaining) {
-      await visit(blob).catch((error: unknown) => {
-        if (error instanceof BlobMissingError) result.missing.push(blob);
-        else if (error instanceof BlobDamagedError) result.damaged.push(blob);
-        else throw error;
-      });
-      result.bytes += blob.size;
-      progress(step, ++result.blobs, total);
-    }
+  await forEachBlob(references(snapshot, tables), async (blob) => {
+    await visit(blob).catch((error: unknown) => {
+      if (error instanceof BlobMissingError) result.missing.push(blob);
+      else if (error instanceof BlobDamagedError) result.damaged.push(blob);
+      else throw error;
+    });
+    result.bytes += blob.size;
+    progress(step, ++result.blobs, total);
   });
-  await Promise.allSettled(lanes);
-  await Promise.all(lanes);
   return result;
+}
+
+/** It reads a byte, since a copy of the right size may be encrypted under a key that this database never had. */
+async function holds(store: BlobStore, blob: BlobReference): Promise<boolean> {
+  if ((await store.stat(blob.key))?.size !== blob.size) return false;
+  try {
+    await store.send(blob, { start: 0, end: 0 }, async () => false);
+    return true;
+  } catch (error) {
+    if (isLostBlob(error)) return false;
+    throw error;
+  }
 }
 
 /** Copies the snapshot's blobs that `to` lacks. */
@@ -106,7 +126,7 @@ export async function copyBlobs(
     snapshot,
     { step: 'Copying blobs', progress, except: CACHE_TABLES },
     async (blob) => {
-      if ((await to.stat(blob.key))?.size === blob.size) return;
+      if (await holds(to, blob)) return;
       await putBlob(to, blob.key, readChecked(from, blob));
       copied++;
     },

@@ -7,6 +7,7 @@ import { exactBytes } from '../../contract/byte-sizes.ts';
 import { limitsOf } from '../../contract/plans.ts';
 import { listWorkspaces } from '../../features/workspaces/index.ts';
 import { newBlobKey, putBlob } from '../../platform/blobs/blob-store.ts';
+import { DataKeys } from '../../platform/blobs/encrypted/data-keys.ts';
 import { DAY, SECOND } from '../../platform/clock.ts';
 import type { Database } from '../../platform/database/database.ts';
 import { appliedMigrations, missingMigrations } from '../../platform/database/migrate.ts';
@@ -72,6 +73,16 @@ async function checkStorage({ settings, clock }: Basics, closers: Closers): Prom
   if (!read.equals(probe)) return ['failed', `A blob came back changed from ${where}.`];
   const [works, warning] = [`Wrote, read and deleted a blob in ${where}.`, await blobs.warning?.()];
   return warning === undefined ? ['ok', works] : ['warning', `${works} ${warning}`];
+}
+
+async function checkEncryption({ settings }: Basics, db: Database | undefined): Promise<Verdict> {
+  const keys = db && (await DataKeys.open(db, settings.encryptionKeys));
+  if (keys === undefined)
+    return ['ok', settings.encryptionKeys ? 'The next start of a server turns it on.' : 'Off.'];
+  if (await keys.hasPlainBlobs())
+    return ['warning', 'On, but blobs from before are not encrypted. Run `stowage encrypt`.'];
+  if (keys.needsPrevious) return ['warning', 'On, but still under the previous key. Run `stowage encrypt`.'];
+  return ['ok', 'On, for every blob.'];
 }
 
 async function checkBuiltinScanner({ settings }: Basics): Promise<Verdict> {
@@ -158,6 +169,7 @@ export function doctor(basics: Basics, onFinding: (finding: Finding) => void): P
       return checkDatabase(basics, db);
     });
     await run('storage', () => checkStorage(basics, closers));
+    await run('encrypt', () => checkEncryption(basics, db));
     await run('scanner', () => checkBuiltinScanner(basics));
     await run('clamav', () => checkClamd(basics, db));
     await run('mail', () => checkMail(basics));

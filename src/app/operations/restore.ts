@@ -2,6 +2,7 @@ import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import type { Settings } from '../../config/settings.ts';
 import { DiskBlobStore } from '../../platform/blobs/disk/index.ts';
+import { noteAllEncrypted, turnEncryptionOn } from '../../platform/blobs/encrypted/data-keys.ts';
 import type { Database, Executor } from '../../platform/database/database.ts';
 import { readFact } from '../../platform/database/instance-facts.ts';
 import { migrate } from '../../platform/database/migrate.ts';
@@ -9,7 +10,7 @@ import { openSqlite } from '../../platform/database/sqlite/index.ts';
 import { errorMessage, OperatorError } from '../../platform/failures.ts';
 import { generatedSecretPath, readSecret, saveSecret } from '../../platform/signing/instance-secret.ts';
 import { Signer } from '../../platform/signing/signer.ts';
-import { type Basics, migrateDatabase, openSpool } from '../adapters.ts';
+import { type Basics, migrateDatabase, openSpool, withEncryption } from '../adapters.ts';
 import { Closers } from '../closers.ts';
 import { lockDataDirectory, prepareDataDirectory } from '../data-directory.ts';
 import { openServices } from '../open-services.ts';
@@ -82,12 +83,18 @@ export async function restore(basics: Basics, directory: string, progress: Progr
     if (settings.databaseUrl === undefined) closers.add(lockDataDirectory(settings.dataDir));
     const snapshot = await openSnapshot(directory, basics, closers);
     const secret = await matchingSecret(snapshot, directory, settings);
-    const { db, blobs, migrations } = await openStorage(basics, closers);
+    if (settings.encryptionKeys) {
+      await turnEncryptionOn(snapshot, settings.encryptionKeys, false);
+      await noteAllEncrypted(snapshot);
+    }
+    const keys = { db: snapshot, settings, spool: openSpool(settings) };
+    const copies = new DiskBlobStore(backupPaths(directory).blobs, keys.spool);
+    const from = await withEncryption(copies, keys, { trustsPlain: true });
+    const { db, bareStore, migrations } = await openStorage(basics, closers);
     if (migrations.length > 0) await checkEmpty(db);
     await migrateDatabase(basics, db);
 
-    const from = new DiskBlobStore(backupPaths(directory).blobs, openSpool(settings));
-    const copy = await copyBlobs(snapshot, { from, to: blobs, progress });
+    const copy = await copyBlobs(snapshot, { from, to: await withEncryption(bareStore, keys), progress });
     if (settings.secret === undefined) await saveSecret(settings.dataDir, secret);
     const rows = await loadSnapshot(snapshot, db, { checkFirst: checkEmpty, progress });
 

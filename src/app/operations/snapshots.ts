@@ -34,6 +34,14 @@ export function scratchSnapshotPath({ dataDir }: Settings, closers: Closers): st
   return join(directory, 'snapshot.db');
 }
 
+/** This version's tables with no rows, for looking at their columns. */
+export async function emptySnapshot(settings: Settings, closers: Closers): Promise<Executor> {
+  const snapshot = openSqlite(scratchSnapshotPath(settings, closers));
+  closers.add(() => snapshot.close());
+  await migrate(snapshot, { now: Date.now() });
+  return snapshot;
+}
+
 /** The tables of a snapshot that hold data; with `column`, only those that have it. */
 export async function dataTables(snapshot: Executor, column?: string): Promise<string[]> {
   const { rows } = await sql<{ name: string }>`

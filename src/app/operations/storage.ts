@@ -2,13 +2,15 @@ import type { BlobStore } from '../../platform/blobs/blob-store.ts';
 import type { Database } from '../../platform/database/database.ts';
 import { appliedMigrations, missingMigrations } from '../../platform/database/migrate.ts';
 import type { SqliteDatabase } from '../../platform/database/sqlite/index.ts';
-import { type Basics, openBlobStore, openDatabase, openSpool } from '../adapters.ts';
+import { type Basics, openBlobStore, openDatabase, openSpool, withEncryption } from '../adapters.ts';
 import type { Closers } from '../closers.ts';
 import { prepareDataDirectory } from '../data-directory.ts';
 
 export interface Storage {
   db: Database | SqliteDatabase;
   blobs: BlobStore;
+  /** The same store, without encryption. */
+  bareStore: BlobStore;
   /** The migrations that the database has: none if it is new. */
   migrations: string[];
 }
@@ -24,7 +26,9 @@ export async function openStorage(basics: Basics, closers: Closers): Promise<Sto
   const migrations = await appliedMigrations(db);
   // For its refusal of a database from a newer version.
   missingMigrations(migrations);
-  const blobs = await openBlobStore(basics.settings, openSpool(basics.settings));
-  closers.add(() => blobs.close?.());
-  return { db, blobs, migrations };
+  const { settings } = basics;
+  const spool = openSpool(settings);
+  const bareStore = await openBlobStore(settings, spool);
+  closers.add(() => bareStore.close?.());
+  return { db, blobs: await withEncryption(bareStore, { db, settings, spool }), bareStore, migrations };
 }

@@ -47,6 +47,9 @@ async function runBackup(directory: string, flags: Flags): Promise<void> {
     report.includesSecret
       ? 'The backup holds the secret: keep it private.'
       : 'Keep STOWAGE_SECRET safe: the backup does not hold it, and a restore needs it.',
+    ...(report.isEncrypted
+      ? ['Its files are encrypted: a restore needs STOWAGE_ENCRYPTION_KEY as it is now.']
+      : []),
   ]);
 }
 
@@ -61,6 +64,22 @@ async function runRestore(directory: string, flags: Flags): Promise<void> {
   ]);
 }
 
+async function runEncrypt({ json }: Flags): Promise<void> {
+  const [{ encrypt }, basics] = await Promise.all([
+    import('../../app/operations/encrypt.ts'),
+    commandBasics(),
+  ]);
+  const report = await withProgress((progress) => encrypt(basics, progress));
+  if (json) return printJson(report);
+  printLine(
+    `Encrypted ${describeBlobs({ blobs: report.encrypted, bytes: report.bytes })}. Every blob is now encrypted.`,
+  );
+  if (basics.settings.encryptionKeys?.previous)
+    printLine(
+      'STOWAGE_PREVIOUS_ENCRYPTION_KEY can now be removed. Keep that key for the backups made before now.',
+    );
+}
+
 export function addOperationCommands(program: Command): void {
   const command = (usage: string, description: string): Command =>
     program.command(usage).description(description).option('--json', 'print the result as JSON');
@@ -72,5 +91,8 @@ export function addOperationCommands(program: Command): void {
   command('backup <directory>', 'Back up while serving; a repeat copies only new blobs')
     .option('--prune', 'also remove from the backup the bytes of files since deleted')
     .action(runBackup);
+  command('encrypt', 'Encrypt the blobs from before, or finish a change of key, while serving').action(
+    runEncrypt,
+  );
   command('restore <directory>', 'Load a backup into an empty database and store').action(runRestore);
 }

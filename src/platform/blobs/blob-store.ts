@@ -10,7 +10,7 @@ import { writeInBatches } from '../spool/write-in-batches.ts';
 export interface BlobStore {
   create(key: string): Promise<BlobWriter>;
   /** Rejects with `BlobMissingError`. The caller must read the stream to its end or destroy it. */
-  get(key: string, range?: ByteRange): Promise<Readable>;
+  get(key: string): Promise<Readable>;
   /** For downloads: gives a range to `deliver`, a piece at a time. Rejects with `BlobMissingError` or `BlobDamagedError`. */
   send(blob: SizedBlob, range: ByteRange, deliver: Deliver): Promise<void>;
   /** For scanners and decoders, which need a file. Rejects as `send` does. */
@@ -27,6 +27,9 @@ export interface BlobStore {
   sweepUnfinished?(olderThan: number): Promise<void>;
   /** For `doctor`: a way in which the store is set up that works, but that the operator should know of. */
   warning?(): Promise<string | undefined>;
+  /** In a store that encrypts: does the same for a few bytes of a file that a row must hold. */
+  seal?(bytes: Buffer): Promise<Buffer>;
+  unseal?(sealed: Buffer): Promise<Buffer>;
   close?(): void;
 }
 
@@ -91,9 +94,23 @@ export function newBlobKey(now: number): string {
   return `${time.slice(0, 10)}/${time.slice(11, 13)}/${newId()}`;
 }
 
-/** Whatever else is in a store belongs to somebody else, and is never ours to remove. */
+/** Whatever else is in a store belongs to somebody else, and is never ours to remove. Encryption adds the suffix. */
 export function isBlobKey(key: string): boolean {
-  return /^\d{4}-\d\d-\d\d\/\d\d\/[\da-f-]{36}$/.test(key);
+  return /^\d{4}-\d\d-\d\d\/\d\d\/[\da-f-]{36}(?:\.enc)?$/.test(key);
+}
+
+/** Opens the blob once its first bytes are asked for, and throws unless it has its size. */
+export async function* readExactly(
+  { key, size }: SizedBlob,
+  open: () => Promise<Readable>,
+): AsyncGenerator<Buffer> {
+  let left = size;
+  for await (const chunk of await open()) {
+    left -= chunk.length;
+    if (left < 0) break;
+    yield chunk;
+  }
+  if (left !== 0) throw new BlobDamagedError(key);
 }
 
 /** A blob whose bytes have all been written. Commit it or not, and then close its writer. */

@@ -23,7 +23,7 @@ function rethrowWithAdvice(error: unknown): never {
   throw advice ? new OperatorError(`Cannot set up the database: ${errorMessage(error)}. ${advice}`) : error;
 }
 
-async function hasTable(db: Executor, name: string): Promise<boolean> {
+export async function hasTable(db: Executor, name: string): Promise<boolean> {
   const lookUp =
     db.kind === 'sqlite'
       ? sql`select 1 from sqlite_master where name = ${name}`

@@ -36,13 +36,18 @@ export class Spool {
   }
 
   /** A file of known size. It is refused before `source` is read if it would not fit. */
-  async copy(source: AsyncIterable<Buffer>, size: number): Promise<TemporaryFile> {
+  async copy(
+    source: AsyncIterable<Buffer>,
+    size: number,
+    { isNameless = false } = {},
+  ): Promise<TemporaryFile> {
     this.checkRoom(this.#reservedBytes + size);
     this.#reservedBytes += size;
     let file: TemporaryFile | undefined;
     try {
       const copy = await this.create();
       file = copy;
+      if (isNameless) await copy.giveUpName();
       await writeInBatches(source, { write: (chunks) => copy.append(chunks) });
       return copy;
     } catch (error) {

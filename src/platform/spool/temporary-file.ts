@@ -12,13 +12,14 @@ const removeFile = promisify(unlink);
 
 /** A file that is written once from start to end. It uses bare descriptors, which cost less than handles. */
 export class TemporaryFile {
-  readonly path: string;
+  path: string;
   size = 0;
   readonly #descriptor: number;
   readonly #checkRoom: () => void;
   /** A second descriptor, which bypasses the page cache. Null where that is not possible. */
   #direct: number | null | undefined;
-  #wasMoved = false;
+  /** Whether it still lies in the spool under a name. */
+  #hasName = true;
   #discarding: Promise<void> | undefined;
 
   private constructor(path: string, descriptor: number, checkRoom: () => void) {
@@ -69,7 +70,15 @@ export class TemporaryFile {
   /** Renames it, within its file system. */
   async moveTo(path: string): Promise<void> {
     await renameFile(this.path, path);
-    this.#wasMoved = true;
+    this.#hasName = false;
+  }
+
+  /** After this it goes when the process does, however that ends. Only Linux lets threads and children still open it. */
+  async giveUpName(): Promise<void> {
+    if (process.platform !== 'linux') return;
+    await removeFile(this.path).catch(throwDiskFailure);
+    this.#hasName = false;
+    this.path = `/proc/${process.pid}/fd/${this.#descriptor}`;
   }
 
   /** Closes the file and removes it if it is still there. Safe to repeat. */
@@ -77,7 +86,7 @@ export class TemporaryFile {
     this.#discarding ??= (async () => {
       this.#closeDirect();
       closeQuietly(this.#descriptor);
-      if (!this.#wasMoved) await removeFile(this.path).catch(() => {});
+      if (this.#hasName) await removeFile(this.path).catch(() => {});
     })();
     return this.#discarding;
   }

@@ -1,4 +1,5 @@
 import { createSHA256, type IHasher } from 'hash-wasm';
+import type { BlobStore } from '../../../platform/blobs/blob-store.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import { BodyCutError } from '../../../platform/http/request-bytes.ts';
 
@@ -77,16 +78,16 @@ export class RunningHash {
   }
 
   /** Undefined also if the parts so far have no state that this version can load. Processing checks those. */
-  static async of({
-    expected_sha256,
-    resumable_offset,
-    resumable_hash,
-  }: SessionRow): Promise<RunningHash | undefined> {
+  static async of(
+    blobs: BlobStore,
+    { expected_sha256, resumable_offset, resumable_hash }: SessionRow,
+  ): Promise<RunningHash | undefined> {
     if (expected_sha256 === null) return undefined;
     hasher ??= await createSHA256();
     try {
+      const saved = Buffer.from(resumable_hash ?? '', 'base64');
       if (resumable_offset === 0) hasher.init();
-      else hasher.load(Buffer.from(resumable_hash ?? '', 'base64'));
+      else hasher.load((await blobs.unseal?.(saved)) ?? saved);
     } catch {
       return undefined;
     }
@@ -100,8 +101,10 @@ export class RunningHash {
     }
   }
 
-  get saved(): string {
-    return Buffer.from(this.#state).toString('base64');
+  /** The state holds the last bytes that were hashed, so it is encrypted if the file is. */
+  async save(blobs: BlobStore): Promise<string> {
+    const state = Buffer.from(this.#state);
+    return ((await blobs.seal?.(state)) ?? state).toString('base64');
   }
 
   get sha256(): string {

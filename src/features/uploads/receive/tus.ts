@@ -150,7 +150,7 @@ async function storeSegment(
   mayBeWhole: boolean,
 ): Promise<SessionRow | 'whole'> {
   const { db, blobs, clock, metrics } = services;
-  const hash = await RunningHash.of(session);
+  const hash = await RunningHash.of(blobs, session);
   const source = hash?.watch(body.segment()) ?? body.segment();
   const file = mayBeWhole ? await ingest(services, source, session.size_bytes) : undefined;
   const part = file ?? (await draftBlob(blobs, newBlobKey(clock.now()), source));
@@ -173,9 +173,10 @@ async function storeSegment(
     }
     // Joining the parts takes the file's size again. Now is the last moment at which the sender can be told.
     if (left === 0) blobs.checkRoom?.(session.size_bytes);
+    const hashSoFar = (await hash?.save(blobs)) ?? null;
     await part.writer.commit();
     return await commitBlobs(services, [part.key], async (tx) =>
-      addPart(services, tx, await lockAsWriter(services, tx, session), part, hash?.saved ?? null),
+      addPart(services, tx, await lockAsWriter(services, tx, session), part, hashSoFar),
     );
   } finally {
     await part.writer.close();

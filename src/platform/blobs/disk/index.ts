@@ -64,8 +64,8 @@ export class DiskBlobStore implements BlobStore {
     };
   }
 
-  async get(key: string, range?: ByteRange): Promise<Readable> {
-    return createReadStream('', { fd: await this.#open(key), ...range, highWaterMark: READ_CHUNK_BYTES });
+  async get(key: string): Promise<Readable> {
+    return createReadStream('', { fd: await this.#open(key), highWaterMark: READ_CHUNK_BYTES });
   }
 
   async send(blob: SizedBlob, range: ByteRange, deliver: Deliver): Promise<void> {

@@ -2,13 +2,7 @@ import { DeleteObjectCommand, ListObjectsV2Command } from '@aws-sdk/client-s3';
 import type { S3Settings } from '../../../config/settings.ts';
 import { SECOND } from '../../clock.ts';
 import type { Spool } from '../../spool/spool.ts';
-import {
-  BlobDamagedError,
-  type BlobInfo,
-  type BlobStore,
-  type LocalCopy,
-  type SizedBlob,
-} from '../blob-store.ts';
+import { type BlobInfo, type BlobStore, type LocalCopy, readExactly, type SizedBlob } from '../blob-store.ts';
 import { type Attempt, Bucket, refusalOf } from './bucket.ts';
 import { download } from './download.ts';
 import { sweepUnfinished } from './sweep.ts';
@@ -21,7 +15,7 @@ export function openS3BlobStore(options: S3Settings, spool: Spool): BlobStore {
   const bucket = new Bucket(options);
   return {
     create: async (key) => new S3Writer(bucket, key, spool),
-    get: (key, range) => download(bucket, key, range),
+    get: (key) => download(bucket, key),
     async send({ key }, range, deliver) {
       for await (const piece of await download(bucket, key, range)) if (!(await deliver(piece))) return;
     },
@@ -40,17 +34,11 @@ export function openS3BlobStore(options: S3Settings, spool: Spool): BlobStore {
   };
 }
 
-async function localCopy(bucket: Bucket, spool: Spool, { key, size }: SizedBlob): Promise<LocalCopy> {
-  async function* bytes(): AsyncGenerator<Buffer> {
-    let left = size;
-    for await (const chunk of await download(bucket, key)) {
-      left -= chunk.length;
-      if (left < 0) break;
-      yield chunk;
-    }
-    if (left !== 0) throw new BlobDamagedError(key);
-  }
-  const copy = await spool.copy(bytes(), size);
+async function localCopy(bucket: Bucket, spool: Spool, blob: SizedBlob): Promise<LocalCopy> {
+  const copy = await spool.copy(
+    readExactly(blob, () => download(bucket, blob.key)),
+    blob.size,
+  );
   return { path: copy.path, release: () => copy.discard() };
 }
 

@@ -1,6 +1,16 @@
-import type { Time } from '../codec.ts';
+import type { Flag, Time } from '../codec.ts';
+
+/** There is none while encryption is off. Each is kept for ever, since blobs may depend on it. */
+export interface DataKeyRow {
+  /** Counts up. The newest key encrypts new blobs. */
+  id: number;
+  wrapped: string;
+  /** Whether blobs from before encryption may be left. */
+  has_plain_blobs: Flag;
+}
 
 export interface PlatformTables {
+  data_keys: DataKeyRow;
   migrations: { name: string; applied_at: Time };
   /** Facts about the installation as a whole, one a row. */
   instance_facts: { name: string; value: string };

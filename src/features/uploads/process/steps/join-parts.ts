@@ -1,5 +1,5 @@
 import { commitBlobs } from '../../../../platform/blobs/blob-removal.ts';
-import { BlobDamagedError, BlobMissingError } from '../../../../platform/blobs/blob-store.ts';
+import { BlobMissingError, readExactly } from '../../../../platform/blobs/blob-store.ts';
 import type { SessionRow } from '../../../../platform/database/tables/uploads.ts';
 import type { Services } from '../../../../platform/services.ts';
 import { ingest, keep } from '../../receive/ingest.ts';
@@ -31,12 +31,6 @@ async function* readParts({ db, blobs }: Services, session: SessionRow): AsyncGe
     .orderBy('start_offset')
     .execute();
   if (parts.length === 0) throw new BlobMissingError(session.id);
-  for (const part of parts) {
-    let left = part.size_bytes;
-    for await (const chunk of await blobs.get(part.blob_key)) {
-      left -= chunk.length;
-      yield chunk;
-    }
-    if (left !== 0) throw new BlobDamagedError(part.blob_key);
-  }
+  for (const { blob_key: key, size_bytes: size } of parts)
+    yield* readExactly({ key, size }, () => blobs.get(key));
 }
