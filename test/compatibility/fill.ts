@@ -127,7 +127,9 @@ test('fill a data directory with every kind of record', async () => {
   // Without a worker, what is done from here on stays owed.
   await stowage.stop();
   stowage.options.args = ['--role', 'api,edge'];
-  await stowage.start();
+  // And it is encrypted, so that both kinds of blob are there.
+  const env = { STOWAGE_ENCRYPTION_KEY: Buffer.alloc(32, 'fill').toString('base64') };
+  await stowage.start(env);
   await ok(client.delete(`/files/${deleted.fileId}`));
   await ok(owner.post('/erasures', { projectId, metadata: { userId: '7' } }));
   const unscanned = await ok(client.direct([['unscanned.txt', 'hello']]));
@@ -150,6 +152,7 @@ test('fill a data directory with every kind of record', async () => {
 
   const filled = {
     ...made,
+    env,
     origin: stowage.url,
     ids: { workspaceId, projectId, apiKey: client.apiKey },
     webhookSecrets: [secret, rotated.secret],

@@ -30,7 +30,8 @@ describe.each(SOURCES)('what %s stored', { timeout: 300_000 }, (source) => {
   }, 900_000);
   afterAll(() => rmSync(directory, { recursive: true, force: true }));
 
-  async function prepare(env = {}) {
+  async function prepare(own = {}) {
+    const env = { ...JSON.parse(readFileSync(join(directory, 'filled.json'), 'utf8')).env, ...own };
     // It starts without a worker, so that the records can be compared before the owed work changes them.
     const stowage = await new Stowage({ env, movableClock: true, args: ['--role', 'api,edge'] }).prepare();
     onTestFinished(() => stowage.dispose());
