@@ -174,7 +174,7 @@ describe.skipIf(!hasBrowser)('the intake builder', () => {
   });
 
   it('keeps the location of a photo out of the logo that visitors get', async () => {
-    const intake = await draftIntake(owner);
+    const intake = await activeIntake(owner);
     const page = await open(`${intake.path}/edit`);
     const buffer = await photo({ located: true });
     await page.getByLabel('Logo file').setInputFiles({ name: 'shop.jpg', mimeType: 'image/jpeg', buffer });

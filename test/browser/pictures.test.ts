@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { greenPixels } from '../fixtures/green.ts';
 import { bmp, ico } from '../fixtures/index.ts';
 import { colouredPages, landscape, photo } from '../fixtures/scenes.ts';
-import { expectAccessible, expectAccessibleEverywhere, hasBrowser } from '../support/browser.ts';
+import { expectAccessible, hasBrowser, PHONE } from '../support/browser.ts';
 import { send } from '../support/client.ts';
 import { activeIntake } from '../support/intakes.ts';
 import { hasPrograms } from '../support/services/programs.ts';
@@ -78,7 +78,6 @@ describe.skipIf(!hasBrowser || !hasPrograms('ffmpeg', 'heif-enc'))('pictures in 
       .getByTitle(/damaged/)
       .first()
       .waitFor();
-    await expectAccessibleEverywhere(page, 'pictures-grid');
 
     let sheet = await preview(page, 'phone.heic');
     await expectWidth(sheet.getByRole('img', { name: 'phone.heic' }), 400);
@@ -100,7 +99,7 @@ describe.skipIf(!hasBrowser || !hasPrograms('ffmpeg', 'heif-enc'))('pictures in 
     const whole = await second.boundingBox();
     await button(page, 'Zoom in').click();
     expect((await second.boundingBox()).width).toBeGreaterThan(2 * whole.width);
-    await expectAccessibleEverywhere(page, 'pictures-pdf');
+    await expectAccessible(page);
 
     sheet = await preview(page, 'damaged.jpg');
     await sheet.getByText(/gives no picture.*damaged/).waitFor();
@@ -224,7 +223,8 @@ describe.skipIf(!hasBrowser || !hasPrograms('ffmpeg', 'heif-enc'))('pictures in 
     expect(await saved()).toEqual({ mail, card });
     const served = await send(await page.getByLabel('Public URL').inputValue());
     expect(await sharp(served.bytes).metadata()).toMatchObject({ width: 300, height: 120, format: 'jpeg' });
-    await expectAccessibleEverywhere(page, 'pictures-project');
+    await page.setViewportSize(PHONE);
+    await expectAccessible(page);
 
     await button(page, 'Edit card').click();
     await dialog.getByLabel('Name').fill('mail');

@@ -5,6 +5,7 @@ import { Readable } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Stowage, StowageError } from '../../sdk/src/index.ts';
 import { eicar, jpeg } from '../fixtures/index.ts';
+import { photo } from '../fixtures/scenes.ts';
 import { freePort } from '../support/services/free-port.ts';
 import { file, startSite } from '../support/site.ts';
 import { useStowage } from '../support/stowage.ts';
@@ -217,4 +218,19 @@ test('asks for a project when the key has several', async () => {
   await expect(connect({ apiKey }).upload(small, named)).rejects.toThrow(`${project.id} (Second)`);
   const sdk = connect({ apiKey, projectId });
   expect((await stored(sdk, await sdk.upload(small, named))).projectId).toBe(projectId);
+});
+
+test('reads the info of a photo, signs the URL of a public one, and transforms a direct upload', async () => {
+  const sdk = connect();
+  const data = await photo({ located: true });
+  const { id } = await stored(sdk, await sdk.upload(data, { filename: 'home.jpg', isPublic: true }));
+  expect(await sdk.getInfo(id)).toMatchObject({ width: 800, height: 600, hasLocation: true });
+  expect(await sdk.getAccess(id, { signed: true })).toMatchObject({ accessType: 'cdn', expiresIn: 300 });
+
+  const options = { transform: { width: 80, format: 'png' }, analyze: true } as const;
+  const [upload] = await sdk.uploadDirect([{ data, filename: 'home.jpg' }], options);
+  expect(await stored(sdk, upload)).toMatchObject({
+    name: 'home.png',
+    info: { width: 80, height: 60, hasLocation: false },
+  });
 });

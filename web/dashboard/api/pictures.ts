@@ -49,7 +49,8 @@ queryClient.getQueryCache().subscribe(({ type, query }) => {
 });
 
 async function fetchPicture(url: string, signal: AbortSignal): Promise<Picture> {
-  const response = await reach(url, { signal, headers: { accept: ACCEPT } });
+  // Past the browser's cache, which may hold a redirect to a URL that has been revoked.
+  const response = await reach(url, { signal, cache: 'no-cache', headers: { accept: ACCEPT } });
   if (!response.ok) throw failureOf(response, await response.json().catch(() => undefined));
   const blob = await response.blob();
   return { url: URL.createObjectURL(blob), sizeBytes: blob.size, mimeType: blob.type };

@@ -115,7 +115,7 @@ export function LargeImage({ alt, zoom, ...source }: LargeImageProps): ReactNode
           draggable={false}
           className={cx(
             'mx-auto min-h-24 object-contain p-3',
-            isZoomed ? 'max-w-[max(100%,44rem)]' : 'max-h-[58dvh]',
+            isZoomed ? 'max-h-[62rem] max-w-none' : 'max-h-[58dvh]',
           )}
           onLoad={({ currentTarget: image }) => setShrunk(image.naturalHeight > image.height)}
         />
