@@ -57,7 +57,10 @@ export function IntakePreview({
     <div inert className="flex min-h-full flex-col">
       {shown === 'gate' && <GateScreen intake={intake} />}
       {shown === 'form' && (
-        <FormScreen intake={intake} state={{ rows: [], answers: {}, refusals: 0, fieldLabels: {} }} />
+        <FormScreen
+          intake={intake}
+          state={{ rows: [], answers: {}, responses: {}, refusals: 0, fieldLabels: {} }}
+        />
       )}
       {shown === 'receipt' && <ReceiptScreen intake={intake} receipt={sampleReceipt(intake)} />}
       {shown === 'closed' && <ClosedScreen intake={intake} />}

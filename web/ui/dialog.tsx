@@ -4,7 +4,13 @@ import { Form } from './form.tsx';
 import { type LeaveWarning, useLeaveWarning } from './leave-warning.ts';
 import { Modal, type ModalProps } from './modal.tsx';
 
-const WIDTHS = { sm: 'max-w-md', md: 'max-w-lg', lg: 'max-w-2xl', xl: 'max-w-5xl' };
+const WIDTHS = {
+  sm: 'max-w-md',
+  md: 'max-w-lg',
+  lg: 'max-w-2xl',
+  xl: 'max-w-5xl',
+  full: 'h-[88dvh] max-w-[90rem]',
+};
 
 type DialogProps = ModalProps & {
   size?: keyof typeof WIDTHS;

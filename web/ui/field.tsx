@@ -35,6 +35,14 @@ function Note({ id, error, hint }: { id: string; error?: string; hint?: ReactNod
   );
 }
 
+function OptionalMark({ optional }: Pick<FieldProps, 'optional'>): ReactNode {
+  return (
+    optional && (
+      <span className="shrink-0 text-xs text-muted">{optional === true ? 'Optional' : optional}</span>
+    )
+  );
+}
+
 /** A label, hint and error around any one control. */
 export function Field(props: FieldProps & { children: (control: ControlProps) => ReactNode }): ReactNode {
   const { label, name, hint, optional, hideLabel, className, children } = props;
@@ -44,10 +52,10 @@ export function Field(props: FieldProps & { children: (control: ControlProps) =>
   return (
     <div className={className}>
       <div className={hideLabel ? 'sr-only' : 'mb-1.5 flex items-baseline justify-between gap-2'}>
-        <label htmlFor={id} className="font-medium">
+        <label htmlFor={id} dir="auto" className="min-w-0 font-medium">
           {label}
         </label>
-        {optional && <span className="text-xs text-muted">{optional === true ? 'Optional' : optional}</span>}
+        <OptionalMark optional={optional} />
       </div>
       {children({
         id,
@@ -72,7 +80,12 @@ export function FieldGroup(props: FieldProps & { children: ReactNode }): ReactNo
       aria-invalid={error ? true : undefined}
       aria-describedby={error || props.hint ? id : undefined}
     >
-      <legend className={props.hideLabel ? 'sr-only' : 'mb-2 font-medium'}>{props.label}</legend>
+      <legend
+        className={props.hideLabel ? 'sr-only' : 'mb-2 flex w-full items-baseline justify-between gap-2'}
+      >
+        <bdi className="min-w-0 font-medium">{props.label}</bdi>
+        <OptionalMark optional={props.optional} />
+      </legend>
       {props.children}
       <Note id={id} error={error} hint={props.hint} />
     </fieldset>

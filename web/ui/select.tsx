@@ -27,7 +27,7 @@ export function Select<T extends string>(props: SelectProps<T>): ReactNode {
       {(control) => (
         <div className="relative">
           <select
-            className={cx(CONTROL_CLASS, 'h-9 appearance-none truncate pr-9 pl-3 pointer-coarse:h-11')}
+            className={cx(CONTROL_CLASS, 'h-9 appearance-none truncate ps-3 pe-9 pointer-coarse:h-11')}
             onChange={(event) => onChange(event.target.value as T)}
             {...control}
             {...select}
@@ -39,7 +39,7 @@ export function Select<T extends string>(props: SelectProps<T>): ReactNode {
             ))}
           </select>
           <ChevronDown
-            className="pointer-events-none absolute top-1/2 right-3 -translate-y-1/2 text-muted"
+            className="pointer-events-none absolute top-1/2 end-3 -translate-y-1/2 text-muted"
             aria-hidden="true"
           />
         </div>

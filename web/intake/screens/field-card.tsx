@@ -1,5 +1,6 @@
 import { Camera, Check, CircleAlert, Plus, Upload } from 'lucide-react';
 import { type ChangeEvent, type DragEvent, type ReactNode, useId, useRef, useState } from 'react';
+import { missingFiles } from '../../../src/contract/intakes/owed.ts';
 import type { UploadField } from '../../../src/contract/intakes/parts.ts';
 import { fieldAllows } from '../../../src/contract/intakes/rules.ts';
 import type { IntakeMetadata } from '../../../src/contract/intakes/visitor.ts';
@@ -7,9 +8,11 @@ import { Button } from '../../ui/button.tsx';
 import { cx } from '../../ui/class-names.ts';
 import { capitalize } from '../../ui/format.ts';
 import { kindsOf, t, words } from '../language.ts';
+import { type EarlierFiles, keptIn, replacementsOf, stillRejected } from '../visit/earlier-files.ts';
 import { type FileRow, isComing, isDone, isDuplicate } from '../visit/file-rows.ts';
-import { acceptOf } from '../visit/picked-files.ts';
+import { acceptOf, type Picked } from '../visit/picked-files.ts';
 import type { FileActions } from '../visit/visit-state.ts';
+import { EarlierItem } from './earlier-item.tsx';
 import { FileItem } from './file-item.tsx';
 import { CARD_CLASS } from './layout.tsx';
 
@@ -18,39 +21,65 @@ function describeLimits(field: UploadField, maxFileSize: number): string {
   return t(field.maxFiles > 1 ? 'field.limitEach' : 'field.limit', limits);
 }
 
+function describeCount({ minFiles: least, maxFiles: most }: UploadField, count: number): string {
+  if (count > 0)
+    return count < least && least < most
+      ? t('field.addedOfLeast', { count, least })
+      : t('field.added', { count, most });
+  if (least === 1) return t('field.upTo', { count: most });
+  return least === most ? t('field.exactly', { count: most }) : t('field.between', { least, count: most });
+}
+
+/** The file whose own button opens the picker. */
+type InPlaceOf = Pick<Picked, 'replacing' | 'rejectedId'>;
+
 interface FieldCardProps {
   field: UploadField;
   /** Its place in the list. A field that the owner has removed has none, and takes no more files. */
   number?: number;
   intake: IntakeMetadata;
   rows: FileRow[];
+  earlier?: EarlierFiles;
   problem?: string;
   actions?: FileActions;
 }
 
-export function FieldCard({ field, number, intake, rows, problem, actions }: FieldCardProps): ReactNode {
+export function FieldCard({
+  field,
+  number,
+  intake,
+  rows,
+  earlier = [],
+  problem,
+  actions,
+}: FieldCardProps): ReactNode {
   const id = useId();
   const card = useRef<HTMLElement>(null);
   const picker = useRef<HTMLInputElement>(null);
   const camera = useRef<HTMLInputElement>(null);
-  const replacing = useRef<string>(undefined);
+  const inPlaceOf = useRef<InPlaceOf>(undefined);
   const [isDragged, setDragged] = useState(false);
-  const taken = rows.filter(isComing).length;
-  const isComplete = rows.some(isDone) && rows.every((row) => isDone(row) || isDuplicate(row));
+  const taken = keptIn(earlier, field.id).length + rows.filter(isComing).length;
+  const replacements = replacementsOf(earlier, rows);
+  const owesReplacement = stillRejected(earlier, rows).length > 0;
+  const isFilled = taken > 0 && missingFiles(field, taken) === 0 && !owesReplacement;
+  const isComplete = isFilled && rows.every((row) => isDone(row) || isDuplicate(row));
+  const isApproved =
+    isFilled && rows.length === 0 && earlier.every(({ decision }) => decision === 'approved');
   const takesPhotos = fieldAllows(field, 'jpg');
 
   const keepFocus = (): void => card.current?.focus({ preventScroll: true });
-  const open = (input: HTMLInputElement | null, rowId?: string): void => {
-    replacing.current = rowId;
+  const open = (input: HTMLInputElement | null, old?: InPlaceOf): void => {
+    inPlaceOf.current = old;
     input?.click();
   };
-  const add = (files: FileList | null, rowId?: string): void => {
+  const add = (files: FileList | null, old?: InPlaceOf): void => {
     if (!files?.length || !number) return;
     keepFocus();
-    actions?.add({ field, files: [...files], replacing: rowId });
+    actions?.add({ field, files: [...files], ...old });
   };
   const onPicked = ({ target }: ChangeEvent<HTMLInputElement>): void => {
-    add(target.files, replacing.current);
+    add(target.files, inPlaceOf.current);
     // Or picking the same file again would go unnoticed.
     target.value = '';
   };
@@ -105,20 +134,32 @@ export function FieldCard({ field, number, intake, rows, problem, actions }: Fie
           )}
         </div>
       </div>
-      {rows.length > 0 && (
+      {earlier.length + rows.length > 0 && (
         <ul className="space-y-2">
+          {earlier.map((file) => (
+            <EarlierItem
+              key={file.fileId}
+              file={file}
+              replacement={replacements.get(file)?.name}
+              onReplace={number ? () => open(picker.current, { rejectedId: file.fileId }) : undefined}
+              onRemove={async () => {
+                keepFocus();
+                await actions?.takeBack(file.fileId);
+              }}
+            />
+          ))}
           {rows.map((row) => (
             <FileItem
               key={row.id}
               row={row}
               actions={actions}
-              onReplace={number ? () => open(picker.current, row.id) : undefined}
+              onReplace={number ? () => open(picker.current, { replacing: row.id }) : undefined}
               onLeave={keepFocus}
             />
           ))}
         </ul>
       )}
-      {number && taken < field.maxFiles && (
+      {number && taken < field.maxFiles && !owesReplacement && !isApproved && (
         <div className="rounded-xl border border-dashed border-line-strong bg-canvas p-3 text-center">
           <div className="flex flex-wrap items-center justify-center gap-2 text-sm">
             <Button
@@ -147,11 +188,7 @@ export function FieldCard({ field, number, intake, rows, problem, actions }: Fie
           </div>
           <p id={`${id}-limits`} className="mt-2.5 text-[0.8125rem] text-muted">
             {field.maxFiles > 1 && (
-              <span className="block font-medium text-ink">
-                {taken > 0
-                  ? t('field.added', { count: taken, most: field.maxFiles })
-                  : t('field.upTo', { count: field.maxFiles })}
-              </span>
+              <span className="block font-medium text-ink">{describeCount(field, taken)}</span>
             )}
             {describeLimits(field, intake.maxFileSize)}
           </p>

@@ -1,11 +1,13 @@
 import { Send } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
+import { missingFiles } from '../../../src/contract/intakes/owed.ts';
 import type { UploadField } from '../../../src/contract/intakes/parts.ts';
 import type { IntakeMetadata } from '../../../src/contract/intakes/visitor.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { cx } from '../../ui/class-names.ts';
 import { Progress } from '../../ui/progress.tsx';
 import { t } from '../language.ts';
+import { stillRejected } from '../visit/earlier-files.ts';
 import { isBusy, isDone, isUnfit } from '../visit/file-rows.ts';
 import { problemsOf } from '../visit/readiness.ts';
 import type { FormActions, FormState } from '../visit/visit-state.ts';
@@ -16,18 +18,23 @@ import { QuestionsCard } from './questions-card.tsx';
 import { RequestCard } from './request-card.tsx';
 
 /** Stand-ins for the fields that the owner removed after the visitor had filled them. */
-function removedFields({ uploadFields }: IntakeMetadata, { rows, fieldLabels }: FormState): UploadField[] {
-  const orphans = rows.filter((row) => !uploadFields.some(({ id }) => id === row.target));
-  return [...new Set(orphans.map((row) => row.target))].map((id) => ({
-    id,
-    key: id,
-    label: fieldLabels[id] ?? t('field.removedLabel'),
-    description: t('field.removed'),
-    required: false,
-    minFiles: 1,
-    maxFiles: 0,
-    allowedCategories: [],
-  }));
+function removedFields(
+  { uploadFields }: IntakeMetadata,
+  { rows, earlier = [], fieldLabels }: FormState,
+): UploadField[] {
+  const filled = new Set([...earlier.map(({ fieldId }) => fieldId), ...rows.map(({ target }) => target)]);
+  return [...filled]
+    .filter((id) => !uploadFields.some((field) => field.id === id))
+    .map((id) => ({
+      id,
+      key: id,
+      label: fieldLabels[id] ?? t('field.removedLabel'),
+      description: t('field.removed'),
+      required: false,
+      minFiles: 1,
+      maxFiles: 0,
+      allowedCategories: [],
+    }));
 }
 
 interface FormScreenProps {
@@ -36,9 +43,12 @@ interface FormScreenProps {
   actions?: FormActions;
 }
 
-function Summary({ intake, state: { rows, email }, actions }: FormScreenProps): ReactNode {
-  const required = intake.uploadFields.filter((field) => field.required);
-  const filled = required.filter(({ id }) => rows.some((row) => row.target === id && isDone(row))).length;
+function Summary({ intake, state: { rows, email, earlier }, actions }: FormScreenProps): ReactNode {
+  // For one that was sent back, the banner says what is left to do.
+  const required = intake.uploadFields.filter((field) => field.required && !earlier);
+  const filled = required.filter(
+    (field) => missingFiles(field, rows.filter((row) => row.target === field.id && isDone(row)).length) === 0,
+  ).length;
   if (required.length < 2 && !email) return null;
   return (
     <div className={cx(CARD_CLASS, 'space-y-2.5 text-sm @lg:py-4')}>
@@ -66,13 +76,23 @@ function Summary({ intake, state: { rows, email }, actions }: FormScreenProps): 
   );
 }
 
+function SentBackBanner({ count }: { count: number }): ReactNode {
+  if (count === 0) return <Banner title={t('review.readyTitle')}>{t('review.readyLead')}</Banner>;
+  return (
+    <Banner tone="warning" title={t('review.title')}>
+      {t('review.lead', { count })}
+    </Banner>
+  );
+}
+
 export function FormScreen({ intake, state, actions }: FormScreenProps): ReactNode {
-  const { rows, answers, refusals, sending, sendError, notice } = state;
+  const { rows, earlier, refusals, sending, sendError, notice } = state;
   const form = useRef<HTMLFieldSetElement>(null);
-  const problems = refusals > 0 ? problemsOf(intake, rows, answers) : {};
+  const problems = refusals > 0 ? problemsOf(intake, state) : {};
   const error = sendError ?? problems.files;
   const unfit = rows.filter(isUnfit);
   const isAsking = sending === 'asking' && unfit.length > 0;
+  const hasApproved = earlier?.some(({ decision }) => decision === 'approved');
   const isUnderWay = sending === 'waiting' || sending === 'finalizing';
 
   useEffect(() => {
@@ -86,6 +106,7 @@ export function FormScreen({ intake, state, actions }: FormScreenProps): ReactNo
     <Layout intake={intake} welcomes>
       {notice && <Banner>{notice}</Banner>}
       {state.request && <RequestCard request={state.request} />}
+      {earlier && <SentBackBanner count={stillRejected(earlier, rows).length} />}
       <Summary intake={intake} state={state} actions={actions} />
       <fieldset ref={form} disabled={sending === 'finalizing'} className="min-w-0 space-y-3 @lg:space-y-4">
         {[...intake.uploadFields, ...removedFields(intake, state)].map((field, at) => (
@@ -95,16 +116,12 @@ export function FormScreen({ intake, state, actions }: FormScreenProps): ReactNo
             number={at < intake.uploadFields.length ? at + 1 : undefined}
             intake={intake}
             rows={rows.filter((row) => row.target === field.id)}
+            earlier={earlier?.filter(({ fieldId }) => fieldId === field.id)}
             problem={problems[field.id]}
             actions={actions}
           />
         ))}
-        <QuestionsCard
-          questions={intake.questions}
-          answers={answers}
-          problems={problems}
-          onAnswer={(changed) => actions?.answer(changed)}
-        />
+        <QuestionsCard intake={intake} state={state} problems={problems} actions={actions} />
       </fieldset>
       {error && <Banner tone="danger">{error}</Banner>}
       {isAsking && (
@@ -121,7 +138,7 @@ export function FormScreen({ intake, state, actions }: FormScreenProps): ReactNo
         <BrandButton icon={Send} loading={isUnderWay} onClick={() => actions?.send()}>
           {sending === 'waiting' && t('send.waiting', { count: rows.filter(isBusy).length || 1 })}
           {sending === 'finalizing' && t('send.sending')}
-          {!isUnderWay && t('send.button')}
+          {!isUnderWay && t(earlier ? 'review.send' : 'send.button')}
         </BrandButton>
         <p role="status" className="mt-3 px-4 text-center text-sm text-muted">
           {sending === 'waiting' ? (
@@ -132,7 +149,13 @@ export function FormScreen({ intake, state, actions }: FormScreenProps): ReactNo
               </button>
             </>
           ) : (
-            t(intake.accessMode === 'one_time' ? 'send.once' : 'send.hint')
+            t(
+              hasApproved
+                ? 'review.hint'
+                : intake.accessMode === 'one_time' && !earlier
+                  ? 'send.once'
+                  : 'send.hint',
+            )
           )}
         </p>
       </div>

@@ -8,7 +8,8 @@ import { t, words } from '../language.ts';
 
 export const CARD_CLASS = 'rounded-2xl border bg-surface p-4 shadow-card @lg:p-6';
 /** The shared controls, at a size for thumbs. */
-export const TOUCH_FIELD_CLASS = '[&_input]:h-12 [&_input]:text-base [&_textarea]:text-base';
+export const TOUCH_FIELD_CLASS =
+  '[&_input]:h-12 [&_input]:text-base [&_select]:h-12 [&_select]:text-base [&_textarea]:text-base';
 
 function Logo({ url }: { url: string }): ReactNode {
   const [isBroken, setBroken] = useState(false);

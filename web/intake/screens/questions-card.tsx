@@ -1,22 +1,31 @@
 import type { ReactNode } from 'react';
-import type { Answers, Questions } from '../../../src/contract/intakes/parts.ts';
 import { MAX_ANSWER_LENGTH, QUESTIONS } from '../../../src/contract/intakes/rules.ts';
+import type { IntakeMetadata } from '../../../src/contract/intakes/visitor.ts';
 import { cx } from '../../ui/class-names.ts';
 import { TextArea, TextField } from '../../ui/text-field.tsx';
 import { t } from '../language.ts';
 import type { Problems } from '../visit/readiness.ts';
+import { typedFor } from '../visit/responses.ts';
+import type { FormActions, FormState } from '../visit/visit-state.ts';
+import { CustomQuestionField } from './custom-question.tsx';
 import { CARD_CLASS, TOUCH_FIELD_CLASS } from './layout.tsx';
 
 interface QuestionsCardProps {
-  questions: Questions;
-  answers: Answers;
+  intake: IntakeMetadata;
+  state: FormState;
   problems: Problems;
-  onAnswer(answers: Answers): void;
+  actions?: FormActions;
 }
 
-export function QuestionsCard({ questions, answers, problems, onAnswer }: QuestionsCardProps): ReactNode {
+export function QuestionsCard({
+  intake,
+  state: { answers, responses },
+  problems,
+  actions,
+}: QuestionsCardProps): ReactNode {
+  const { questions, customQuestions } = intake;
   const asked = QUESTIONS.filter((question) => questions[question] !== 'off');
-  if (asked.length === 0) return null;
+  if (asked.length + customQuestions.length === 0) return null;
   return (
     <section className={cx(CARD_CLASS, TOUCH_FIELD_CLASS, 'space-y-4')}>
       <h2 className="text-[1.0625rem] font-semibold">{t('form.details')}</h2>
@@ -34,10 +43,19 @@ export function QuestionsCard({ questions, answers, problems, onAnswer }: Questi
             maxLength={MAX_ANSWER_LENGTH[question]}
             error={problems[question]}
             value={answers[question] ?? ''}
-            onChange={(text: string) => onAnswer({ [question]: text })}
+            onChange={(text: string) => actions?.answer({ [question]: text })}
           />
         );
       })}
+      {customQuestions.map((question) => (
+        <CustomQuestionField
+          key={question.key}
+          question={question}
+          value={typedFor(responses, question.key)}
+          problem={problems[`responses.${question.key}`]}
+          onChange={(value) => actions?.respond({ [question.key]: value })}
+        />
+      ))}
     </section>
   );
 }

@@ -6,6 +6,7 @@ import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { cx } from '../../ui/class-names.ts';
 import { t, words } from '../language.ts';
+import { showResponse } from '../visit/responses.ts';
 import { CARD_CLASS, Layout, MessageCard } from './layout.tsx';
 
 interface ReceiptScreenProps {
@@ -25,7 +26,8 @@ export function ReceiptScreen({
   isByLink,
   onAnother,
 }: ReceiptScreenProps): ReactNode {
-  const { files, answers, email, completedAt, submissionId, deletedFileCount } = receipt;
+  const { files, answers, email, completedAt, submissionId, deletedFileCount, reviewStatus } = receipt;
+  const responses = new Map(Object.entries(receipt.responses));
   const isWhole = leftOut.length === 0 && deletedFileCount === 0;
   const thanks = t(isWhole ? 'receipt.allArrived' : 'receipt.thanks');
   const fieldIds = new Set([
@@ -37,6 +39,10 @@ export function ReceiptScreen({
     [t('receipt.sent'), completedAt && words.moment(completedAt)],
     [t('receipt.email'), email ?? receipt.request?.email],
     ...QUESTIONS.map((question) => [t(`question.${question}`), answers[question]]),
+    ...intake.customQuestions.map(({ key, label }) => {
+      const value = responses.get(key);
+      return [label, value === undefined ? '' : showResponse(intake, key, value)];
+    }),
     [t('receipt.number'), submissionId],
   ].filter(([, value]) => value);
   return (
@@ -47,6 +53,8 @@ export function ReceiptScreen({
         title={t('receipt.title', { count: files.length + deletedFileCount })}
         lead={intake.branding.thankYouText || thanks}
       />
+      {reviewStatus === 'pending' && <Banner>{t('review.pending')}</Banner>}
+      {reviewStatus === 'approved' && <Banner tone="success">{t('review.allApproved')}</Banner>}
       {leftOut.length > 0 && (
         <Banner tone="warning" title={t('receipt.leftOut', { count: leftOut.length })}>
           {words.list(leftOut.map((name) => words.isolate(name)))}
@@ -77,9 +85,11 @@ export function ReceiptScreen({
             ),
         )}
         <dl className="grid gap-3 border-t pt-4 @lg:grid-cols-2">
-          {details.map(([term, value]) => (
-            <div key={term}>
-              <dt className="text-muted">{term}</dt>
+          {[...details.entries()].map(([position, [term, value]]) => (
+            <div key={position}>
+              <dt className="text-muted">
+                <bdi>{term}</bdi>
+              </dt>
               <dd dir="auto" className="font-medium whitespace-pre-line">
                 {value}
               </dd>

@@ -1,7 +1,7 @@
 import type { Language } from '../../../src/contract/intakes/languages/index.ts';
 
 /** The route that takes each kind of link, by the letter in its fragment. */
-const ROUTES: Record<string, string> = { r: '/open-request' };
+const ROUTES: Record<string, string> = { r: '/open-request', c: '/open-submission' };
 
 /** A link that leads one person to their own submission. It stays in the address, so that another browser can take over. */
 export interface EntryLink {

@@ -34,6 +34,7 @@ function explainInvalid({ details }: ItemError): string {
     case 'email':
       return t('email.invalid');
     case 'answers':
+    case 'responses':
       return t('error.answers');
     default:
       return t('error.unexplained');

@@ -6,6 +6,7 @@ import type { UploadField } from '../../../src/contract/intakes/parts.ts';
 import { allowedExtensions, fieldAllows } from '../../../src/contract/intakes/rules.ts';
 import type { IntakeMetadata } from '../../../src/contract/intakes/visitor.ts';
 import { kindsOf, t, words } from '../language.ts';
+import { type EarlierFiles, keptIn } from './earlier-files.ts';
 import { type FileRow, isComing } from './file-rows.ts';
 
 export interface Picked {
@@ -13,6 +14,8 @@ export interface Picked {
   files: File[];
   /** The row whose own button opened the picker. */
   replacing?: string;
+  /** The rejected file whose own button did. */
+  rejectedId?: string;
 }
 
 /** The page's only check of a file's type. It takes what the server's `correctType` can mend. */
@@ -51,12 +54,20 @@ export function faultOf(row: FileRow, field: UploadField, intake: IntakeMetadata
 }
 
 /** An interrupted file keeps its place until it is picked again, replaced or removed. */
-export function roomFault(field: UploadField, others: FileRow[]): string | undefined {
+export function roomFault(
+  picked: FileRow,
+  field: UploadField,
+  others: FileRow[],
+  earlier: EarlierFiles,
+): string | undefined {
+  const kept = keptIn(earlier, field.id);
+  if (kept.some(({ name, fingerprint }) => name === picked.name && fingerprint === picked.fingerprint))
+    return t('file.duplicate');
   const holdsPlace = (row: FileRow): boolean =>
     // One that has not been read may yet turn out to be a duplicate.
     (isComing(row) || row.state === 'interrupted') && Boolean(row.fingerprint ?? row.uploadId);
   const taken = others.filter((row) => row.target === field.id && holdsPlace(row));
-  if (taken.length < field.maxFiles) return undefined;
+  if (kept.length + taken.length < field.maxFiles) return undefined;
   return t('refused.full', { count: field.maxFiles });
 }
 

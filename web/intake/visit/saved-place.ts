@@ -1,5 +1,6 @@
 import type { Answers } from '../../../src/contract/intakes/parts.ts';
 import { preferenceNames, readPreference, writePreference } from '../../ui/preferences.ts';
+import type { Typed } from './responses.ts';
 import type { SentCode } from './visit-state.ts';
 
 /** A day past the token's life, so that a visitor who comes back late is told what happened. */
@@ -11,6 +12,7 @@ interface Place {
   /** Whose files and answers these are, behind an email gate. */
   email?: string;
   answers?: Answers;
+  responses?: Typed;
   code?: SentCode;
   /** The last submission that was sent. Behind a gate, the token for its receipt is not kept. */
   sent?: { submissionId: string; at: string; token?: string; leftOut: string[] };

@@ -5,6 +5,7 @@ import { explainError, statusOf } from './explanations.ts';
 import { isBusy, isDone, isUnfit } from './file-rows.ts';
 import type { IntakeApi } from './intake-api.ts';
 import { answersToSend, problemsOf } from './readiness.ts';
+import { readResponses } from './responses.ts';
 import type { VisitState } from './visit-state.ts';
 
 interface Sender {
@@ -14,8 +15,8 @@ interface Sender {
   refresh(): Promise<void>;
 }
 
-function isUnready({ intake, rows, answers }: VisitState): boolean {
-  return !intake || Object.keys(problemsOf(intake, rows, answers)).length > 0;
+function isUnready(state: VisitState): boolean {
+  return !state.intake || Object.keys(problemsOf(state.intake, state)).length > 0;
 }
 
 function nextChange(store: Store<VisitState>): Promise<void> {
@@ -42,13 +43,17 @@ export async function submit(visit: Sender, without: string[], signal: AbortSign
       await nextChange(visit.state);
       signal.throwIfAborted();
     }
-    const { intake, answers, rows } = get();
+    const { intake, answers, responses, rows, earlier = [] } = get();
     if (!intake || isUnready(get())) return refuse();
     if (mustAsk()) return visit.set({ sending: 'asking' });
     visit.set({ sending: 'finalizing' });
     try {
-      const fileIds = rows.filter(isDone).map(({ fileId }) => fileId);
-      await visit.api.call('POST', '/finalize', { answers: answersToSend(intake, answers), fileIds });
+      const fileIds = [...earlier, ...rows.filter(isDone)].map(({ fileId }) => fileId);
+      await visit.api.call('POST', '/finalize', {
+        answers: answersToSend(intake, answers),
+        responses: readResponses(intake, responses).values,
+        fileIds,
+      });
     } finally {
       // It brings the receipt, or shows what was changed meanwhile by the owner or on another device.
       await visit.refresh();

@@ -7,6 +7,7 @@ import type {
   VisitorSubmission,
 } from '../../../src/contract/intakes/visitor.ts';
 import type { SessionReply } from '../../../src/contract/schemas/uploads.ts';
+import { type EarlierFiles, pickedFor } from './earlier-files.ts';
 import { type FileRow, RESUMABLE_BYTES } from './file-rows.ts';
 import type { IntakeApi } from './intake-api.ts';
 import { faultOf, roomFault } from './picked-files.ts';
@@ -17,11 +18,15 @@ const MAX_RETRY_AFTER_MS = 3_700_000;
 interface Surroundings {
   api: IntakeApi;
   intake(): IntakeMetadata | undefined;
+  earlier(): EarlierFiles;
   /** The server has turned something down, which may mean that the intake or the visit has changed. */
   onTurnedDown(): void;
 }
 
-export function createQueue(slug: string, { api, intake, onTurnedDown }: Surroundings): UploadQueue<string> {
+export function createQueue(
+  slug: string,
+  { api, intake, earlier, onTurnedDown }: Surroundings,
+): UploadQueue<string> {
   const fieldOf = ({ target }: FileRow): UploadField | undefined =>
     intake()?.uploadFields.find(({ id }) => id === target);
   return new UploadQueue<string>({
@@ -35,9 +40,9 @@ export function createQueue(slug: string, { api, intake, onTurnedDown }: Surroun
     },
     admit(row, others) {
       const field = fieldOf(row);
-      return field && { refusal: roomFault(field, others) };
+      return field && { refusal: roomFault(row, field, others, earlier()) };
     },
-    async createSession(declared, { target: fieldId, fingerprint }) {
+    async createSession(declared, { target: fieldId, fingerprint, file }) {
       await api.ensureSubmission();
       // With the fingerprint, a repeat takes the place of a session whose answer was lost.
       return api.call<CreatedSession>('POST', '/uploads/session', {
@@ -45,6 +50,7 @@ export function createQueue(slug: string, { api, intake, onTurnedDown }: Surroun
         correctType: true,
         fieldId,
         fingerprint,
+        replaces: file && pickedFor.get(file),
       });
     },
     complete: ({ uploadId }) => api.call('POST', '/uploads/complete', { uploadId }),

@@ -1,13 +1,18 @@
 import type { Answers } from '../../../src/contract/intakes/parts.ts';
 import type { IntakeMetadata, VisitorSubmission } from '../../../src/contract/intakes/visitor.ts';
+import type { EarlierFiles } from './earlier-files.ts';
 import type { FileRow } from './file-rows.ts';
 import type { Picked } from './picked-files.ts';
+import type { Typed } from './responses.ts';
 
 export interface FormState {
   rows: readonly FileRow[];
   /** By field id, also of fields that the owner has removed. */
   fieldLabels: Record<string, string>;
   answers: Answers;
+  responses: Typed;
+  /** Set while a submission that was sent back is being mended. */
+  earlier?: EarlierFiles;
   /** The verified address, behind an email gate. */
   email?: string | null;
   /** Whose personal link this is. */
@@ -38,10 +43,13 @@ export interface FileActions {
   pause(id: string): void;
   resume(id: string): void;
   remove(id: string): void;
+  /** Removes one of the earlier files. */
+  takeBack(fileId: string): Promise<void>;
 }
 
 export interface FormActions extends FileActions {
   answer(answers: Answers): void;
+  respond(responses: Typed): void;
   /** `without` holds the ids of the refused files that the visitor agrees to leave out. */
   send(without?: string[]): void;
   stopSending(): void;

@@ -8,13 +8,15 @@ import type {
   VisitorSubmission,
 } from '../../../src/contract/intakes/visitor.ts';
 import { createStore, type Store } from '../../ui/store.ts';
-import { switchLanguage } from '../language.ts';
+import { switchLanguage, t } from '../language.ts';
+import { pickedFor } from './earlier-files.ts';
 import type { EntryLink } from './entry-link.ts';
-import { explainTokenFault } from './explanations.ts';
+import { explainTokenFault, statusOf } from './explanations.ts';
 import { type FileRow, hasOriginal, isDuplicate } from './file-rows.ts';
 import { Gate } from './gate.ts';
 import { IntakeApi } from './intake-api.ts';
 import { type Picked, picksOf } from './picked-files.ts';
+import type { Typed } from './responses.ts';
 import { SavedPlace } from './saved-place.ts';
 import { submit } from './submit.ts';
 import { asListed, createQueue } from './uploads.ts';
@@ -37,6 +39,8 @@ export class Visit implements FormActions {
   readonly #place: SavedPlace;
   /** The token of the form or receipt in this tab, which another tab may have taken out of the saved place. */
   #shownToken = reloadedReceiptToken();
+  /** The submission that is being mended. Its answers stand until the visitor changes them. */
+  #sentBack: VisitorSubmission | undefined;
   #lastRefresh: Promise<unknown> = Promise.resolve();
   #catchingUp: AbortController | undefined;
   #sending: AbortController | undefined;
@@ -49,6 +53,7 @@ export class Visit implements FormActions {
       screen: 'loading',
       rows: [],
       answers: {},
+      responses: {},
       refusals: 0,
       fieldLabels: {},
     });
@@ -57,6 +62,7 @@ export class Visit implements FormActions {
     this.#queue = createQueue(placeName, {
       api: this.api,
       intake: () => this.state.get().intake,
+      earlier: () => this.state.get().earlier ?? [],
       onTurnedDown: () => this.catchUp(),
     });
     this.#queue.subscribe(() => {
@@ -69,8 +75,15 @@ export class Visit implements FormActions {
 
   /** Rows and answers are always those that the tabs share. */
   set(changes: Partial<VisitState>): void {
-    const { token, answers = {} } = this.#place.current;
-    const state = { ...this.state.get(), ...changes, rows: this.#queue.getItems(), answers };
+    const { token, answers, responses } = this.#place.current;
+    const state = {
+      ...this.state.get(),
+      ...changes,
+      rows: this.#queue.getItems(),
+      answers: { ...this.#sentBack?.answers, ...answers },
+      responses: { ...this.#sentBack?.responses, ...responses },
+      earlier: this.#sentBack?.files.filter(({ isNew }) => !isNew),
+    };
     if (state.screen === 'form') this.#shownToken ??= token;
     this.state.set(state);
   }
@@ -109,6 +122,7 @@ export class Visit implements FormActions {
   }
 
   add(picked: Picked): void {
+    if (picked.rejectedId && picked.files[0]) pickedFor.set(picked.files[0], picked.rejectedId);
     this.#queue.forget(this.#idsOf(isDuplicate));
     this.#queue.add(picksOf(picked, this.#queue.getItems()));
     this.set({});
@@ -126,6 +140,19 @@ export class Visit implements FormActions {
 
   remove(id: string): void {
     this.#queue.remove(id);
+    this.set({});
+  }
+
+  async takeBack(fileId: string): Promise<void> {
+    // These mean that the page is out of date, which the refresh mends.
+    await this.api.call('DELETE', `/files/${fileId}`).catch((error: unknown) => {
+      if (![401, 404, 409, 410].includes(statusOf(error))) throw error;
+    });
+    await this.refresh();
+  }
+
+  respond(changed: Typed): void {
+    this.#place.save({ responses: { ...this.#place.current.responses, ...changed } });
     this.set({});
   }
 
@@ -184,6 +211,7 @@ export class Visit implements FormActions {
   /** Leaves the form. Its files wait, in case it comes back. */
   #show(screen: VisitState['screen'], changes: Partial<VisitState> = {}): undefined {
     this.#queue.stop();
+    this.#sentBack = undefined;
     this.stopSending();
     this.set({ screen, refusals: 0, sendError: undefined, receipt: undefined, ...changes });
   }
@@ -202,8 +230,14 @@ export class Visit implements FormActions {
     if (isIn || !link) await switchLanguage((isIn && submission.request?.language) || intake?.language);
     if (saved !== this.#place.current.token) return this.#read();
     if (!intake) return this.#show('unknown');
-    if (token && typeof submission === 'object' && submission.status === 'submitted')
+    const isSentBack = isIn && submission.reviewStatus === 'changes_requested';
+    if (token && isIn && submission.status === 'submitted' && !isSentBack)
       return this.#afterSending(intake, submission, token);
+    if (isSentBack && saved === undefined) {
+      // The receipt's token opens the form again.
+      this.#place.save({ token, sent: undefined });
+      return this.#read();
+    }
     if (token !== saved) {
       // It is of no more use: the visit was left, or goes on under another token, or its receipt is gone.
       this.#shownToken = undefined;
@@ -212,7 +246,8 @@ export class Visit implements FormActions {
     }
     if (link && !isIn && mayOpenLink) return this.#enterByLink(intake, link);
     // The token is kept, for the owner may open the intake again.
-    if (intake.status !== 'active' || submission === 'closed') return this.#show('closed', { intake });
+    if ((intake.status !== 'active' && !isSentBack) || submission === 'closed')
+      return this.#show('closed', { intake });
     if (typeof submission === 'string') return this.#turnAway(intake, submission);
     if (!submission && hasGate(intake)) return this.#show('gate', { intake, sentAt: sent?.at });
     return this.#showForm(intake, submission);
@@ -238,6 +273,7 @@ export class Visit implements FormActions {
       if (place.email) this.#forgetVisitor({ token: place.token });
       this.#place.save({ email });
     }
+    const added = this.#followReview(submission);
     const { screen, notice, fieldLabels } = this.state.get();
     const labels = [
       ...files.map(({ fieldId, fieldLabel }) => [fieldId, fieldLabel]),
@@ -246,7 +282,8 @@ export class Visit implements FormActions {
     this.set({
       screen: 'form',
       intake,
-      email,
+      // Whoever has a link is not asked who they are.
+      email: this.api.link ? undefined : email,
       request,
       receipt: undefined,
       notice: screen === 'gate' ? undefined : notice,
@@ -255,12 +292,27 @@ export class Visit implements FormActions {
     // What failed only because the intake was closed, or the visit had ended, goes on.
     if (screen !== 'form') this.#resume(({ error }) => [401, 403, 404, 410].includes(error?.status ?? 0));
     this.#queue.start();
-    return files;
+    return added;
+  }
+
+  /** Sets aside the files that were sent before, and gives the others. */
+  #followReview(submission: VisitorSubmission | undefined): SubmissionFile[] {
+    const { files = [], completedAt } = submission ?? {};
+    const isNewRound = completedAt !== this.#sentBack?.completedAt;
+    this.#sentBack = completedAt ? submission : undefined;
+    if (!completedAt) return files;
+    // It can come back before its receipt has shown, or after another device has sent it.
+    if (isNewRound) this.stopSending();
+    this.#queue.forget(
+      this.#idsOf((row) => files.some(({ fileId, isNew }) => !isNew && fileId === row.fileId)),
+    );
+    return files.filter(({ isNew }) => isNew);
   }
 
   #turnAway(intake: IntakeMetadata, fault: TokenFault): SubmissionFile[] | undefined {
     const hasFiles = this.#queue.getItems().some(({ uploadId }) => uploadId);
-    const notice = explainTokenFault(fault, intake, hasFiles);
+    const needsLink = this.#sentBack && fault === 'expired' && intake.accessMode !== 'email_verify';
+    const notice = needsLink ? t('review.timedOut') : explainTokenFault(fault, intake, hasFiles);
     this.#shownToken = undefined;
     if (fault === 'receipt_expired') this.#forgetVisitor();
     // The token of a visitor who is only shut out still leads to their files.

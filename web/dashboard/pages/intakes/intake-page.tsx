@@ -104,7 +104,12 @@ function Inbox({ intake, onAsk }: { intake: Intake; onAsk: () => void }): ReactN
         onChange={(tab) => show({ tab })}
       />
       {search.submission && (
-        <SubmissionSheet intake={intake} submissionId={search.submission} onClose={close} />
+        <SubmissionSheet
+          intake={intake}
+          submissionId={search.submission}
+          onShow={(submission) => show({ submission })}
+          onClose={close}
+        />
       )}
     </>
   );

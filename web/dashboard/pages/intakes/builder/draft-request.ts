@@ -3,6 +3,7 @@ import { isSameValue } from '../../../../../src/contract/same-value.ts';
 import { RequestError } from '../../../../ui/request-error.ts';
 import { changesTo } from '../../../api/index.ts';
 import { type Draft, draftOf, MEGABYTE } from './draft.ts';
+import { toQuestion } from './draft-questions.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -35,6 +36,8 @@ export function requestOf(draft: Draft, before: Draft, now: number): IntakeChang
     language: draft.language,
     uploadFields: draft.fields.map(({ id, key, ...field }) => (key ? { id, ...field } : field)),
     questions: draft.questions,
+    customQuestions: draft.customQuestions.map(toQuestion),
+    review: draft.review,
     accessMode: draft.accessMode,
     password: (draft.accessMode === 'password' && draft.password) || undefined,
     allowedEmails: sendsList ? draft.allowedEmails : undefined,

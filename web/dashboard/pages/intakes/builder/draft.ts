@@ -9,6 +9,7 @@ import type { TemplateSettings } from '../../../../../src/contract/intakes/templ
 import { formatDateTime } from '../../../../ui/index.ts';
 import type { Labels } from '../../../api/index.ts';
 import { GATES } from '../gates.ts';
+import { type DraftQuestion, toDraftQuestion } from './draft-questions.ts';
 
 export const MEGABYTE = 1024 ** 2;
 
@@ -25,6 +26,8 @@ export interface Draft {
   language: Intake['language'];
   fields: DraftField[];
   questions: Questions;
+  customQuestions: DraftQuestion[];
+  review: boolean;
   accessMode: AccessMode;
   password: string;
   /** Stands for the saved password, which cannot be read. Typing one changes it, so that two new ones clash. */
@@ -58,6 +61,8 @@ export const LABELS: Labels<Draft> = {
   language: () => 'the language',
   fields: 'a field',
   questions: () => 'a question',
+  customQuestions: () => 'a question',
+  review: 'the review of submissions',
   accessMode: ({ accessMode }) => `the gate to “${GATES[accessMode].label}”`,
   password: 'the password',
   passwordVersion: () => 'the password',
@@ -127,6 +132,8 @@ export function draftOf(saved: Settings | undefined, projectId: string): Draft {
       newField(),
     ],
     questions: saved?.questions ?? { name: 'off', reference: 'off', note: 'off' },
+    customQuestions: saved?.customQuestions.map(toDraftQuestion) ?? [],
+    review: saved?.review ?? false,
     accessMode: saved?.accessMode ?? 'public',
     password: '',
     passwordVersion: saved?.passwordVersion ?? null,

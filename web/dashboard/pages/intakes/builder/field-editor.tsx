@@ -42,7 +42,9 @@ interface FieldEditorProps {
 }
 
 function summaryOf(field: DraftField): string {
-  const amount = field.maxFiles === 1 ? '1 file' : `up to ${field.maxFiles} files`;
+  const { minFiles, maxFiles } = field;
+  const range = minFiles === 1 ? 'up to ' : `${minFiles} to `;
+  const amount = (minFiles === maxFiles ? '' : range) + plural(maxFiles, 'file');
   const types = field.allowedCategories.length === 0 ? 'any type' : describeCategories(field);
   return `${field.required ? 'Required' : 'Optional'} · ${amount} · ${types}`;
 }
@@ -120,12 +122,24 @@ export function FieldEditor(props: FieldEditorProps): ReactNode {
             onChange={(description) => onChange({ description })}
           />
           <div className="grid items-center gap-x-8 gap-y-4 sm:grid-cols-2">
-            <Select
-              label="At most"
-              value={String(field.maxFiles)}
-              options={COUNTS}
-              onChange={(most) => onChange({ maxFiles: Number(most) })}
-            />
+            <div className="grid grid-cols-2 gap-3">
+              <Select
+                label="At least"
+                value={String(field.minFiles)}
+                options={COUNTS}
+                onChange={(least) =>
+                  onChange({ minFiles: Number(least), maxFiles: Math.max(Number(least), field.maxFiles) })
+                }
+              />
+              <Select
+                label="At most"
+                value={String(field.maxFiles)}
+                options={COUNTS}
+                onChange={(most) =>
+                  onChange({ maxFiles: Number(most), minFiles: Math.min(Number(most), field.minFiles) })
+                }
+              />
+            </div>
             <Switch
               label="Required"
               description="Needed in order to submit."

@@ -25,6 +25,12 @@ export function NoticesCard({ draft, change, saved }: SectionProps): ReactNode {
     <Card title="When a submission arrives">
       <div className="space-y-5">
         <Switch
+          label="Review it"
+          description="You approve each file, or send it back with a comment for the visitor to replace."
+          checked={draft.review}
+          onChange={(review) => change({ review })}
+        />
+        <Switch
           label={saved ? 'Email whoever made this intake' : 'Email me'}
           description={
             instance.smtp

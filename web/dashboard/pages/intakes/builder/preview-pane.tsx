@@ -6,6 +6,7 @@ import { Select } from '../../../../ui/index.ts';
 import { useProjects } from '../../../api/index.ts';
 import { isColor } from './branding-card.tsx';
 import type { Draft } from './draft.ts';
+import { toQuestion } from './draft-questions.ts';
 import { expiryOf, toBytes } from './draft-request.ts';
 import { usePlanFileSize } from './use-plan-file-size.ts';
 
@@ -41,7 +42,11 @@ function metadataOf(
     },
     language: draft.language,
     questions: draft.questions,
-    customQuestions: [],
+    customQuestions: draft.customQuestions.map((question, at) => ({
+      ...toQuestion(question),
+      key: question.id,
+      label: question.label.trim() || `Question ${at + 1}`,
+    })),
     expiresAt: expiryOf(draft, Date.now()),
   };
 }
@@ -50,7 +55,9 @@ function metadataOf(
 export function screenShowing(name: string): PreviewScreen | undefined {
   if (name === 'branding.thankYouText') return 'receipt';
   if (name === 'password' || name === 'allowedEmails') return 'gate';
-  return /^(uploadFields|questions|branding\.welcomeText|maxFileSize)/.test(name) ? 'form' : undefined;
+  return /^(uploadFields|questions|customQuestions|branding\.welcomeText|maxFileSize)/.test(name)
+    ? 'form'
+    : undefined;
 }
 
 interface PreviewPaneProps {

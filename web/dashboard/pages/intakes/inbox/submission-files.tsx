@@ -6,6 +6,7 @@ import type { SubmissionFile } from '../../../../../src/contract/intakes/visitor
 import type { Access } from '../../../../../src/contract/schemas/files.ts';
 import { Badge, formatBytes, IconButton, toast } from '../../../../ui/index.ts';
 import { useWorkspace } from '../../../api/index.ts';
+import { FileVerdict } from '../review/review-badges.tsx';
 import { PreviewButton } from './preview-button.tsx';
 
 function FileRow({ intake, file }: { intake: Intake; file: SubmissionFile }): ReactNode {
@@ -42,6 +43,7 @@ function FileRow({ intake, file }: { intake: Intake; file: SubmissionFile }): Re
         <p className="text-[0.8125rem] text-muted">
           {file.failureReason?.replace(/^\w+: /, '') ?? formatBytes(file.sizeBytes)}
         </p>
+        <FileVerdict file={file} />
       </div>
       {status === 'COMPLETED' ? (
         <IconButton

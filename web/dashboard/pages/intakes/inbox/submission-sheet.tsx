@@ -1,4 +1,4 @@
-import { Download, Trash2 } from 'lucide-react';
+import { Download, ListChecks, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Submission } from '../../../../../src/contract/intakes/inbox.ts';
 import type { Intake } from '../../../../../src/contract/intakes/intake.ts';
@@ -16,16 +16,19 @@ import {
 } from '../../../../ui/index.ts';
 import { useWorkspace, useWorkspaceQuery } from '../../../api/index.ts';
 import { DownloadLink } from '../../../shell/download-link.tsx';
-import { ProgressBadge } from '../badges.tsx';
+import { SubmissionBadge } from '../review/review-badges.tsx';
+import { ReviewDialog } from '../review/review-dialog.tsx';
+import { ReviewHistory, SentBackNotice } from '../review/review-record.tsx';
 import { REFRESH_MS } from '../use-intake.ts';
 import { EraseDialog } from './erase-dialog.tsx';
+import { ResponseList } from './response-list.tsx';
 import { receivedFiles, senderOf } from './submission-facts.ts';
 import { SubmissionFiles } from './submission-files.tsx';
 
 function detailsOf(submission: Submission): { label: string; value: ReactNode }[] {
-  const { status, submitterEmail, answers, createdAt, completedAt, deletesAt } = submission;
+  const { submitterEmail, answers, createdAt, completedAt, deletesAt } = submission;
   return [
-    { label: 'Status', value: <ProgressBadge status={status} /> },
+    { label: 'Status', value: <SubmissionBadge submission={submission} /> },
     { label: 'Personal link of', value: submission.request?.email },
     { label: 'Your reference', value: submission.request?.reference },
     { label: 'Verified email', value: submitterEmail },
@@ -38,20 +41,30 @@ function detailsOf(submission: Submission): { label: string; value: ReactNode }[
   ].filter(({ value }) => value);
 }
 
+function canChange(submission: Submission | undefined): boolean {
+  return (
+    submission !== undefined && (submission.status === 'not_submitted' || submission.reviewStatus !== null)
+  );
+}
+
 interface SubmissionSheetProps {
   intake: Intake;
   submissionId: string;
+  /** Shows another submission in its place. */
+  onShow: (submissionId: string) => void;
   onClose: () => void;
 }
 
-export function SubmissionSheet({ intake, submissionId, onClose }: SubmissionSheetProps): ReactNode {
+export function SubmissionSheet({ intake, submissionId, onShow, onClose }: SubmissionSheetProps): ReactNode {
   const { api, can } = useWorkspace();
   const [erasing, setErasing] = useState(false);
+  const [reviewing, setReviewing] = useState(false);
   const path = `/intakes/${intake.id}/submissions/${encodeURIComponent(submissionId)}`;
   const query = useWorkspaceQuery<{ submission: Submission }>(path, undefined, {
-    refetchInterval: ({ state }) => state.data?.submission.status === 'not_submitted' && REFRESH_MS,
+    refetchInterval: ({ state }) => canChange(state.data?.submission) && REFRESH_MS,
   });
   const submission = query.data?.submission;
+  const mayReview = can('intake:manage') && Boolean(submission?.reviewStatus);
   const footer = submission && (
     <>
       {can('intake:manage') && (
@@ -61,13 +74,18 @@ export function SubmissionSheet({ intake, submissionId, onClose }: SubmissionShe
       )}
       {receivedFiles(submission).length > 0 && (
         <DownloadLink
-          variant="primary"
+          variant={mayReview ? 'secondary' : 'primary'}
           icon={Download}
           href={api.url(`${path}/archive`)}
           check={() => api.get(path)}
         >
           Download ZIP
         </DownloadLink>
+      )}
+      {mayReview && (
+        <Button variant="primary" icon={ListChecks} onClick={() => setReviewing(true)}>
+          Review
+        </Button>
       )}
     </>
   );
@@ -77,6 +95,8 @@ export function SubmissionSheet({ intake, submissionId, onClose }: SubmissionShe
         {({ submission }) => (
           <div className="space-y-5">
             <DetailList items={detailsOf(submission)} />
+            <ResponseList intake={intake} submission={submission} />
+            <SentBackNotice submission={submission} />
             {submission.deletedFileCount > 0 && (
               <Banner tone="warning">
                 {plural(submission.deletedFileCount, 'file that arrived has', 'files that arrived have')}{' '}
@@ -84,6 +104,16 @@ export function SubmissionSheet({ intake, submissionId, onClose }: SubmissionShe
               </Banner>
             )}
             <SubmissionFiles intake={intake} files={submission.files} />
+            <ReviewHistory submission={submission} />
+            {reviewing && mayReview && (
+              <ReviewDialog
+                key={submission.id}
+                intake={intake}
+                submission={submission}
+                onNext={onShow}
+                onClose={() => setReviewing(false)}
+              />
+            )}
             {erasing && (
               <EraseDialog submission={submission} onClose={() => setErasing(false)} onErased={onClose} />
             )}

@@ -17,7 +17,7 @@ import {
 } from '../../../../ui/index.ts';
 import { useWorkspace, useWorkspaceList } from '../../../api/index.ts';
 import { DownloadLink } from '../../../shell/download-link.tsx';
-import { ProgressBadge } from '../badges.tsx';
+import { REVIEW_LOOKS, SubmissionBadge } from '../review/review-badges.tsx';
 import { keptCount, REFRESH_MS } from '../use-intake.ts';
 import { EraseDialog } from './erase-dialog.tsx';
 import { receivedFiles, senderOf } from './submission-facts.ts';
@@ -27,6 +27,8 @@ const FILTERS = [
   { value: 'submitted', label: 'Submitted' },
   { value: 'not_submitted', label: 'Not submitted' },
 ];
+
+const REVIEW_FILTERS = Object.entries(REVIEW_LOOKS).map(([value, { label }]) => ({ value, label }));
 
 interface SubmissionsCardProps {
   intake: Intake;
@@ -51,10 +53,11 @@ export function SubmissionsCard({
   const { api, can } = useWorkspace();
   const [doomed, setDoomed] = useState<Submission>();
   const path = `/intakes/${intake.id}`;
-  const status = FILTERS.find(({ value }) => value === asked)?.value ?? '';
+  const filters = intake.review ? [...FILTERS, ...REVIEW_FILTERS] : FILTERS;
+  const status = filters.find(({ value }) => value === asked)?.value ?? '';
   const list = useWorkspaceList<Submission>(
     `${path}/submissions`,
-    { status },
+    status in REVIEW_LOOKS ? { reviewStatus: status } : { status },
     { refetchInterval: REFRESH_MS, keepPrevious: true },
   );
   const columns: Column<Submission>[] = [
@@ -84,7 +87,7 @@ export function SubmissionsCard({
         </>
       ),
     },
-    { header: 'Status', cell: (row) => <ProgressBadge status={row.status} /> },
+    { header: 'Status', cell: (row) => <SubmissionBadge submission={row} /> },
     { header: 'Files', cell: describeFiles },
     { header: 'When', cell: (row) => <Time value={row.completedAt ?? row.createdAt} /> },
   ];
@@ -94,7 +97,7 @@ export function SubmissionsCard({
         hideLabel
         label="Show"
         value={status}
-        options={FILTERS}
+        options={filters}
         onChange={(next) => onFilter(next || undefined)}
       />
       <DownloadLink icon={Sheet} href={api.url(`${path}/export`)} check={() => api.get(path)}>
