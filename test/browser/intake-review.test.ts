@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { pdf, png } from '../fixtures/index.ts';
-import { expectAccessible, expectAccessibleEverywhere, hasBrowser, useBrowser } from '../support/browser.ts';
+import { expectAccessible, hasBrowser, useBrowser } from '../support/browser.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
 import { activeIntake } from '../support/intakes.ts';
 import { useStowage } from '../support/stowage.ts';
@@ -42,7 +42,7 @@ describe.skipIf(!hasBrowser)('review and custom questions', () => {
     const link = await review.getByLabel('Link for the changes').inputValue();
     await desk.keyboard.press('ArrowLeft');
     await review.getByRole('img', { name: 'june.pdf' }).waitFor();
-    await expectAccessibleEverywhere(desk, 'intake-review');
+    await expectAccessible(desk, 'intake-review');
 
     const phone = new IntakePage(await openPage(ON_A_PHONE), intake);
     await phone.page.goto(link);

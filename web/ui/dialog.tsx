@@ -9,11 +9,11 @@ const WIDTHS = {
   md: 'max-w-lg',
   lg: 'max-w-2xl',
   xl: 'max-w-5xl',
-  full: 'h-[88dvh] max-w-[90rem]',
 };
 
 type DialogProps = ModalProps & {
-  size?: keyof typeof WIDTHS;
+  /** `full` takes the whole window. */
+  size?: keyof typeof WIDTHS | 'full';
   /** Asked before Escape, the corner button or leaving the page closes it. */
   warning?: LeaveWarning | false;
 };
@@ -26,7 +26,11 @@ export function Dialog({ size = 'md', warning, onClose, ...props }: DialogProps)
       <Modal
         {...props}
         onClose={warning ? () => setAsking(true) : onClose}
-        className={`inset-x-3 top-[6dvh] mx-auto max-h-[88dvh] rounded-2xl border ${WIDTHS[size]}`}
+        className={
+          size === 'full'
+            ? 'inset-0'
+            : `inset-x-3 top-[6dvh] mx-auto max-h-[88dvh] rounded-2xl border ${WIDTHS[size]}`
+        }
       />
       {asking && warning && (
         <LeaveQuestion warning={warning} onStay={() => setAsking(false)} onLeave={onClose} />

@@ -87,8 +87,8 @@ export function ReceiptScreen({
         <dl className="grid gap-3 border-t pt-4 @lg:grid-cols-2">
           {[...details.entries()].map(([position, [term, value]]) => (
             <div key={position}>
-              <dt className="text-muted">
-                <bdi>{term}</bdi>
+              <dt dir="auto" className="text-muted">
+                {term}
               </dt>
               <dd dir="auto" className="font-medium whitespace-pre-line">
                 {value}

@@ -137,7 +137,7 @@ export function ReviewDialog({ intake, submission, onNext, onClose }: ReviewDial
       <div
         ref={setStage}
         tabIndex={-1}
-        className="grid items-start gap-5 outline-none lg:grid-cols-[13rem_minmax(0,1fr)_18rem]"
+        className="grid grid-cols-1 items-start gap-x-5 gap-y-3 outline-none lg:grid-cols-[13rem_minmax(0,1fr)_18rem]"
       >
         {file ? (
           <>
@@ -152,18 +152,21 @@ export function ReviewDialog({ intake, submission, onNext, onClose }: ReviewDial
                 ← and → step through the files. Ctrl or ⌘ with Enter saves.
               </p>
             </div>
-            <div className="min-w-0">
+            <div className="min-w-0 max-lg:contents lg:space-y-2">
               <FileStepper file={file} at={at} count={files.length} onStep={step} />
-              <FilePreview
-                key={file.fileId}
-                file={{ id: file.fileId, name: file.name, sizeBytes: file.sizeBytes }}
-              />
+              <div className="min-w-0 max-lg:order-1">
+                <FilePreview
+                  key={file.fileId}
+                  file={{ id: file.fileId, name: file.name, sizeBytes: file.sizeBytes }}
+                />
+              </div>
             </div>
           </>
         ) : (
           <Banner className="lg:col-span-2">There is no submitted file to review.</Banner>
         )}
-        <div className="min-w-0 space-y-5">
+        {/* On a phone, the buttons come above the preview and the rest below it. */}
+        <div className="min-w-0 max-lg:contents lg:space-y-5">
           {saving.error && <Banner tone="danger">{saving.error.message}</Banner>}
           {file && (
             <VerdictPanel
@@ -176,8 +179,10 @@ export function ReviewDialog({ intake, submission, onNext, onClose }: ReviewDial
             />
           )}
           <SentBackNotice submission={submission} />
-          <ResponseList intake={intake} submission={submission} withAnswers />
-          <ReviewHistory submission={submission} />
+          <div className="space-y-5 max-lg:order-2">
+            <ResponseList intake={intake} submission={submission} withAnswers />
+            <ReviewHistory submission={submission} />
+          </div>
         </div>
       </div>
     </Dialog>

@@ -64,7 +64,7 @@ export function FileStepper(props: {
 }): ReactNode {
   const { file, at, count, onStep } = props;
   return (
-    <div className="mb-2 flex items-center gap-1 *:aria-disabled:opacity-40">
+    <div className="flex items-center gap-1 *:aria-disabled:opacity-40">
       <p aria-live="polite" className="min-w-0 flex-1">
         <bdi className="block truncate font-semibold">{file.name}</bdi>
         <span className="block truncate text-[0.8125rem] text-muted">
