@@ -229,6 +229,10 @@ describe.skipIf(!hasPrograms('ffmpeg', 'exiftool', 'heif-enc'))('with other prog
       }
       expect((await send(await accessUrl(library.client, kept, 'signed=true'))).bytes).toEqual(photo);
     }
+    const cutShort = await library.upload('a.jpg', jpeg.subarray(0, jpeg.lastIndexOf(bytes([0xff, 0xc0]))));
+    expect(
+      (await owner.post('/files/with-location', { fileIds: [cutShort.fileId] })).body.fileIds,
+    ).toHaveLength(1);
     const video = await stripping.upload('a.mp4', await film('-metadata location=+48.1+011.5/ '));
     expect(
       (await owner.post('/files/with-location', { fileIds: [video.fileId] })).body.exposedIds,

@@ -1,4 +1,5 @@
 import { type FileInfo, hasPicture, mediaKindOf } from '../../contract/images.ts';
+import { UnavailableError } from '../../platform/failures.ts';
 import type { Services } from '../../platform/services.ts';
 import { NoPictureError } from './decoder/protocol.ts';
 import { decode, type Source } from './pool/decode.ts';
@@ -9,7 +10,11 @@ export interface Analysis {
   isFinal: boolean;
 }
 
-async function learn(services: Services, source: Source, name: 'describe' | 'thumbhash'): Promise<Analysis> {
+async function learn(
+  services: Services,
+  source: Source,
+  name: 'describe' | 'locate' | 'thumbhash',
+): Promise<Analysis> {
   try {
     return await decode(services, source, { name }, async ({ info = {} }) => ({ info, isFinal: true }));
   } catch (error) {
@@ -18,15 +23,18 @@ async function learn(services: Services, source: Source, name: 'describe' | 'thu
   }
 }
 
-/** What the file's header says. It is quick, and has no `thumbhash`. */
-export async function describe(services: Services, source: Source): Promise<Analysis> {
-  if (mediaKindOf(source.extension) === undefined) return { info: {}, isFinal: true };
-  return learn(services, source, 'describe');
+/** Whether a photo or video says where it was taken. It decodes nothing. */
+export async function hasLocation(services: Services, source: Source): Promise<boolean> {
+  const isVideo = mediaKindOf(source.extension) === 'video';
+  const { info, isFinal } = await learn(services, source, isVideo ? 'describe' : 'locate');
+  if (!isFinal) throw new UnavailableError('A file could not be checked for a location just now.');
+  return info.hasLocation ?? false;
 }
 
 /** As much as can be learnt: an image that is too large to decode still has its size and `hasLocation`. */
 export async function analyze(services: Services, source: Source): Promise<Analysis> {
-  const header = await describe(services, source);
+  if (mediaKindOf(source.extension) === undefined) return { info: {}, isFinal: true };
+  const header = await learn(services, source, 'describe');
   if (header.info.width === undefined || !canDraw(services, source.extension)) return header;
   const { info, isFinal } = await learn(services, source, 'thumbhash');
   return { info: { ...header.info, ...info }, isFinal };

@@ -3,7 +3,7 @@ import type { Feature } from '../../platform/feature.ts';
 import { REFUSAL_KEPT_MS } from './derivatives.ts';
 import { EVICT_DERIVATIVES, evictDerivatives } from './eviction.ts';
 
-export { analyze, canDraw, describe } from './analyze.ts';
+export { analyze, canDraw, hasLocation } from './analyze.ts';
 export { NoPictureError } from './decoder/protocol.ts';
 export { dropDerivatives, type Original, withDerivative } from './derivatives.ts';
 export { makePicture, type StoredPicture } from './make-picture.ts';

@@ -3,7 +3,7 @@ import type { LocatedFiles } from '../../../contract/dashboard/files.ts';
 import { type FileInfo, mediaKindOf } from '../../../contract/images.ts';
 import { fromJson, toJson } from '../../../platform/database/codec.ts';
 import type { Services } from '../../../platform/services.ts';
-import { analyze, describe } from '../../media/index.ts';
+import { analyze, hasLocation } from '../../media/index.ts';
 import { getProject } from '../../projects/index.ts';
 import type { StoredFile } from './file-queries.ts';
 import { lendFile } from './lend-file.ts';
@@ -36,18 +36,18 @@ async function workOut(services: Services, file: StoredFile): Promise<FileInfo> 
 
 /** The photos and videos that say where they were taken. It reads headers, and decodes nothing. */
 export async function filesWithLocation(services: Services, files: StoredFile[]): Promise<LocatedFiles> {
-  const hasLocation = async (file: StoredFile): Promise<boolean | undefined> => {
+  const isLocated = async (file: StoredFile): Promise<boolean> => {
     const kind = mediaKindOf(file.extension);
-    if (kind !== 'raster' && kind !== 'video') return false;
+    if (kind !== 'raster' && kind !== 'video' && file.extension !== 'dng') return false;
     const known = file.info ? fromJson(file.info).hasLocation : undefined;
-    return known ?? (await lendFile(services, file, (source) => describe(services, source))).info.hasLocation;
+    return known ?? lendFile(services, file, (source) => hasLocation(services, source));
   };
-  const found = await pLimit(DESCRIBED_AT_ONCE).map(files, hasLocation);
+  const found = await pLimit(DESCRIBED_AT_ONCE).map(files, isLocated);
   const located: LocatedFiles = { fileIds: [], exposedIds: [] };
   for (const { id, extension, workspace_id, project_id } of files.filter((_, at) => found[at])) {
     const { stripPublicImages } = await getProject(services.db, { workspaceId: workspace_id }, project_id);
     located.fileIds.push(id);
-    if (!stripPublicImages || mediaKindOf(extension) !== 'raster') located.exposedIds.push(id);
+    if (!stripPublicImages || mediaKindOf(extension) === 'video') located.exposedIds.push(id);
   }
   return located;
 }

@@ -15,7 +15,8 @@ export async function describe(input: Input): Promise<FileInfo> {
   return { width, height, pages, hasLocation: kind === 'raster' ? await hasLocation(input) : undefined };
 }
 
-async function hasLocation(input: Input): Promise<boolean> {
+/** Of a photo, even one that cannot be opened. */
+export async function hasLocation(input: Input): Promise<boolean> {
   if (WITHOUT_METADATA.includes(input.extension)) return false;
   checkRoomForFile(input, 2);
   const bytes = await readFile(input.path);

@@ -4,7 +4,7 @@ import { open } from 'node:fs/promises';
 import { Worker } from 'node:worker_threads';
 import { errorMessage, isOutage } from '../../../platform/failures.ts';
 import { builtFile } from '../../../platform/package-root.ts';
-import { describe } from './describe.ts';
+import { describe, hasLocation } from './describe.ts';
 import { NeedsMemory } from './picture.ts';
 import {
   type Input,
@@ -41,7 +41,8 @@ async function perform(task: Task, input: Input): Promise<Result> {
   // Given a path that it cannot open, libvips would blame the image's format.
   await (await open(input.path)).close();
   if (task.name === 'describe') return { info: await describe(input) };
-  if (task.name === 'thumbhash') return { info: { thumbhash: await thumbhashOf(input) } };
+  if (task.name === 'locate') return { info: { hasLocation: await hasLocation(input) } };
+  if (task.name !== 'render') return { info: { thumbhash: await thumbhashOf(input) } };
   const { bytes, extension } = await render(input, task.recipe);
   unsent = bytes;
   return { extension, ...nextPiece() };

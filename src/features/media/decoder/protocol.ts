@@ -6,7 +6,7 @@ export const MIB = 1024 ** 2;
 /** The watchdog's last words, on stderr. */
 export const OUT_OF_MEMORY = 'The decoder has passed its share of memory.';
 
-export type Task = { name: 'describe' } | { name: 'thumbhash' } | { name: 'render'; recipe: Recipe };
+export type Task = { name: 'describe' | 'locate' | 'thumbhash' } | { name: 'render'; recipe: Recipe };
 
 export interface Input {
   path: string;
