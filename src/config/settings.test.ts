@@ -54,6 +54,9 @@ test.each([
   ['STOWAGE_CLAMD', '/run/clamd.sock'],
   ['STOWAGE_SMTP_URL', 'mail.example.com:25'],
   ['STOWAGE_MAIL_FROM', 'Stowage'],
+  ['STOWAGE_OIDC_ISSUER', 'http://id.example.com'],
+  ['STOWAGE_OIDC_ISSUER', 'https://id.example.com/.well-known/openid-configuration'],
+  ['STOWAGE_OIDC_ONLY', 'maybe'],
   ['STOWAGE_WEBHOOK_ALLOW_CIDRS', 'example.com'],
 ])('%s=%s is refused by name', (name, value) => {
   expect(() => readSettings({ [name]: value })).toThrow(new RegExp(`^${name} must be`));
@@ -78,4 +81,10 @@ test('listening elsewhere with no public URL, and a misspelt name, are warned of
     localMode: false,
     warnings: [expect.stringContaining('STOWAGE_PROT'), expect.stringContaining('STOWAGE_PUBLIC_URL')],
   });
+});
+
+test('single sign-on is not started with half of its settings', () => {
+  expect(() => readSettings({ STOWAGE_OIDC_ONLY: 'true' })).toThrow(/^STOWAGE_OIDC_ISSUER is required/);
+  const half = { STOWAGE_OIDC_ISSUER: 'https://id.example.com', STOWAGE_OIDC_CLIENT_ID: 'stowage' };
+  expect(() => readSettings(half)).toThrow(/^STOWAGE_OIDC_CLIENT_SECRET is required/);
 });

@@ -3,6 +3,7 @@ import { OperatorError } from '../platform/failures.ts';
 import type { LogLevel } from '../platform/logger.ts';
 import { readDatabaseUrl } from './database-url.ts';
 import { Environment, type Variables } from './environment.ts';
+import { type OidcSettings, readOidcSettings } from './oidc-settings.ts';
 import * as readers from './setting-readers.ts';
 
 const DECODER_VARIABLES = /^(?:PATH|HOME|TMPDIR|TEMP|SYSTEMROOT|LD_LIBRARY_PATH|XDG_\w+|FONTCONFIG_\w+)$/i;
@@ -49,6 +50,7 @@ export interface Settings {
   ffmpeg: string | undefined;
   smtpUrl: string | undefined;
   mailFrom: string;
+  oidc: OidcSettings | undefined;
   webhookAllowedRanges: string[];
   fetchAllowedRanges: string[];
   fetchTimeoutSeconds: number;
@@ -97,6 +99,7 @@ export function readSettings(variables: Variables = process.env): Settings {
       readers.serviceUrl('smtp://user:password@host:587?requireTLS=true', 'smtp:', 'smtps:'),
     ),
     mailFrom: env.get('STOWAGE_MAIL_FROM', readers.mailbox) ?? `Stowage <stowage@${publicHost}>`,
+    oidc: readOidcSettings(env),
     webhookAllowedRanges: env.get('STOWAGE_WEBHOOK_ALLOW_CIDRS', readers.addressRanges) ?? [],
     fetchAllowedRanges: env.get('STOWAGE_FETCH_ALLOW_CIDRS', readers.addressRanges) ?? [],
     fetchTimeoutSeconds: env.get('STOWAGE_FETCH_TIMEOUT_SECONDS', readers.wholeNumber(1, 86_400)) ?? 600,

@@ -18,9 +18,9 @@ const TABLES =
 
 /** The routes under `/api` that are meant to answer without a key or a cookie. */
 const OPEN =
-  /^\/api\/v1\/(openapi\.json|intake\/:slug.*|auth\/(status|sign-in\/email|sign-out|setup|invitation|(forgot|reset)-password))$/;
+  /^\/api\/v1\/(openapi\.json|intake\/:slug.*|auth\/(status|options|sign-in\/(email|passkey.*)|second-factor.*|oidc\/.*|sign-out|setup|invitation|(forgot|reset)-password))$/;
 
-const FOR_PEOPLE_ONLY = /^(POST \/tokens|(POST|PATCH|DELETE) \/(members|invitations))/;
+const FOR_PEOPLE_ONLY = /^(POST \/tokens|PUT \/second-factor|(POST|PATCH|DELETE) \/(members|invitations))/;
 /** The routes that a token with `projectIds` may use. Any other concerns the whole workspace. */
 const PER_PROJECT = /^(\w+ \/(files|folders|uploads|intakes|erasures|projects\/)|GET \/projects)/;
 

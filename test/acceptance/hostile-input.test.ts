@@ -12,6 +12,7 @@ import {
   setupLinkOf,
   tokenOf,
 } from '../support/dashboard.ts';
+import { factorRequests } from '../support/hostile/factor-requests.ts';
 import { bodyOf, type Draft, type Mounted, placesOf } from '../support/hostile/mutations.ts';
 import * as valid from '../support/hostile/valid-requests.ts';
 import { useSmtp } from '../support/smtp.ts';
@@ -120,6 +121,8 @@ describe('spoilt requests get a success or a flat refusal', { timeout: 900_000 }
     spoil(Object.entries(await valid.visitorRequests(owner, smtp))));
 
   test('about accounts', async () => spoil(Object.entries(await valid.accountRequests(owner, smtp))));
+
+  test('about second factors', async () => spoil(Object.entries(await factorRequests(owner))));
 
   test('in a workspace', async () => spoil(await valid.workspaceRequests(owner, receiver.url)));
 

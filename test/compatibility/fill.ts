@@ -7,13 +7,16 @@ import { eicar, png } from '../fixtures/index.ts';
 import { type Reply, send } from '../support/client.ts';
 import { type Dashboard, newAddress, newOwner, PASSWORD, tokenOf } from '../support/dashboard.ts';
 import { activeIntake } from '../support/intakes.ts';
+import { useOidcProvider } from '../support/oidc.ts';
 import { useSmtp } from '../support/smtp.ts';
 import { startStowage } from '../support/stowage.ts';
 import { numberedText, sha256 } from '../support/values.ts';
+import { fillSignIn } from './stored-sign-in.ts';
 
 /** The receiver refuses every delivery while this runs. */
 const { FILL_DIR = '', FILL_RECEIVER_URL } = process.env;
 const smtp = useSmtp();
+const provider = useOidcProvider();
 
 async function ok(pending: Promise<Reply>) {
   const { status, body } = await pending;
@@ -102,8 +105,9 @@ async function fillIntakes(owner: Dashboard) {
 
 test('fill a data directory with every kind of record', async () => {
   const stowage = await startStowage({
-    env: () => ({
+    env: async (port) => ({
       ...smtp.env,
+      ...(await provider.env(port)),
       STOWAGE_DATA_DIR: join(FILL_DIR, 'data'),
       STOWAGE_UPLOAD_TTL_SECONDS: '3600',
     }),
@@ -116,6 +120,7 @@ test('fill a data directory with every kind of record', async () => {
   const rotated = await ok(owner.post(`/webhooks/${webhook.id}/rotate-secret`, { overlap: true }));
   const made = {
     accounts: await fillAccounts(owner),
+    signIn: await fillSignIn(stowage, provider),
     ...(await fillFiles(owner)),
     sessions: await fillSessions(owner),
     intakes: await fillIntakes(owner),

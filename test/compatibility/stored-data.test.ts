@@ -9,6 +9,7 @@ import { Stowage } from '../support/stowage.ts';
 import { useReceiver } from '../support/webhook-receiver.ts';
 import * as checks from './stored-data-checks.ts';
 import { buildCommit, fillWith, RELEASES, ROOT } from './stored-data-source.ts';
+import { expectSignIn } from './stored-sign-in.ts';
 
 const THIS_BUILD = 'this build';
 const SOURCES = [THIS_BUILD, ...RELEASES, process.env.STOWAGE_EARLIER_COMMIT || []].flat();
@@ -49,6 +50,7 @@ describe.each(SOURCES)('what %s stored', { timeout: 300_000 }, (source) => {
     await stowage.start();
     await checks.expectIntakes(stowage, filled);
     await checks.expectAccounts(stowage, filled);
+    await expectSignIn(stowage, filled.signIn);
     await checks.expectFiles(stowage, api, filled);
     await checks.expectSessions(api, filled);
     await checks.expectOwedEvents(stowage, receiver, filled);

@@ -34,6 +34,8 @@ export const SAMPLES: Sample[] = [
   { route: 'GET /invitations', role: 'admin' },
   { route: 'POST /invitations', role: 'admin', body: { email: 'guest@example.com', role: 'viewer' } },
   { route: 'DELETE /invitations/:invitationId', role: 'admin' },
+  { route: 'GET /second-factor', role: 'admin' },
+  { route: 'PUT /second-factor', role: 'owner', body: { required: false } },
   { route: 'GET /audit-log', role: 'admin' },
   { route: 'GET /audit-log/filters', role: 'admin' },
   { route: 'GET /audit-log/export', role: 'admin' },

@@ -4,7 +4,7 @@ import {
   setupRequest,
   type User,
 } from '../../contract/dashboard/accounts.ts';
-import { ApiError } from '../../contract/errors.ts';
+import { ApiError, invalid } from '../../contract/errors.ts';
 import type { PlanName } from '../../contract/plans.ts';
 import {
   actorOf,
@@ -61,11 +61,13 @@ export function newWorkspaceRoutes(routes: Routes, services: Services): void {
   });
 
   routes.post('/auth/setup', { schema: { body: setupRequest } }, async ({ body, ip: address }, reply) => {
-    const { token, name, email, password, workspaceName } = body;
+    const { token, name, email, workspaceName } = body;
     await checkSetupToken(services, db, token);
-    const passwordHash = await hashPassword(password);
+    const password = settings.oidc?.isOnly ? null : body.password;
+    if (password === undefined) throw invalid('password', 'Choose a password for your new account.');
+    const passwordHash = password && (await hashPassword(password));
     const existing = await workspaceToTakeOver(services);
-    const actor = await db.transaction(async (tx) => {
+    const { actor, user } = await db.transaction(async (tx) => {
       await lockUsers(tx);
       await checkSetupToken(services, tx, token);
       const user = await insertUser(services, tx, { email, name, passwordHash });
@@ -78,10 +80,10 @@ export function newWorkspaceRoutes(routes: Routes, services: Services): void {
         targetId: user.id,
         summary: 'Set up the server, and joined as owner',
       });
-      return owner;
+      return { actor: owner, user };
     });
     if (workspaceName !== undefined) await renameWorkspace(services, actor, { name: workspaceName });
-    const user = await signIn(services, reply, { email, password }, { justChosen: true });
+    if (password) await signIn(services, reply, { email, password }, { justChosen: true });
     return reply.code(201).send({ user, workspaceId: actor.workspaceId });
   });
 

@@ -7,6 +7,8 @@ import {
   issueResetLink,
   listUsers,
   overwritePassword,
+  recoverAccount,
+  refuseIfPasswordsOff,
   setAdministrator,
 } from '../../features/accounts/index.ts';
 import { OperatorError } from '../../platform/failures.ts';
@@ -40,9 +42,24 @@ function resetPassword(flags: AccountFlags & { passwordStdin?: boolean }): Promi
       await overwritePassword(services, user, await readPassword());
       printLine(`${user.email} has the new password, and is signed out everywhere.`);
     } else {
+      refuseIfPasswordsOff(services.settings);
       printNote(`Give this link to ${user.email}. It works once, for an hour.`);
       printLine(await issueResetLink(services, user));
     }
+  });
+}
+
+function recover(flags: AccountFlags): Promise<void> {
+  return withServices(async (services) => {
+    const user = await userWith(services, flags);
+    await recoverAccount(services, user);
+    const link = services.settings.oidc?.isOnly ? null : await issueResetLink(services, user);
+    printNote(
+      `${user.email} is signed out everywhere, and has no password and no second factor. ${
+        link ? 'Give them this link. It works once, for an hour.' : 'They can use single sign-on.'
+      }`,
+    );
+    printResult(flags, { user, link }, [[link ?? `${services.settings.publicUrl}/sign-in`]]);
   });
 }
 
@@ -56,7 +73,7 @@ export function addAccountCommands(program: Command): void {
 
   const accounts = program
     .command('accounts')
-    .description('List accounts, invite people, name administrators');
+    .description('List and recover accounts, invite people, name administrators');
 
   accounts
     .command('list')
@@ -83,6 +100,13 @@ export function addAccountCommands(program: Command): void {
         printResult(flags, { invitation, link }, [[link]]);
       }),
     );
+
+  accounts
+    .command('recover')
+    .description("Remove a locked-out person's password, second factors and sessions, and print a reset link")
+    .requiredOption('--email <address>', 'of the account')
+    .option('--json', 'print JSON')
+    .action(recover);
 
   accounts
     .command('administrator')

@@ -40,7 +40,8 @@ export const linkToken = z.object({ token: z.string().max(200) });
 export const setupRequest = linkToken.extend({
   name: label.optional(),
   email: accountEmail,
-  password: newPassword,
+  /** Left out while passwords are off. */
+  password: newPassword.optional(),
   workspaceName: label.optional(),
 });
 
@@ -62,6 +63,8 @@ export interface User {
 export interface Me {
   user: User;
   workspaces: { id: string; name: string; role: Role; plan: PlanName }[];
+  /** The ids of those that stay closed until the user adds a second factor. */
+  secondFactorOwedTo: string[];
   instance: {
     version: string;
     publicUrl: string;

@@ -13,6 +13,7 @@ import { authenticatorOf, currentSession } from './sessions/sessions.ts';
 import { signIn } from './sessions/sign-in.ts';
 import { acceptAsNewUser, acceptAsUser, previewInvitation } from './team/accept-invitation.ts';
 import { requestPasswordReset, resetPassword, userOfResetLink } from './users/password-resets.ts';
+import { refuseIfPasswordsOff } from './users/passwords.ts';
 import { hasUsers } from './users/users.ts';
 
 /** Under `/api/v1/auth`: what somebody does before they have a session. */
@@ -66,6 +67,7 @@ export function authRoutes(routes: Routes, services: Services): void {
         const user = (await currentSession(services, request))?.user;
         return { workspaceId: await acceptAsUser(services, token, user, request.ip) };
       }
+      refuseIfPasswordsOff(settings);
       if (password === undefined) throw invalid('password', 'Choose a password for your new account.');
       const workspaceId = await acceptAsNewUser(services, token, { name, password }, request.ip);
       await signIn(services, reply, { email, password }, { justChosen: true });

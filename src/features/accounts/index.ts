@@ -4,11 +4,15 @@ import type { Feature } from '../../platform/feature.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { authRoutes } from './auth-routes.ts';
+import { secondFactorRuleRoutes } from './factors/security-routes.ts';
+import { signInRoutes } from './factors/sign-in-routes.ts';
+import { oidcRoutes } from './oidc/routes.ts';
 import { ownAccountRoutes } from './own-account-routes.ts';
 import { tokenRoutes } from './tokens/routes.ts';
 import { MAIL_RESET_LINK, mailResetLink } from './users/password-resets.ts';
 import { teamRoutes } from './workspace-routes.ts';
 
+export { recoverAccount } from './factors/change-factors.ts';
 export { refuseOtherOrigins } from './sessions/same-origin.ts';
 export { signedInUser } from './sessions/sessions.ts';
 export { signIn } from './sessions/sign-in.ts';
@@ -20,6 +24,7 @@ export { actorOf } from './users/account-audit.ts';
 export { setAdministrator } from './users/change-account.ts';
 export { prepareOwner } from './users/first-owner.ts';
 export { issueResetLink, overwritePassword } from './users/password-resets.ts';
+export { refuseIfPasswordsOff } from './users/passwords.ts';
 export { checkSetupToken, setupLink } from './users/setup.ts';
 export { findUser, insertUser, listUsers, lockUsers } from './users/users.ts';
 
@@ -30,18 +35,21 @@ async function pruneExpired({ db, clock }: Services): Promise<void> {
   // better-auth dates sessions by the wall clock.
   await deleteOlderThan(db, 'user_sessions', 'expires_at', systemClock.now());
   await deleteOlderThan(db, 'password_resets', 'expires_at', clock.now());
+  await deleteOlderThan(db, 'sign_in_steps', 'expires_at', clock.now());
   await deleteOlderThan(db, 'invitations', 'expires_at', clock.now() - EXPIRED_KEPT_MS);
   await deleteOlderThan(db, 'access_tokens', 'expires_at', clock.now() - EXPIRED_KEPT_MS);
 }
 
 export const accounts: Feature = {
   async openRoutes(app, services) {
-    await app.register(async (routes: Routes) => authRoutes(routes, services), { prefix: '/api/v1/auth' });
+    for (const add of [authRoutes, signInRoutes, oidcRoutes])
+      await app.register(async (routes: Routes) => add(routes, services), { prefix: '/api/v1/auth' });
     await app.register(async (routes: Routes) => ownAccountRoutes(routes, services), { prefix: '/api/v1' });
   },
   workspaceRoutes(routes, services) {
     teamRoutes(routes, services);
     tokenRoutes(routes, services);
+    secondFactorRuleRoutes(routes, services);
   },
   work(services) {
     services.queue.work(MAIL_RESET_LINK, (request) => mailResetLink(services, request));

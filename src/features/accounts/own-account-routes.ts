@@ -4,6 +4,8 @@ import { pathId } from '../../contract/schemas/common.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import { packageVersion } from '../../platform/package-root.ts';
 import type { Services } from '../../platform/services.ts';
+import { securityRoutes } from './factors/security-routes.ts';
+import { workspacesClosedTo } from './factors/workspace-rule.ts';
 import { requireSignIn, type UserSession } from './sessions/sessions.ts';
 import { leaveWorkspace } from './team/members.ts';
 import { workspacesOf } from './team/memberships.ts';
@@ -35,11 +37,14 @@ export function ownAccountRoutes(routes: Routes, services: Services): void {
     request.session = await requireSignIn(services, request, reply);
   });
 
+  securityRoutes(routes, services);
+
   routes.get(
     '/me',
     async ({ session: { user } }): Promise<Me> => ({
       user,
       workspaces: await workspacesOf(services.db, user.id),
+      secondFactorOwedTo: await workspacesClosedTo(services.db, user.id),
       instance,
     }),
   );

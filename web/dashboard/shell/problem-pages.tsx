@@ -1,5 +1,5 @@
 import { Link } from '@tanstack/react-router';
-import { Compass, Lock, UserMinus } from 'lucide-react';
+import { Compass, Lock, ShieldCheck, UserMinus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { buttonClass, EmptyState, ErrorState, useDocumentTitle } from '../../ui/index.ts';
 
@@ -35,6 +35,22 @@ export function NoAccessPage(): ReactNode {
     <div className="pt-[12dvh]">
       <EmptyState level={1} icon={Lock} title="This page is for admins">
         Your role in this workspace does not include it. An admin or owner can change your role.
+      </EmptyState>
+    </div>
+  );
+}
+
+export function SecondFactorOwedPage({ id, name }: { id: string; name: string }): ReactNode {
+  useDocumentTitle('Second factor required');
+  const add = (
+    <Link to="/w/$workspaceId/account" params={{ workspaceId: id }} className={buttonClass('primary')}>
+      Add a second factor
+    </Link>
+  );
+  return (
+    <div className="pt-[12dvh]">
+      <EmptyState level={1} icon={ShieldCheck} title={`${name} requires a second factor`} action={add}>
+        Add an authenticator app or a passkey to your account, and the workspace opens.
       </EmptyState>
     </div>
   );

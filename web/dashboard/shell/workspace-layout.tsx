@@ -8,7 +8,7 @@ import { refreshMe, useMe } from '../api/session.ts';
 import { toWorkspace, useWorkspace, WorkspaceContext } from '../api/workspace.ts';
 import { LeaveGuard } from './leave-guard.tsx';
 import { permissionFor } from './navigation.ts';
-import { NoAccessPage, NotFoundPage, RemovedPage } from './problem-pages.tsx';
+import { NoAccessPage, NotFoundPage, RemovedPage, SecondFactorOwedPage } from './problem-pages.tsx';
 import { Sidebar } from './sidebar.tsx';
 
 const UploadTray = lazy(async () => ({
@@ -49,6 +49,7 @@ function Frame(): ReactNode {
   const { id, role, name, can } = useWorkspace();
   const knownRole = useRef(role);
   const allowed = can(permissionFor(pathname));
+  const isClosed = useMe().secondFactorOwedTo.includes(id) && pathname.split('/')[3] !== 'account';
 
   useEffect(() => {
     if (knownRole.current === role) return;
@@ -100,7 +101,7 @@ function Frame(): ReactNode {
         tabIndex={-1}
         className="mx-auto max-w-7xl px-4 pt-6 pb-20 outline-none sm:px-8 lg:pt-8"
       >
-        {allowed ? <Outlet /> : <NoAccessPage />}
+        {isClosed ? <SecondFactorOwedPage id={id} name={name} /> : allowed ? <Outlet /> : <NoAccessPage />}
         <Suspense>
           <UploadTray />
         </Suspense>

@@ -3,7 +3,10 @@
  * own origin check and throttle. Only `sessions.ts` imports this file, on first use, because the library is large.
  */
 import { betterAuth } from 'better-auth';
-import { isAPIError } from 'better-auth/api';
+import { createAuthEndpoint, isAPIError } from 'better-auth/api';
+import { setSessionCookie } from 'better-auth/cookies';
+import * as z from 'zod';
+import { notFound } from '../../../contract/errors.ts';
 import { DAY } from '../../../platform/clock.ts';
 import { newId } from '../../../platform/ids.ts';
 import type { Services } from '../../../platform/services.ts';
@@ -14,9 +17,17 @@ export interface Session {
   userId: string;
 }
 
+export interface OpenedSession {
+  token: string;
+  /** Values for Set-Cookie. */
+  cookies: string[];
+}
+
 export interface Authenticator {
-  /** `cookies` are values for Set-Cookie. Undefined if the address or the password is wrong. */
-  signIn(email: string, password: string): Promise<{ token: string; cookies: string[] } | undefined>;
+  /** Undefined if the address or the password is wrong. */
+  signIn(email: string, password: string): Promise<OpenedSession | undefined>;
+  /** Asks for no proof. Only `admit` calls it. */
+  openSession(userId: string): Promise<OpenedSession>;
   /** A session in use is extended once a day. */
   readSession(
     cookie: string,
@@ -27,6 +38,19 @@ export interface Authenticator {
 
 const IDLE_SESSION_MS = 14 * DAY;
 const TIMES = { createdAt: 'created_at', updatedAt: 'updated_at' };
+
+const openSession = createAuthEndpoint(
+  '/open-session',
+  { method: 'POST', body: z.object({ userId: z.string() }) },
+  async (call) => {
+    const { internalAdapter } = call.context;
+    const user = await internalAdapter.findUserById(call.body.userId);
+    if (!user) throw notFound('account', 'It has just been deleted.');
+    const session = await internalAdapter.createSession(user.id);
+    await setSessionCookie(call, { session, user }, false);
+    return { token: session.token };
+  },
+);
 
 function isRefusal(error: unknown): boolean {
   return isAPIError(error) && error.statusCode < 500;
@@ -75,6 +99,7 @@ export function createAuthenticator({ db, settings, signer, log }: Services): Au
       ipAddress: { disableIpTracking: true },
       database: { generateId: () => newId(), validateSchema: false },
     },
+    plugins: [{ id: 'stowage', endpoints: { openSession } }],
     rateLimit: { enabled: false },
     telemetry: { enabled: false },
     logger: { level: 'error', log: (_level, message) => log.debug(`better-auth: ${message}`) },
@@ -92,6 +117,10 @@ export function createAuthenticator({ db, settings, signer, log }: Services): Au
         if (isRefusal(error)) return undefined;
         throw causeOf(error);
       }
+    },
+    async openSession(userId) {
+      const { headers, response } = await api.openSession({ body: { userId }, returnHeaders: true });
+      return { token: response.token, cookies: headers.getSetCookie() };
     },
     async readSession(cookie, mayExtend) {
       try {

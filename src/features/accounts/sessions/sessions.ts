@@ -26,6 +26,11 @@ export function authenticatorOf(services: Services): Promise<Authenticator> {
   return authenticator();
 }
 
+async function isBySingleSignOn({ db }: Services, sessionId: string): Promise<boolean> {
+  const session = db.query.selectFrom('user_sessions').select('method').where('id', '=', sessionId);
+  return (await session.executeTakeFirst())?.method === 'oidc';
+}
+
 /** Who the cookie belongs to, if anyone. Given the reply, it renews the cookie along with the session. */
 export async function currentSession(
   services: Services,
@@ -39,6 +44,7 @@ export async function currentSession(
     reply !== undefined,
   );
   if (session === undefined) return undefined;
+  if (services.settings.oidc?.isOnly && !(await isBySingleSignOn(services, session.id))) return undefined;
   if (cookies.length > 0) reply?.header('set-cookie', cookies);
   const user = await findUser(services.db, 'id', session.userId);
   return user && { id: session.id, user };

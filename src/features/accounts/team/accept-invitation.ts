@@ -12,9 +12,9 @@ import { actorOf } from '../users/account-audit.ts';
 import { findUser, insertUser } from '../users/users.ts';
 import { insertMembership, lockTeam } from './memberships.ts';
 
-async function openInvitation({ clock }: Services, db: Executor, token: string): Promise<InvitationRow> {
+async function openInvitation({ clock }: Services, db: Executor, tokenHash: string): Promise<InvitationRow> {
   const invitations = db.query.selectFrom('invitations').selectAll();
-  const row = await invitations.where('token_hash', '=', sha256Hex(token)).executeTakeFirst();
+  const row = await invitations.where('token_hash', '=', tokenHash).executeTakeFirst();
   if (row === undefined) {
     throw new ApiError('NOT_FOUND', 'This invitation has been used, replaced or revoked. Ask for a new one.');
   }
@@ -25,7 +25,7 @@ async function openInvitation({ clock }: Services, db: Executor, token: string):
 
 export async function previewInvitation(services: Services, token: string): Promise<InvitationPreview> {
   const { db } = services;
-  const { email, role, workspace_id } = await openInvitation(services, db, token);
+  const { email, role, workspace_id } = await openInvitation(services, db, sha256Hex(token));
   const { name } = await getWorkspace(db, workspace_id);
   return { email, role, workspaceName: name, hasAccount: (await findUser(db, 'email', email)) !== undefined };
 }
@@ -33,14 +33,14 @@ export async function previewInvitation(services: Services, token: string): Prom
 /** Gives the workspace's id. */
 function accept(
   services: Services,
-  token: string,
+  tokenHash: string,
   address: string,
   userFor: (tx: Transaction, email: string) => Promise<User>,
 ): Promise<string> {
   return services.db.transaction(async (tx) => {
-    await lockTeam(tx, (await openInvitation(services, tx, token)).workspace_id);
+    await lockTeam(tx, (await openInvitation(services, tx, tokenHash)).workspace_id);
     // Again, now that nobody else can use or revoke it.
-    const { id, workspace_id: workspaceId, email, role } = await openInvitation(services, tx, token);
+    const { id, workspace_id: workspaceId, email, role } = await openInvitation(services, tx, tokenHash);
     const user = await userFor(tx, email);
     await tx.query.deleteFrom('invitations').where('id', '=', id).execute();
     await insertMembership(services, tx, { workspaceId, userId: user.id, role });
@@ -60,7 +60,7 @@ export function acceptAsUser(
   user: User | undefined,
   address: string,
 ): Promise<string> {
-  return accept(services, token, address, async (_tx, email) => {
+  return accept(services, sha256Hex(token), address, async (_tx, email) => {
     if (user?.email === email) return user;
     throw new ApiError(
       user ? 'FORBIDDEN' : 'UNAUTHORIZED',
@@ -76,7 +76,30 @@ export async function acceptAsNewUser(
   address: string,
 ): Promise<string> {
   const passwordHash = await hashPassword(password);
-  return accept(services, token, address, (tx, email) =>
+  return accept(services, sha256Hex(token), address, (tx, email) =>
     insertUser(services, tx, { email, name, passwordHash }),
   );
+}
+
+/** For an address that a provider vouches for, which stands in for the links. Makes an account with no password. */
+export async function acceptAsVerifiedUser(
+  services: Services,
+  { email, name }: { email: string; name?: string },
+  address: string,
+): Promise<void> {
+  const invitations = await services.db.query
+    .selectFrom('invitations')
+    .select('token_hash')
+    .where('email', '=', email)
+    .where('expires_at', '>', services.clock.now())
+    .execute();
+  for (const { token_hash } of invitations) {
+    await accept(
+      services,
+      token_hash,
+      address,
+      async (tx) =>
+        (await findUser(tx, 'email', email)) ?? insertUser(services, tx, { email, name, passwordHash: null }),
+    );
+  }
 }

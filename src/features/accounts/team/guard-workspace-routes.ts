@@ -5,6 +5,7 @@ import { roleCan, rolesThatCan } from '../../../contract/roles.ts';
 import { bearerToken } from '../../../platform/http/bearer-token.ts';
 import { isPerProject, type Member, type Routes } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
+import { checkSecondFactorRule } from '../factors/workspace-rule.ts';
 import { signedInUser } from '../sessions/sessions.ts';
 import { memberByToken } from '../tokens/authenticate-token.ts';
 import { roleIn } from './memberships.ts';
@@ -56,6 +57,7 @@ export function guardWorkspaceRoutes(routes: Routes, services: Services): void {
   routes.addHook('onRequest', async (request, reply) => {
     const member = await findMember(services, request, reply);
     if (member === undefined) throw notFound('workspace');
+    await checkSecondFactorRule(services.db, member);
     const refusal = refusalOf(member, request.routeOptions);
     if (refusal) throw new ApiError('FORBIDDEN', refusal);
     request.member = member;

@@ -8,7 +8,14 @@ import { hashPassword } from '../../../platform/signing/passwords.ts';
 import { accountKey, knownBrowserCookie, throttled } from '../sessions/password-throttle.ts';
 import type { UserSession } from '../sessions/sessions.ts';
 import { recordForUser } from './account-audit.ts';
-import { deleteSessions, isPasswordOf, lockUser, passwordHashOf, storePassword } from './passwords.ts';
+import {
+  deleteSessions,
+  isPasswordOf,
+  lockUser,
+  passwordHashOf,
+  refuseIfPasswordsOff,
+  storePassword,
+} from './passwords.ts';
 import { findUser } from './users.ts';
 
 function wrongPassword(): ApiError {
@@ -24,6 +31,7 @@ export async function changePassword(
   { currentPassword, newPassword }: { currentPassword: string; newPassword: string },
 ): Promise<string> {
   const { db } = services;
+  refuseIfPasswordsOff(services.settings);
   const oldHash = await passwordHashOf(db, user.id);
   const passwordHash = await throttled(
     services,

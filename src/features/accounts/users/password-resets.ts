@@ -12,7 +12,7 @@ import type { Services } from '../../../platform/services.ts';
 import { hashPassword } from '../../../platform/signing/passwords.ts';
 import { newLinkToken } from '../link-tokens.ts';
 import { recordForUser } from './account-audit.ts';
-import { lockUser, storePassword } from './passwords.ts';
+import { lockUser, refuseIfPasswordsOff, storePassword } from './passwords.ts';
 import { findUser } from './users.ts';
 
 const LINK_LIFE_MS = HOUR;
@@ -35,6 +35,7 @@ export async function requestPasswordReset(
   address: string,
 ): Promise<void> {
   const { settings, db, queue, clock } = services;
+  refuseIfPasswordsOff(settings);
   if (settings.smtpUrl === undefined && !settings.localMode) {
     throw new ApiError(
       'INVALID_STATE',
@@ -79,7 +80,12 @@ export async function mailResetLink(
   }
 }
 
-export async function userOfResetLink({ clock }: Services, db: Executor, token: string): Promise<User> {
+export async function userOfResetLink(
+  { clock, settings }: Services,
+  db: Executor,
+  token: string,
+): Promise<User> {
+  refuseIfPasswordsOff(settings);
   const link = await db.query
     .selectFrom('password_resets')
     .select('user_id')

@@ -1,6 +1,14 @@
+import type { Settings } from '../../../config/settings.ts';
+import { ApiError } from '../../../contract/errors.ts';
 import type { Executor, Transaction } from '../../../platform/database/database.ts';
 import type { Services } from '../../../platform/services.ts';
 import { verifyPassword } from '../../../platform/signing/passwords.ts';
+
+export function refuseIfPasswordsOff({ oidc }: Settings): void {
+  if (oidc?.isOnly) {
+    throw new ApiError('FORBIDDEN', 'This server has passwords turned off. Use single sign-on.');
+  }
+}
 
 export async function passwordHashOf(db: Executor, userId: string): Promise<string | undefined> {
   const credentials = db.query
@@ -20,7 +28,9 @@ export function lockUser(tx: Transaction, userId: string): Promise<void> {
   return tx.lock(`user:${userId}`);
 }
 
+/** Also the sign-ins that wait for a second factor. */
 export async function deleteSessions(tx: Transaction, userId: string, keptSessionId = ''): Promise<void> {
+  await tx.query.deleteFrom('sign_in_steps').where('user_id', '=', userId).execute();
   await tx.query
     .deleteFrom('user_sessions')
     .where('user_id', '=', userId)
@@ -32,7 +42,11 @@ export async function deleteSessions(tx: Transaction, userId: string, keptSessio
 export async function storePassword(
   { clock }: Services,
   tx: Transaction,
-  { userId, passwordHash, keptSessionId }: { userId: string; passwordHash: string; keptSessionId?: string },
+  {
+    userId,
+    passwordHash,
+    keptSessionId,
+  }: { userId: string; passwordHash: string | null; keptSessionId?: string },
 ): Promise<void> {
   await lockUser(tx, userId);
   await tx.query

@@ -10,7 +10,8 @@ export interface NewUser {
   email: string;
   /** By default, what comes before the `@`. */
   name?: string;
-  passwordHash: string;
+  /** Null for somebody who comes by single sign-on. */
+  passwordHash: string | null;
 }
 
 function toUser({ id, email, name, is_administrator }: UserRow): User {

@@ -20,6 +20,7 @@ import { up as requests } from './0019-requests.ts';
 import { up as review } from './0020-review.ts';
 import { up as intakePages } from './0021-intake-pages.ts';
 import { up as encryption } from './0023-encryption.ts';
+import { up as signIn } from './0024-sign-in.ts';
 import type { SchemaEditor } from './schema-editor.ts';
 
 export type Migration = (schema: SchemaEditor) => Promise<void>;
@@ -48,4 +49,5 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0020-review': review,
   '0021-intake-pages': intakePages,
   '0023-encryption': encryption,
+  '0024-sign-in': signIn,
 };

@@ -1,3 +1,4 @@
+import type { SignInMethod } from '../../../contract/dashboard/sign-in.ts';
 import type { Role } from '../../../contract/roles.ts';
 import type { Flag, Json, Time } from '../codec.ts';
 
@@ -58,6 +59,8 @@ export interface AccountTables {
     id: string;
     user_id: string;
     token: string;
+    /** How the sign-in began. Null in sessions from before there was a choice. */
+    method: SignInMethod | null;
     ip_address: string | null;
     user_agent: string | null;
     created_at: Time;

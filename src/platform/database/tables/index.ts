@@ -4,6 +4,7 @@ import type { FileTables } from './files.ts';
 import type { IntakeTables } from './intakes.ts';
 import type { MediaTables } from './media.ts';
 import type { PlatformTables } from './platform.ts';
+import type { SignInTables } from './sign-in.ts';
 import type { UploadTables } from './uploads.ts';
 import type { WebhookTables } from './webhooks.ts';
 import type { WorkspaceTables } from './workspaces.ts';
@@ -19,5 +20,6 @@ export type Tables = PlatformTables &
   ErasureTables &
   MediaTables &
   AccountTables &
+  SignInTables &
   WebhookTables &
   IntakeTables;

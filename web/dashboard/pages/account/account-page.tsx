@@ -3,14 +3,13 @@ import { Badge, Button, Card, Form, PageHeader, toast, useAction } from '../../.
 import { api, useMe } from '../../api/index.ts';
 import { HiddenUsername, PasswordField } from './fields.tsx';
 import { NameCard } from './name-card.tsx';
+import { refreshSecurity, useSecurity } from './security/confirm-identity.tsx';
+import { FactorsCard } from './security/factors-card.tsx';
+import { SessionsCard } from './security/sessions-card.tsx';
 
 export function AccountPage(): ReactNode {
   const { user } = useMe();
-  const signOutOthers = useAction({
-    mutationFn: () => api.post('/auth/sign-out-others'),
-    onSuccess: () => toast.success('Signed out everywhere else'),
-    onError: toast.error,
-  });
+  const hasPassword = useSecurity().data?.hasPassword;
   return (
     <div className="max-w-3xl">
       <PageHeader
@@ -26,16 +25,9 @@ export function AccountPage(): ReactNode {
           current={user.name}
           save={(change) => api.patch('/me', change)}
         />
-        <PasswordCard email={user.email} />
-        <Card
-          title="Other browsers"
-          description="A browser stays signed in until it has not been used for 14 days."
-          actions={
-            <Button loading={signOutOthers.isPending} onClick={() => signOutOthers.mutate()}>
-              Sign out everywhere else
-            </Button>
-          }
-        />
+        <FactorsCard />
+        {hasPassword && <PasswordCard email={user.email} />}
+        <SessionsCard />
       </div>
     </div>
   );
@@ -51,6 +43,7 @@ function PasswordCard({ email }: { email: string }): ReactNode {
       setCurrentPassword('');
       setNewPassword('');
       toast.success('Changed your password');
+      void refreshSecurity();
     },
   });
   const footer = (

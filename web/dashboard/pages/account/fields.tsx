@@ -28,6 +28,20 @@ export function EmailField(props: ValueProps & { autoComplete?: string; hint?: R
   );
 }
 
+export function AppCodeField(props: ValueProps): ReactNode {
+  return (
+    <TextField
+      label="Code from your authenticator app"
+      name="code"
+      required
+      maxLength={100}
+      inputMode="numeric"
+      autoComplete="one-time-code"
+      {...props}
+    />
+  );
+}
+
 /** Tells a password manager whose password the form holds. */
 export function HiddenUsername({ email }: { email: string }): ReactNode {
   return <input hidden readOnly type="email" autoComplete="username" value={email} />;

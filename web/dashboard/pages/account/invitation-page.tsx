@@ -9,6 +9,7 @@ import { ROLE_DESCRIPTIONS } from '../team/role-field.tsx';
 import { HiddenUsername, NameField, PasswordField, SubmitButton } from './fields.tsx';
 import { LinkPage } from './link-page.tsx';
 import { ForgotPasswordLink } from './sign-in-page.tsx';
+import { OtherWays, orSecondFactor, SingleSignOnLink, useSignInOptions } from './ways-in.tsx';
 
 export function InvitationPage(): ReactNode {
   const { token = '' } = useSearch({ from: '/invitation' });
@@ -31,9 +32,19 @@ function InvitationForm({
   const me = useQuery(meQuery);
   const signedInAs = me.data?.user.email;
   const mustSignIn = hasAccount && signedInAs !== email;
+  const options = useSignInOptions();
+  const here = location.pathname + location.search;
+  const isSignedIn = hasAccount && !mustSignIn;
+  // A new account joins as it is made, which uses this link up.
+  const provider = options?.singleSignOn && !isSignedIn && (
+    <SingleSignOnLink
+      redirect={hasAccount ? here : undefined}
+      variant={options.passwords ? 'secondary' : 'primary'}
+    />
+  );
   const accept = useAction({
     async mutationFn() {
-      if (mustSignIn) await api.post('/auth/sign-in/email', { email, password });
+      if (mustSignIn) await orSecondFactor(api.post('/auth/sign-in/email', { email, password }), here);
       return api.post<{ workspaceId: string }>(
         '/auth/invitation',
         hasAccount ? { token } : { token, name, password },
@@ -46,14 +57,16 @@ function InvitationForm({
     <StandaloneLayout
       title={`Join ${workspaceName}`}
       description={`This invitation is for ${email}.`}
-      footer={mustSignIn && <ForgotPasswordLink />}
+      footer={mustSignIn && options?.passwords && <ForgotPasswordLink />}
     >
       <p className="mb-5 rounded-lg bg-sunken px-3 py-2.5">
         <span className="block font-medium">Your role: {capitalize(role)}</span>
         <span className="text-muted">{ROLE_DESCRIPTIONS[role]}</span>
       </p>
-      {!me.isFetched ? (
+      {!me.isFetched || !options ? (
         <LoadingState />
+      ) : !options.passwords && !isSignedIn ? (
+        provider
       ) : (
         <Form onSubmit={() => accept.mutate()} error={accept.error}>
           {signedInAs && signedInAs !== email && (
@@ -71,6 +84,7 @@ function InvitationForm({
           </SubmitButton>
         </Form>
       )}
+      {provider && options.passwords && <OtherWays>{provider}</OtherWays>}
     </StandaloneLayout>
   );
 }

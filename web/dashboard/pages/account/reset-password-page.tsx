@@ -5,12 +5,13 @@ import { api, enterDashboard } from '../../api/index.ts';
 import { StandaloneLayout } from '../../shell/standalone-layout.tsx';
 import { HiddenUsername, PasswordField, SubmitButton } from './fields.tsx';
 import { LinkPage } from './link-page.tsx';
+import { orSecondFactor } from './ways-in.tsx';
 
 export function ResetPasswordPage(): ReactNode {
   const { token = '' } = useSearch({ from: '/reset-password' });
   const [password, setPassword] = useState('');
   const reset = useAction({
-    mutationFn: () => api.post('/auth/reset-password', { token, password }),
+    mutationFn: () => orSecondFactor(api.post('/auth/reset-password', { token, password })),
     onSuccess: () => enterDashboard(),
   });
   const remedy = (

@@ -13,8 +13,14 @@ export const signedOutRoutes = [
   createRoute({
     getParentRoute: () => rootRoute,
     path: '/sign-in',
-    validateSearch: textParams('redirect'),
+    validateSearch: textParams('redirect', 'problem'),
     component: lazyRouteComponent(() => import('./sign-in-page.tsx'), 'SignInPage'),
+  }),
+  createRoute({
+    getParentRoute: () => rootRoute,
+    path: '/second-factor',
+    validateSearch: textParams('redirect'),
+    component: lazyRouteComponent(() => import('./second-factor-page.tsx'), 'SecondFactorPage'),
   }),
   createRoute({
     getParentRoute: () => rootRoute,

@@ -5,6 +5,7 @@ import { api, enterDashboard } from '../../api/index.ts';
 import { StandaloneLayout } from '../../shell/standalone-layout.tsx';
 import { EmailField, NameField, PasswordField, SubmitButton } from './fields.tsx';
 import { LinkPage } from './link-page.tsx';
+import { useSignInOptions } from './ways-in.tsx';
 
 export function SetupPage(): ReactNode {
   const { token = '' } = useSearch({ from: '/setup' });
@@ -20,9 +21,16 @@ function SetupForm({ token, existing }: { token: string; existing: string | null
   const [email, setEmail] = useState('');
   const [password, setPassword] = useState('');
   const [workspaceName, setWorkspaceName] = useState(existing ?? 'My workspace');
+  const hasPasswords = useSignInOptions()?.passwords ?? true;
   const setUp = useAction({
     mutationFn: () =>
-      api.post<{ workspaceId: string }>('/auth/setup', { token, name, email, password, workspaceName }),
+      api.post<{ workspaceId: string }>('/auth/setup', {
+        token,
+        name,
+        email,
+        workspaceName,
+        ...(hasPasswords && { password }),
+      }),
     onSuccess: ({ workspaceId }) => enterDashboard(`/w/${workspaceId}`),
   });
 
@@ -33,8 +41,12 @@ function SetupForm({ token, existing }: { token: string; existing: string | null
     >
       <Form onSubmit={() => setUp.mutate()} error={setUp.error}>
         <NameField autoFocus value={name} onChange={setName} />
-        <EmailField value={email} onChange={setEmail} />
-        <PasswordField isNew value={password} onChange={setPassword} />
+        <EmailField
+          value={email}
+          onChange={setEmail}
+          hint={!hasPasswords && 'The one that your single sign-on provider has for you.'}
+        />
+        {hasPasswords && <PasswordField isNew value={password} onChange={setPassword} />}
         <TextField
           label="Workspace name"
           name="workspaceName"

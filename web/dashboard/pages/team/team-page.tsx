@@ -6,6 +6,7 @@ import { NameCard } from '../account/name-card.tsx';
 import { InvitationsCard } from './invitations-card.tsx';
 import { InviteDialog, type InviteDraft } from './invite-dialog.tsx';
 import { MembersCard } from './members-card.tsx';
+import { SecondFactorCard } from './second-factor-card.tsx';
 
 export function TeamPage(): ReactNode {
   const { name, can, api } = useWorkspace();
@@ -25,6 +26,7 @@ export function TeamPage(): ReactNode {
       <div className="space-y-6">
         <MembersCard />
         {can('member:manage') && <InvitationsCard onInviteAgain={setDraft} />}
+        {can('member:manage') && <SecondFactorCard />}
         {can('workspace:manage') && (
           <NameCard
             title="Workspace"
