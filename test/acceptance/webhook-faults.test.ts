@@ -65,11 +65,12 @@ it('a shutdown hands back an attempt that hangs, without counting it as a failur
   expect((await endpoint.attempted()).attempts).toMatchObject([{ succeeded: true }]);
 });
 
+/** The ids are UUIDs, as the API promises: the start of the endpoint's, and a number. */
 async function addBacklog({ id }: Endpoint, count: number) {
   await stowage.sql(
     `insert into webhook_deliveries (id, webhook_id, event_id, type, data, status, next_attempt_at, attempt_count, failures, is_erased, created_at)
      with recursive numbers(n) as (select 1 union all select n + 1 from numbers where n < ${count})
-     select '${id}-' || n, '${id}', 'event-' || n, 'file.deleted', '{}', 'pending', n, 0, 0, 0, n from numbers`,
+     select '${id.slice(0, 24)}' || (100000000000 + n), '${id}', 'event-' || n, 'file.deleted', '{}', 'pending', n, 0, 0, 0, n from numbers`,
   );
 }
 
@@ -84,7 +85,7 @@ it('backlogs at slow and dead endpoints hold up no other, and a silent receiver 
   await expect.poll(() => healthy.receiver.events('file.uploaded').length).toBe(20);
   for (const endpoint of slow) expect(endpoint.receiver.events('file.uploaded')).toEqual([]);
 
-  const oldest = () => slow[0].detail(`${slow[0].id}-1`);
+  const oldest = () => slow[0].detail(`${slow[0].id.slice(0, 24)}100000000001`);
   await expect.poll(async () => (await oldest()).attempts.length).toBe(1);
   const [attempt] = (await oldest()).attempts;
   expect(attempt).toMatchObject({ response: null, error: 'No reply came within 15 seconds.' });
