@@ -35,8 +35,13 @@ export function PageActions({ disabled }: { disabled: boolean }): ReactNode {
       >
         Upload folder
       </Button>
-      <Button icon={Link} disabled={disabled} onClick={() => start({ kind: 'upload-url', folderId })}>
-        From a URL
+      <Button
+        icon={Link}
+        title="Upload from a URL"
+        disabled={disabled}
+        onClick={() => start({ kind: 'upload-url', folderId })}
+      >
+        <span className="max-sm:sr-only">From a URL</span>
       </Button>
       <Button variant="primary" icon={Upload} disabled={disabled} onClick={() => files.current?.click()}>
         Upload files
