@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
+import { STARTERS } from '../../web/dashboard/pages/intakes/templates/starters.ts';
 import { png } from '../fixtures/index.ts';
 import { expectError, send } from '../support/client.ts';
 import { type Dashboard, newAddress, newOwner } from '../support/dashboard.ts';
@@ -215,6 +216,13 @@ describe('templates', () => {
     expect((await made.read()).intake).toMatchObject({
       ...asked,
       branding: { color: '#112233', logoUrl: expect.any(String) },
+    });
+  });
+
+  test.each(STARTERS)('the ready-made $name makes an intake that opens', async ({ settings }) => {
+    expect((await activeIntake(owner, settings)).data).toMatchObject({
+      name: settings.name,
+      uploadFields: settings.uploadFields,
     });
   });
 

@@ -8,7 +8,7 @@ import { activeIntake } from '../support/intakes.ts';
 import { useSmtp } from '../support/smtp.ts';
 import { useStowage } from '../support/stowage.ts';
 import { useReceiver } from '../support/webhook-receiver.ts';
-import { button, link, row, status, useDashboardPages } from './intake-dashboard-support.ts';
+import { button, choose, link, row, status, useDashboardPages } from './intake-dashboard-support.ts';
 
 describe.skipIf(!hasBrowser)('the intake builder', () => {
   const smtp = useSmtp();
@@ -181,5 +181,53 @@ describe.skipIf(!hasBrowser)('the intake builder', () => {
     const dataUrl = await page.getByAltText('Current logo').getAttribute('src');
     const { exif, width } = await sharp(Buffer.from(dataUrl.split(',')[1], 'base64')).metadata();
     expect({ exif, width }).toEqual({ exif: undefined, width: 600 });
+  });
+
+  it("starts from a ready-made template, in a language, and then from the workspace's own", async () => {
+    const maker = await newOwner(stowage);
+    const page = await open('/intakes/new', maker);
+    const preview = page.getByRole('complementary', { name: 'Live preview' });
+    const saved = async () => {
+      await button(page, 'Save and activate').click();
+      await status(page, 'Active');
+      return (await maker.get('/intakes')).body.items[0];
+    };
+    await page.getByLabel('Folder', { exact: true }).fill('tenants');
+    await button(page, 'Use a template').click();
+    await page.getByRole('button', { name: /^Rental application/ }).click();
+    await page.getByLabel('Language').selectOption('ar');
+    await preview.locator('[dir=rtl]').getByText('إرسال الملفات').waitFor();
+    const logo = { name: 'a.png', mimeType: 'image/png', buffer: Buffer.from(png(64, 32)) };
+    await page.getByLabel('Logo file').setInputFiles(logo);
+    await preview.locator('img').waitFor();
+    if (process.env.STOWAGE_SCREENSHOTS_DIR) await expectAccessibleEverywhere(page, 'builder-template');
+    const asked = {
+      language: 'ar',
+      review: true,
+      folderPerSubmission: true,
+      branding: { logoUrl: expect.any(String) },
+      uploadFields: [{ key: 'proof-of-identity' }, { key: 'payslips', minFiles: 3 }, { required: false }],
+      customQuestions: [{ key: 'email' }, { key: 'move-in', type: 'date' }, { key: 'people' }],
+    };
+    expect(await saved()).toMatchObject({ ...asked, folderPath: 'tenants' });
+
+    await choose(page, 'More actions', 'Save as template');
+    await page.getByLabel('Template name').fill('Flats');
+    await button(page, 'Save template').dblclick();
+    await page.getByText('Template saved').waitFor();
+    await page.goto(maker.pageUrl('/intakes/new'));
+    await button(page, 'Use a template').click();
+    await button(page, 'Delete Flats').waitFor();
+    await (process.env.STOWAGE_SCREENSHOTS_DIR
+      ? expectAccessibleEverywhere(page, 'templates')
+      : expectAccessible(page));
+    await page.getByRole('button', { name: /^Flats/ }).click();
+    await page.getByText('Filled in from “Flats”').waitFor();
+    await button(page, 'Use a template').click();
+    await button(page, 'Delete Flats').click();
+    await button(page, 'Delete template').click();
+    await page.getByText('None yet. In any').waitFor();
+    await page.getByRole('dialog', { name: 'Templates' }).getByRole('button', { name: 'Close' }).click();
+    expect(await saved()).toMatchObject({ ...asked, folderPath: '' });
   });
 });

@@ -1,9 +1,10 @@
+import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { texts as english } from '../../src/contract/intakes/languages/en.ts';
 import { wordsIn } from '../../src/contract/intakes/languages/index.ts';
 import { eicar } from '../fixtures/index.ts';
-import { expectAccessible, expectAccessibleEverywhere, hasBrowser, useBrowser } from '../support/browser.ts';
+import { expectAccessible, hasBrowser, PHONE, useBrowser } from '../support/browser.ts';
 import { type Dashboard, newAddress, newOwner } from '../support/dashboard.ts';
 import { activeIntake } from '../support/intakes.ts';
 import { type ReceivedMail, useSmtp } from '../support/smtp.ts';
@@ -22,7 +23,7 @@ const WRITTEN = {
     hint: 'Die letzten drei Monate.',
     person: 'Jürgen Müller-Lüdenscheidt',
     questions: ['Zahl der Kinder', 'Einzugsdatum', 'Familienstand', 'Umgezogen?', 'Meine Angaben stimmen.'],
-    options: ['ledig', 'verheiratet'],
+    options: ['ledig', 'verheiratet', 'verpartnert', 'getrennt', 'geschieden', 'verwitwet'],
     comment: 'Das Foto ist unscharf.',
   },
   ar: {
@@ -33,7 +34,7 @@ const WRITTEN = {
     hint: 'آخر ثلاثة أشهر.',
     person: 'ليلى حداد',
     questions: ['عدد الأطفال', 'تاريخ الانتقال', 'الحالة الاجتماعية', 'هل غيّرت عنوانك؟', 'بياناتي صحيحة.'],
-    options: ['أعزب', 'متزوج'],
+    options: ['أعزب', 'مخطوب', 'متزوج', 'منفصل', 'مطلّق', 'أرمل'],
     comment: 'الصورة غير واضحة.',
   },
 };
@@ -45,6 +46,16 @@ const ENGLISH_PHRASES = Object.values(english)
   .filter((phrase) => /\w \w/.test(phrase));
 
 const plain = (text: string) => text.replace(/[\u2068\u2069]/g, '');
+
+/** A screenshot with `fullPage` would turn the phone's touch screen into a mouse. */
+async function saveWhole(page: Page, path: string) {
+  await page.setViewportSize({
+    ...PHONE,
+    height: await page.evaluate(() => document.documentElement.scrollHeight),
+  });
+  await page.screenshot({ path, caret: 'initial' });
+  await page.setViewportSize(PHONE);
+}
 
 describe.skipIf(!hasBrowser)('the intake page in other languages', () => {
   const smtp = useSmtp();
@@ -101,8 +112,14 @@ describe.skipIf(!hasBrowser)('the intake page in other languages', () => {
         language,
         language === 'ar' ? 'rtl' : 'ltr',
       ]);
-      if (process.env.STOWAGE_SCREENSHOTS_DIR) await expectAccessibleEverywhere(page, `${language}-${name}`);
-      else await expectAccessible(page, name);
+      await expectAccessible(page, name);
+      const folder = process.env.STOWAGE_SCREENSHOTS_DIR;
+      if (folder) await saveWhole(page, join(folder, `${language}-${name}.png`));
+    }
+
+    async function ready(page: Page, count: number) {
+      const { t } = await wordsIn(language);
+      await expect.poll(() => page.getByText(t('file.ready'), { exact: true }).count()).toBe(count);
     }
 
     function read(mail: ReceivedMail) {
@@ -164,7 +181,7 @@ describe.skipIf(!hasBrowser)('the intake page in other languages', () => {
       release();
       await visit.press(t('file.remove', { name: 'virus.txt' }));
       await page.getByLabel(t('question.name')).fill(written.person);
-      await expect.poll(() => page.getByText(t('file.ready'), { exact: true }).count()).toBe(2);
+      await ready(page, 2);
       await visit.press(t('send.button'));
       await look(page, 'left-out', t('leftOut.question', { count: 2 }));
       await visit.press(t('leftOut.send', { count: 2 }));
@@ -184,14 +201,72 @@ describe.skipIf(!hasBrowser)('the intake page in other languages', () => {
     it("speaks a person's own language at their link, through questions, a review and reminders", async () => {
       const { t } = await wordsIn(language);
       const email = newAddress('client');
-      const intake = await activeIntake(owner, { ...settings, accessMode: 'personal', review: true });
-      const page = await openPage({ ...ON_A_PHONE, locale: 'nl' });
+      const types = ['number', 'date', 'choice', 'yes_no', 'consent'];
+      const intake = await activeIntake(owner, {
+        ...settings,
+        accessMode: 'personal',
+        review: true,
+        uploadFields: [settings.uploadFields[0], { ...settings.uploadFields[1], minFiles: 2 }],
+        customQuestions: types.map((type, at) => ({
+          key: type,
+          type,
+          label: written.questions[at],
+          required: type === 'consent',
+          options: type === 'choice' ? written.options : undefined,
+        })),
+      });
       const dueAt = new Date(Date.now() + 7 * DAY).toISOString();
       const [request] = await intake.ask([{ email, name: written.person, reference: 'K-17', language }], {
         dueAt,
       });
+      const page = await openPage({ ...ON_A_PHONE, locale: 'nl' });
+      const visit = new IntakePage(page, intake);
       await page.goto(read(await smtp.mailTo(email)).links[0]);
-      await look(page, 'personal', t('request.for', { name: written.person }));
+      await visit.pick(written.identity, [photoNamed('IMG_1.jpg')], t('field.chooseOne'));
+      await visit.pick(written.payslips, [fileOf('01.txt', 'one')], t('field.chooseMany'));
+      await ready(page, 2);
+      await page.getByLabel(written.questions[0]).fill('?');
+      await visit.press(t('send.button'));
+      await look(page, 'personal', t('todo.addMore', { count: 1 }));
+
+      await owner.post(`${intake.path}/requests/${request.id}/remind`);
+      const stopPage = await page.context().newPage();
+      await stopPage.goto(read(await smtp.mailTo(email, 2)).links[1]);
+      await look(stopPage, 'reminders-on', t('reminders.on'));
+      await stopPage.getByRole('button').click();
+      await look(stopPage, 'reminders-off', t('reminders.off'));
+      await stopPage.close();
+
+      await visit.pick(written.payslips, [fileOf('02.txt', 'two')], t('field.addAnother'));
+      await page.getByLabel(written.questions[0]).fill(language === 'ar' ? '٢' : '2');
+      await page.getByLabel(written.questions[1]).fill('2027-03-01');
+      await page.getByLabel(t('response.yes'), { exact: true }).check();
+      await page.getByLabel(written.questions[4]).check();
+      await visit.press(t('send.button'));
+      await look(page, 'pending', t('review.pending'));
+
+      const sent = async () => (await intake.items('/submissions'))[0];
+      const decide = async (rejected?: string) => {
+        const { id, files } = await sent();
+        const decisions = files.map(({ fileId, name }) =>
+          name === rejected
+            ? { fileId, decision: 'rejected', comment: written.comment }
+            : { fileId, decision: 'approved' },
+        );
+        expect((await owner.post(`${intake.path}/submissions/${id}/review`, { decisions })).status).toBe(200);
+      };
+      expect((await sent()).responses).toMatchObject({ number: 2, date: '2027-03-01', yes_no: true });
+      await decide('IMG_1.jpg');
+      read(await smtp.mailTo(email, 3));
+      await page.reload();
+      await look(page, 'sent-back', written.comment);
+      await visit.pick(written.identity, [photoNamed('IMG_2.jpg')], t('file.replace'));
+      await look(page, 'mended', t('review.readyTitle'));
+      await visit.press(t('review.send'));
+      await visit.shows(t('review.pending'));
+      await decide();
+      await page.reload();
+      await look(page, 'approved', t('review.allApproved'));
 
       await intake.change({ language });
       await page.goto(intake.data.url);
