@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { texts as english } from '../../src/contract/intakes/languages/en.ts';
 import { wordsIn } from '../../src/contract/intakes/languages/index.ts';
 import { eicar } from '../fixtures/index.ts';
-import { expectAccessible, hasBrowser, PHONE, useBrowser } from '../support/browser.ts';
+import { DESKTOP, expectAccessible, hasBrowser, PHONE, useBrowser } from '../support/browser.ts';
 import { type Dashboard, newAddress, newOwner } from '../support/dashboard.ts';
 import { activeIntake } from '../support/intakes.ts';
 import { type ReceivedMail, useSmtp } from '../support/smtp.ts';
@@ -48,12 +48,13 @@ const ENGLISH_PHRASES = Object.values(english)
 const plain = (text: string) => text.replace(/[\u2068\u2069]/g, '');
 
 /** A screenshot with `fullPage` would turn the phone's touch screen into a mouse. */
-async function saveWhole(page: Page, path: string) {
-  await page.setViewportSize({
-    ...PHONE,
-    height: await page.evaluate(() => document.documentElement.scrollHeight),
-  });
-  await page.screenshot({ path, caret: 'initial' });
+async function saveWhole(page: Page, stem: string) {
+  for (const [device, viewport] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
+    await page.setViewportSize(viewport);
+    const height = await page.evaluate(() => document.documentElement.scrollHeight);
+    await page.setViewportSize({ ...viewport, height });
+    await page.screenshot({ path: `${stem}-${device}.png`, caret: 'initial' });
+  }
   await page.setViewportSize(PHONE);
 }
 
@@ -112,9 +113,15 @@ describe.skipIf(!hasBrowser)('the intake page in other languages', () => {
         language,
         language === 'ar' ? 'rtl' : 'ltr',
       ]);
+      const cramped = await page
+        .getByRole('button')
+        .evaluateAll((all) =>
+          all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.textContent),
+        );
+      expect(cramped, name).toEqual([]);
       await expectAccessible(page, name);
       const folder = process.env.STOWAGE_SCREENSHOTS_DIR;
-      if (folder) await saveWhole(page, join(folder, `${language}-${name}.png`));
+      if (folder) await saveWhole(page, join(folder, `${language}-${name}`));
     }
 
     async function ready(page: Page, count: number) {

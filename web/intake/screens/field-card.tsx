@@ -166,7 +166,7 @@ export function FieldCard({
               icon={Upload}
               aria-describedby={`${id} ${id}-limits`}
               onClick={() => open(picker.current)}
-              className="min-h-11 pointer-coarse:flex-1"
+              className="min-h-11 pointer-coarse:flex-auto"
             >
               {t(
                 taken > 0 ? 'field.addAnother' : field.maxFiles > 1 ? 'field.chooseMany' : 'field.chooseOne',
@@ -177,7 +177,7 @@ export function FieldCard({
                 icon={Camera}
                 aria-describedby={id}
                 onClick={() => open(camera.current)}
-                className="min-h-11 flex-1 not-pointer-coarse:hidden"
+                className="min-h-11 flex-auto not-pointer-coarse:hidden"
               >
                 {t('field.takePhoto')}
               </Button>

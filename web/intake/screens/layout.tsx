@@ -9,7 +9,7 @@ import { t, words } from '../language.ts';
 export const CARD_CLASS = 'rounded-2xl border bg-surface p-4 shadow-card @lg:p-6';
 /** The shared controls, at a size for thumbs. */
 export const TOUCH_FIELD_CLASS =
-  '[&_input]:h-12 [&_input]:text-base [&_select]:h-12 [&_select]:text-base [&_textarea]:text-base';
+  '[&_input]:h-12 [&_input]:text-base [&_select]:h-12 [&_select]:text-base [&_textarea]:text-base rtl:[&_[dir=auto]]:text-right';
 
 function Logo({ url }: { url: string }): ReactNode {
   const [isBroken, setBroken] = useState(false);

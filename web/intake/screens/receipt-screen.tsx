@@ -97,7 +97,7 @@ export function ReceiptScreen({
           ))}
         </dl>
       </section>
-      <div className="flex flex-wrap gap-2 pt-2 *:flex-1 print:hidden">
+      <div className="flex flex-wrap gap-2 pt-2 *:flex-auto print:hidden">
         <Button size="lg" icon={Printer} onClick={() => window.print()}>
           {t('receipt.print')}
         </Button>

@@ -117,8 +117,8 @@ export const texts: Translation = {
 
   // Files that are turned down
   'refused.noEnding': 'هذا مجلد، أو ملف ليس في اسمه امتداد مثل pdf. اختر ملفًا آخر.',
-  'refused.kind': 'لا تُقبل هنا إلا {kinds}، وليس ملفات {ending}.',
-  'refused.ending': 'لا يمكن إرسال ملفات {ending}. احفظه بصيغة شائعة، مثل {format}.',
+  'refused.kind': 'لا تُقبل هنا إلا {kinds}، وملفات {ending} ليست منها.',
+  'refused.ending': 'ملفات {ending} لا يمكن إرسالها. احفظه بصيغة شائعة، مثل {format}.',
   'refused.empty': 'هذا الملف فارغ. إن كان في تخزين سحابي، فنزّله أولًا.',
   'refused.overLimit': 'يتجاوز هذا الملف الحد البالغ {size}. أرسل ملفًا أصغر.',
   'refused.full': {
@@ -134,7 +134,7 @@ export const texts: Translation = {
   'refused.unreadable': 'تعذّرت قراءة الملف. ربما نُقل أو عُدّل، فاختره من جديد.',
   'refused.malware': 'لم يجتز هذا الملف الفحص الأمني. أرسل ملفًا آخر.',
   'refused.program': 'هذا الملف برنامج. لا تُقبل البرامج مهما كان اسمها.',
-  'refused.misnamed': 'هذا في الحقيقة ملف {ending}. ضع هذا الامتداد في اسمه واختره من جديد.',
+  'refused.misnamed': 'هذا ملف {ending} في الحقيقة. ضع هذا الامتداد في اسمه واختره من جديد.',
   'refused.content': 'محتوى هذا الملف لا يطابق امتداده. افتحه واحفظه أو صدّره مجددًا، ثم اختره من جديد.',
   'refused.unchecked': 'تعذّر فحص هذا الملف. أعد إرساله أو أبلغ من أرسل إليك هذا الرابط.',
   'refused.byProxy': 'هذا الملف أكبر مما يسمح به الخادم. أرسل ملفًا أصغر أو أبلغ من أرسل إليك هذا الرابط.',
