@@ -84,3 +84,15 @@ describe('behind HTTPS, without mail', () => {
     ]);
   });
 });
+
+test('with passwords off, the link makes an account that has none, and signs nobody in', async () => {
+  const oidc = { ISSUER: 'http://127.0.0.1:1', CLIENT_ID: 'id', CLIENT_SECRET: 'secret', ONLY: 'true' };
+  const env = Object.fromEntries(
+    Object.entries(oidc).map(([name, value]) => [`STOWAGE_OIDC_${name}`, value]),
+  );
+  const stowage = await startStowage({ env });
+  const body = { token: tokenOf(setupLinkOf(stowage)), email: 'owner@example.com' };
+  const made = await callApi(stowage.url, 'POST', '/auth/setup', body);
+  expect([made.status, cookieOf(made)]).toEqual([201, '']);
+  expect(await stowage.sql('select password_hash from user_credentials')).toEqual([{ password_hash: null }]);
+});
