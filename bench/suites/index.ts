@@ -4,6 +4,7 @@ import { endurance } from './endurance.ts';
 import { images } from './images.ts';
 import { latency } from './latency.ts';
 import { memory } from './memory.ts';
+import { requests } from './requests.ts';
 import { scale } from './scale.ts';
 
 const SUITES: Record<string, () => Promise<void>> = {
@@ -14,6 +15,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   scale,
   endurance,
   images,
+  requests,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : ['compare'];

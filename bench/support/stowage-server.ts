@@ -72,10 +72,14 @@ export class StowageServer {
     if (this.#child?.kill('SIGTERM')) await once(this.#child, 'exit');
   }
 
+  command(...args: string[]) {
+    return this.commandWithInput('', args);
+  }
+
   // biome-ignore lint/suspicious/noExplicitAny: parsed JSON
-  command(...args: string[]): any {
+  commandWithInput(input: string, args: string[]): any {
     return JSON.parse(
-      execFileSync(process.execPath, [BIN, ...args, '--json'], { env: this.#env, encoding: 'utf8' }),
+      execFileSync(process.execPath, [BIN, ...args, '--json'], { env: this.#env, encoding: 'utf8', input }),
     );
   }
 }

@@ -97,7 +97,19 @@ async function fillIntakes(owner: Dashboard) {
   const gated = await activeIntake(owner, { accessMode: 'email_verify', allowedEmails: [email] });
   const code = await gated.stranger().askForCode(smtp, email);
   await ok(owner.post(`${gated.path}/share-link`, { emails: [email] }));
+  const personal = await activeIntake(owner, { accessMode: 'personal', reminders: { daysAfter: [1] } });
+  const [request] = await personal.ask([{ email, name: 'Asked' }], {
+    dueAt: '2999-01-01T00:00:00Z',
+    send: false,
+  });
+  const asked = await personal.requested(request.url);
+  await asked.upload();
   return {
+    personal: {
+      slug: personal.data.slug,
+      token: request.url.split('#r=')[1],
+      submissionId: asked.submissionId,
+    },
     locked: { id: locked.data.id, slug: locked.data.slug, password: PASSWORD, token: underWay.token },
     gated: { id: gated.data.id, slug: gated.data.slug, email, code },
   };

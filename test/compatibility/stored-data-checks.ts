@@ -83,13 +83,26 @@ export async function expectSessions(api: Client, { sessions, unscanned }: Fille
   );
 }
 
-export async function expectIntakes({ url }: Stowage, { intakes: { locked, gated } }: Filled) {
+export async function expectIntakes(
+  { url }: Stowage,
+  { ids, accounts, intakes: { locked, gated, personal } }: Filled,
+) {
   const post = async (slug: string, path: string, body: object, headers = {}) =>
     (await callApi(url, 'POST', `/intake/${slug}${path}`, body, headers)).status;
   expect((await send(`${url}/api/v1/intake/${locked.slug}/logo`)).status).toBe(200);
   expect(await post(locked.slug, '/verify-password', { password: locked.password })).toBe(201);
   expect(await post(locked.slug, '/finalize', {}, { authorization: `Bearer ${locked.token}` })).toBe(200);
   expect(await post(gated.slug, '/verify-email-otp', { email: gated.email, code: gated.code })).toBe(201);
+
+  const open = (slug: string, token: string) =>
+    callApi(url, 'POST', `/intake/${slug}/open-request`, { token });
+  if (personal)
+    expect((await open(personal.slug, personal.token)).body.submissionId).toBe(personal.submissionId);
+  // An intake from before there were requests takes them.
+  const asking = { recipients: [{ email: 'new@example.com' }], send: false };
+  const path = `/workspaces/${ids.workspaceId}/intakes/${gated.id}/requests`;
+  const { requests } = (await callApi(url, 'POST', path, asking, { cookie: accounts.cookie })).body;
+  expect((await open(gated.slug, requests[0].url.split('#r=')[1])).status).toBe(201);
 }
 
 /** Moves the clock, so it comes last. */
