@@ -1,4 +1,5 @@
-/** The board of an intake with 5,000 requests, each of which has been opened and mailed, on both databases. */
+/** The board of an intake with 5,000 requests, of which half have been opened and 500 mailed, on both databases. */
+import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startPostgres } from '../../test/support/services/postgres.ts';
 import { median, report, rounded } from '../support/figures.ts';
@@ -58,17 +59,20 @@ async function measure(settings: Record<string, string>): Promise<Record<string,
       email: `${batch}-${at}@example.com`,
       name: `Client ${at}`,
     }));
-    asking.push(await timed(async () => made.push(...(await call(board, { recipients })).requests)));
+    asking.push(
+      await timed(async () => made.push(...(await call(board, { recipients, send: batch === 0 })).requests)),
+    );
   }
-  const waiting = made.values();
+  const waiting = made.filter((_, at) => at % 2 === 0).values();
   const visit = async () => {
     for (const { url } of waiting)
       await call(`/intake/${intake.slug}/open-request`, { token: url.split('#r=')[1] });
   };
   await Promise.all(Array.from({ length: 8 }, visit));
-  while ((await call(`${board}?limit=1`)).items[0].lastMail.status === 'queued') await sleep(500);
+  const lastMailed = `${board}/${made[AT_ONCE - 1].id}`;
+  while ((await call(lastMailed)).request.lastMail.status === 'queued') await sleep(500);
 
-  const figures: Record<string, number> = { 'Asking 500, with mail': median(asking) };
+  const figures: Record<string, number> = { 'Asking 500': median(asking) };
   for (const [name, path] of Object.entries(READS)) {
     const times = [];
     for (let round = 0; round < 9; round++) times.push(await timed(() => call(board + path)));
@@ -83,9 +87,10 @@ async function measure(settings: Record<string, string>): Promise<Record<string,
 export async function requests(): Promise<void> {
   const embedded = await measure({});
   const postgres = await startPostgres();
-  const scaled = await measure({ STOWAGE_DATABASE_URL: await postgres.createDatabase() }).finally(() =>
-    postgres.dispose(),
-  );
+  const scaled = await measure({
+    STOWAGE_DATABASE_URL: await postgres.createDatabase(),
+    STOWAGE_SECRET: randomBytes(32).toString('hex'),
+  }).finally(() => postgres.dispose());
   const rows = Object.keys(embedded).map((name) => [
     name,
     { 'SQLite ms': rounded(embedded[name]), 'PostgreSQL ms': rounded(scaled[name]) },
