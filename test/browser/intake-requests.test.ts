@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { expectAccessibleEverywhere, hasBrowser, useBrowser } from '../support/browser.ts';
+import { expectAccessible, hasBrowser, useBrowser } from '../support/browser.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
 import { activeIntake } from '../support/intakes.ts';
 import { useSmtp } from '../support/smtp.ts';
@@ -37,7 +37,7 @@ describe.skipIf(!hasBrowser)('personal links', () => {
     await page.getByText('Choose what each column holds (1 not used)').click();
     await page.getByLabel('Who').selectOption('Name');
     await page.getByLabel('How is “01/02/2099” written?').selectOption('Day, month, year');
-    await expectAccessibleEverywhere(page, 'requests-ask');
+    await expectAccessible(page);
     await button(page, 'Mail 2 people').dblclick();
     expect((await smtp.mailTo('anna@example.com')).text).toMatch(/Hello Anna Weber.*by 1 February 2099\./s);
 

@@ -96,7 +96,7 @@ describe.skipIf(!hasBrowser)("an accountant's whole job", () => {
     const phone = new IntakePage(await openPage(ON_A_PHONE), intake);
     await phone.page.goto(linkOf(mender));
     await phone.shows(`Dieser Link ist für ${mender.name}.`);
-    await expectAccessibleEverywhere(phone.page, 'request-form');
+    await expectAccessible(phone.page);
     await phone.pick('Ausweis', [passport], 'Datei auswählen');
     await phone.pick('Lohnzettel', [blurred, february], 'Dateien auswählen');
     await phone.press('Dateien senden');

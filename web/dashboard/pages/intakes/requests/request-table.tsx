@@ -85,7 +85,10 @@ export function RequestTable({
           ) : (
             <bdi className="font-medium">{personOf(row)}</bdi>
           )}
-          <p className={NOTE}>{[row.name && row.email, row.reference].filter(Boolean).join(' · ')}</p>
+          <p className={cx(NOTE, 'flex flex-wrap gap-x-3')}>
+            {row.name && <span>{row.email}</span>}
+            {row.reference && <bdi>{row.reference}</bdi>}
+          </p>
         </>
       ),
     },
