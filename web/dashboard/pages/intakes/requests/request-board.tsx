@@ -218,7 +218,7 @@ export function RequestBoard({
             )}
           </div>
           <Button size="sm" icon={BellRing} onClick={() => start('remind')}>
-            Remind
+            <span className="max-sm:sr-only">Remind</span>
           </Button>
           <Menu label="More for the selection">
             {MORE_ACTIONS.map((action) => (
