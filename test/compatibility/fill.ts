@@ -97,13 +97,20 @@ async function fillIntakes(owner: Dashboard) {
   const gated = await activeIntake(owner, { accessMode: 'email_verify', allowedEmails: [email] });
   const code = await gated.stranger().askForCode(smtp, email);
   await ok(owner.post(`${gated.path}/share-link`, { emails: [email] }));
-  const personal = await activeIntake(owner, { accessMode: 'personal', reminders: { daysAfter: [1] } });
+  const personal = await activeIntake(owner, {
+    accessMode: 'personal',
+    review: true,
+    reminders: { daysAfter: [1] },
+  });
   const [request] = await personal.ask([{ email, name: 'Asked' }], {
     dueAt: '2999-01-01T00:00:00Z',
     send: false,
   });
   const asked = await personal.requested(request.url);
-  await asked.upload();
+  const file = await asked.upload();
+  await asked.finalize();
+  await personal.decide(asked, [file, 'rejected', 'Blurred']);
+  await ok(owner.post('/intake-templates', { intakeId: personal.data.id, name: 'Yearly' }));
   return {
     personal: {
       slug: personal.data.slug,
