@@ -7,6 +7,12 @@ export interface DeletedFile {
   name: string;
 }
 
+export interface QuarantinedFile extends DeletedFile {
+  /** What the scanners found. */
+  reason: string;
+  metadata?: Metadata;
+}
+
 export interface FailedUpload {
   uploadId: string;
   fileId: string;
@@ -38,6 +44,7 @@ export interface EventData {
   'file.uploaded': ReadyFile;
   'file.updated': ReadyFile;
   'file.deleted': DeletedFile;
+  'file.quarantined': QuarantinedFile;
   'upload.failed': FailedUpload;
   'intake.completed': CompletedIntake;
   'intake.resubmitted': CompletedIntake;

@@ -1,3 +1,4 @@
+import { SAVE_USES_EVERY_MS, saveUses } from '../features/audit/index.ts';
 import { DAY, HOUR, SECOND } from '../platform/clock.ts';
 import { runSchedules } from '../platform/queue/run-schedules.ts';
 import type { Services } from '../platform/services.ts';
@@ -30,12 +31,15 @@ export function startStowage(basics: Basics, roles: ReadonlySet<ServerRole>): Pr
       metrics: endpoint.metrics,
     });
     closers.add(close);
+    // Runs once the last request has ended, and before the database closes.
+    closers.add(() => saveUses(services));
     const { spool, blobs } = services;
     if (isOnlyServer) await spool.sweep(Number.POSITIVE_INFINITY);
     else closers.add(await spool.joinAsServer());
     // In every process, since each may have its own spool. By the wall clock, which is what dates the files.
     closers.add(
       runSchedules(clock, log, [
+        { name: 'save-uses', everyMs: SAVE_USES_EVERY_MS, run: () => saveUses(services) },
         { name: 'sweep-spool', everyMs: 15 * SECOND, run: () => spool.sweep(Date.now() - DAY) },
         {
           name: 'sweep-unfinished',

@@ -4,6 +4,7 @@ import { createApiKey, listApiKeys, revokeApiKey } from '../features/api-keys/in
 import { validate } from '../platform/http/validation.ts';
 import {
   allPages,
+  expiresOption,
   inWorkspace,
   listOption,
   typedId,
@@ -17,18 +18,20 @@ interface KeyFlags extends WorkspaceFlags {
   name?: string;
   permission?: string[];
   project?: string[];
+  expires?: string;
 }
 
 function rowsOf(keys: ApiKey[]): string[][] {
   return [
-    ['ID', 'NAME', 'KEY', 'PERMISSIONS', 'PROJECTS', 'LAST USED'],
-    ...keys.map(({ id, name, prefix, permissions, projectIds, lastUsedAt }) => [
+    ['ID', 'NAME', 'KEY', 'PERMISSIONS', 'PROJECTS', 'LAST USED', 'EXPIRES'],
+    ...keys.map(({ id, name, prefix, permissions, projectIds, lastUsedAt, expiresAt }) => [
       id,
       name,
       `${prefix}…`,
       permissions.join(','),
       projectIds?.join(',') ?? 'all',
       lastUsedAt ?? 'never',
+      expiresAt && Date.parse(expiresAt) <= Date.now() ? 'expired' : (expiresAt ?? 'never'),
     ]),
   ];
 }
@@ -38,6 +41,7 @@ function create(name: string | undefined, flags: KeyFlags): Promise<void> {
     name: flags.name ?? name ?? 'Untitled key',
     permissions: flags.permission?.map((permission) => permission.toLowerCase()) ?? KEY_PERMISSIONS,
     projectIds: flags.project,
+    expiresAt: flags.expires,
   });
   const [projectId] = wanted.projectIds ?? [];
   return inWorkspace(
@@ -54,7 +58,7 @@ function create(name: string | undefined, flags: KeyFlags): Promise<void> {
 export function addKeysCommand(program: Command): void {
   const keys = program.command('keys').description('List, create and revoke API keys');
 
-  workspaceCommand(keys, 'list', 'List the keys that work').action((flags: WorkspaceFlags) =>
+  workspaceCommand(keys, 'list', 'List the keys that are not revoked').action((flags: WorkspaceFlags) =>
     inWorkspace(flags, async ({ db }, actor) => {
       const items = await allPages((page) => listApiKeys(db, actor, page));
       printResult(flags, { items }, rowsOf(items));
@@ -65,6 +69,7 @@ export function addKeysCommand(program: Command): void {
     .option('--name <name>', 'of the key')
     .addOption(listOption('--permission <permission>', `${KEY_PERMISSIONS.join(', ')}; all by default`))
     .addOption(listOption('--project <id>', 'a project that it may use; all by default'))
+    .addOption(expiresOption())
     .action(create);
 
   workspaceCommand(keys, 'revoke <id>', 'Stop a key from working')

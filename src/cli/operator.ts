@@ -32,11 +32,11 @@ export async function commandBasics(): Promise<Basics> {
 /** Works whether or not a server is running. */
 export async function withServices(
   run: (services: Services) => Promise<void>,
-  { mayCreate = false } = {},
+  { mayCreate = false, scans = false } = {},
 ): Promise<void> {
   const basics = await commandBasics();
   if (!mayCreate) checkHasData(basics.settings);
-  const { services, close } = await openServices(basics);
+  const { services, close } = await openServices(basics, { scans });
   try {
     await run(services);
   } finally {
@@ -84,6 +84,14 @@ export function listOption(flags: string, description: string): Option {
   return new Option(flags, `${description} (repeat, or separate with commas)`).argParser(
     (text: string, earlier: string[] | undefined) => [...(earlier ?? []), ...splitList(text)],
   );
+}
+
+/** A day alone means its start, in UTC. */
+export function expiresOption(): Option {
+  return new Option(
+    '--expires <time>',
+    'such as 2030-01-31 or 2030-01-31T12:00:00Z; never by default',
+  ).argParser((text: string) => text.replace(/^[\d-]{10}$/, '$&T00:00:00Z'));
 }
 
 export function typedId(text: string): string {

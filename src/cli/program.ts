@@ -10,6 +10,7 @@ import { addKeysCommand } from './keys.ts';
 import { addLimitsCommand } from './limits.ts';
 import { addOperationCommands } from './operations/index.ts';
 import { addProjectsCommand } from './projects.ts';
+import { addRescanCommand } from './rescan.ts';
 import { addServeCommand } from './serve.ts';
 import { printNote, surviveOutputErrors } from './terminal.ts';
 import { addTokensCommand } from './tokens.ts';
@@ -41,6 +42,7 @@ export async function runProgram(argv: string[] = process.argv, clock: Clock = s
   addWebhooksCommand(program);
   addAccountCommands(program);
   addOperationCommands(program);
+  addRescanCommand(program);
   program.commandsGroup('Use a running service, with STOWAGE_URL and STOWAGE_API_KEY or STOWAGE_TOKEN:');
   addClientCommands(program);
 

@@ -5,6 +5,7 @@ import { createAccessToken, listAccessTokens, revokeAccessToken } from '../featu
 import { validate } from '../platform/http/validation.ts';
 import {
   allPages,
+  expiresOption,
   inWorkspace,
   listOption,
   typedId,
@@ -42,7 +43,7 @@ function create(name: string | undefined, flags: TokenFlags): Promise<void> {
     name: flags.name ?? name ?? 'Untitled token',
     role: flags.role.toLowerCase(),
     projectIds: flags.project,
-    expiresAt: flags.expires?.replace(/^[\d-]{10}$/, '$&T00:00:00Z'),
+    expiresAt: flags.expires,
   });
   const [projectId] = wanted.projectIds ?? [];
   return inWorkspace(
@@ -70,7 +71,7 @@ export function addTokensCommand(program: Command): void {
     .option('--name <name>', 'of the token, for the audit log')
     .addOption(new Option('--role <role>', ROLES.join(', ')).makeOptionMandatory())
     .addOption(listOption('--project <id>', 'a project that it may see; the whole workspace by default'))
-    .option('--expires <time>', 'such as 2030-01-31 or 2030-01-31T12:00:00Z; never by default')
+    .addOption(expiresOption())
     .action(create);
 
   workspaceCommand(tokens, 'revoke <id>', 'Stop a token from working')

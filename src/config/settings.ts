@@ -41,6 +41,7 @@ export interface Settings {
   encryptionKeys: MasterKeys | undefined;
   clamd: readers.ClamdAddress | undefined;
   blocklistPath: string | undefined;
+  rescanDays: number | undefined;
   /** For all of one process's decoders together. */
   decoderMemory: number;
   decoderSeconds: number;
@@ -89,6 +90,7 @@ export function readSettings(variables: Variables = process.env): Settings {
     encryptionKeys: readMasterKeys(env),
     clamd: env.get('STOWAGE_CLAMD', readers.clamdAddress),
     blocklistPath: env.get('STOWAGE_BLOCKLIST', readers.anyText),
+    rescanDays: env.get('STOWAGE_RESCAN_DAYS', readers.wholeNumber(1, 365)),
     decoderMemory: env.get('STOWAGE_DECODER_MEMORY', readers.mebibytesOrMore(512)) ?? 1024 ** 3,
     decoderSeconds: env.get('STOWAGE_DECODER_SECONDS', readers.wholeNumber(1, 3600)) ?? 30,
     decoderEnvironment: env.matching(DECODER_VARIABLES),

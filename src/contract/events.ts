@@ -30,6 +30,14 @@ export const EVENT_DATA = {
   'file.uploaded': fileObject,
   'file.updated': fileObject,
   'file.deleted': z.object({ fileId: id, projectId: id, path: z.string(), name: z.string() }),
+  'file.quarantined': z.object({
+    fileId: id,
+    projectId: id,
+    path: z.string(),
+    name: z.string(),
+    reason: z.string().describe('What the scanners found.'),
+    metadata: fileObject.shape.metadata,
+  }),
   'upload.failed': z.object({
     uploadId: id,
     fileId: id,

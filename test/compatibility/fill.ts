@@ -63,6 +63,8 @@ async function fillFiles(owner: Dashboard) {
   const { url } = (await ok(client.get(`/files/${files[0].fileId}/access?variant=thumb_160`))).access;
   await ok(owner.post('/files/archive', { fileIds: [files[0].fileId] }));
   await client.upload('infected.txt', eicar());
+  // A download, for the file's history.
+  await ok(send(files[1].url));
   return { files, thumbnail: { url, sha256: sha256((await send(url)).bytes) } };
 }
 

@@ -3,6 +3,7 @@ import type { Role } from '../../src/contract/roles.ts';
 import { eicar, png } from '../fixtures/index.ts';
 import { type Dashboard, newAddress } from './dashboard.ts';
 import { activeIntake } from './intakes.ts';
+import { UNKNOWN_ID } from './values.ts';
 
 export interface Sample {
   /** The method and the pattern, under `/api/v1/workspaces/:workspaceId`. */
@@ -20,6 +21,7 @@ export interface Sample {
 
 const inProject = { projectId: ':projectId' };
 const ofProject = { query: 'projectId=:projectId' };
+const ofNobody = { query: `actorId=${UNKNOWN_ID}` };
 const intake = { ...inProject, name: 'Forms', accessMode: 'public', uploadFields: [{ label: 'Form' }] };
 const declared = { filename: 'a.txt', contentType: 'text/plain', size: 5 };
 
@@ -39,6 +41,8 @@ export const SAMPLES: Sample[] = [
   { route: 'GET /audit-log', role: 'admin' },
   { route: 'GET /audit-log/filters', role: 'admin' },
   { route: 'GET /audit-log/export', role: 'admin' },
+  { route: 'GET /audit-log/files', role: 'admin', ...ofNobody },
+  { route: 'GET /audit-log/files/export', role: 'admin', ...ofNobody },
   { route: 'GET /usage', role: 'viewer' },
   { route: 'GET /usage/projects', role: 'viewer' },
   { route: 'GET /usage/export', role: 'viewer' },
@@ -123,6 +127,10 @@ export const SAMPLES: Sample[] = [
   { route: 'GET /files/:fileId', role: 'viewer' },
   { route: 'GET /files/:fileId/access', role: 'viewer' },
   { route: 'GET /files/:fileId/info', role: 'viewer' },
+  { route: 'GET /files/:fileId/history', role: 'admin' },
+  { route: 'GET /quarantine', role: 'admin', ...ofProject },
+  { route: 'POST /quarantine/:fileId/release', role: 'admin', path: '/quarantine/:harmlessFileId/release' },
+  { route: 'DELETE /quarantine/:fileId', role: 'admin', path: '/quarantine/:harmfulFileId' },
   { route: 'POST /files/with-location', role: 'viewer', body: { fileIds: [':fileId'] } },
   { route: 'GET /files/:fileId/thumbnail', role: 'viewer' },
   { route: 'POST /files/archive', role: 'viewer', body: { fileIds: [':fileId'] } },
@@ -171,11 +179,16 @@ export async function furnish(owner: Dashboard, receiverUrl: string): Promise<Id
   const folderId = (await create('/folders', { projectId, path: 'album' })).folder.id;
   const upload = async (name: string, content: Buffer | string) =>
     (await client.upload(name, content, { projectId, metadata: { userId: '7' } })).session;
-  const [picture, text, failed] = await Promise.all([
+  const [picture, text, failed, harmless, harmful] = await Promise.all([
     upload('album/picture.png', png(8, 8)),
     upload('b.txt', 'hello'),
     upload('c.txt', eicar()),
+    upload('d.txt', 'hello'),
+    upload('e.txt', 'hello'),
   ]);
+  await owner.stowage.sql(
+    `update files set quarantined_at = created_at, finding = 'Found.' where id in ('${harmless.fileId}', '${harmful.fileId}') returning id`,
+  );
   const sent = await create('/uploads/session', { projectId, ...declared });
   await client.put(sent.uploadUrl, 'hello', 'text/plain', { origin: 'https://other.example.com' });
   await client.put(sent.uploadUrl);
@@ -199,6 +212,8 @@ export async function furnish(owner: Dashboard, receiverUrl: string): Promise<Id
     deliveryId,
     fileId: picture.fileId,
     otherFileId: text.fileId,
+    harmlessFileId: harmless.fileId,
+    harmfulFileId: harmful.fileId,
     failedUploadId: failed.id,
     sentUploadId: sent.uploadId,
     uploadId: (await create('/uploads/session', { projectId, ...declared })).uploadId,

@@ -165,8 +165,10 @@ export interface Webhook extends WebhookSettings {
 
 export interface AuditFilter {
   action?: string;
-  /** A mail address, `token "<name>"` or `command line`. */
+  /** A mail address, `token "<name>"`, `key "<name>"` or `command line`. */
   actor?: string;
+  /** Of a key, a token or a person. */
+  actorId?: string;
   from?: string;
   to?: string;
 }

@@ -10,8 +10,15 @@ const MEANINGS: Record<DeliveredType, [summary: string, description: string]> = 
     'A file is ready',
     'It has passed its checks. Each attempt carries a fresh URL, good for an hour.',
   ],
-  'file.updated': ['A file changed', 'It was renamed, moved, or made public or private.'],
+  'file.updated': [
+    'A file changed',
+    'It was renamed, moved, made public or private, or released from quarantine.',
+  ],
   'file.deleted': ['A file was deleted', 'Sent for any removal of a completed file.'],
+  'file.quarantined': [
+    'A file was quarantined',
+    'A rescan refused it, so its URLs and record give 404. Sent only to endpoints that name this event.',
+  ],
   'upload.failed': ['An upload failed', 'Sent only to endpoints that name this event.'],
   'intake.completed': [
     'A submission was finalized',

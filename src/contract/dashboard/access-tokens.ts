@@ -11,10 +11,7 @@ export const newAccessToken = z.object({
   projectIds: newApiKey.shape.projectIds.describe(
     'With these, the token sees no other project, and no route about the whole workspace.',
   ),
-  expiresAt: z.iso
-    .datetime({ offset: true, error: 'Give a time such as 2030-01-31T00:00:00Z' })
-    .nullish()
-    .describe('By default it works until it is revoked.'),
+  expiresAt: newApiKey.shape.expiresAt,
 });
 export type NewAccessToken = z.output<typeof newAccessToken>;
 

@@ -10,11 +10,12 @@ export const auditFilter = z.object({
   actor: z
     .string()
     .max(254)
-    .overwrite((actor) => (actor === 'Stowage' || actor.startsWith('token "') ? actor : actor.toLowerCase()))
+    .overwrite((actor) => (actor === 'Stowage' || /^(token|key) "/.test(actor) ? actor : actor.toLowerCase()))
     .optional()
     .describe(
-      'A mail address in any case, `token "<name>"`, `command line`, `unknown` for a wrong password, or `Stowage` for what the server did by itself.',
+      'A mail address in any case, `token "<name>"`, `key "<name>"`, `command line`, `unknown` for a wrong password, or `Stowage` for what the server did by itself.',
     ),
+  actorId: id.optional().describe('Of a key, a token or a person. Unlike a name, it is never shared.'),
   from: time.optional(),
   to: time.optional().describe('Not included.'),
 });
@@ -39,3 +40,19 @@ export type AuditEntry = z.output<typeof auditEntry>;
 /** The values that occur in a workspace's log. */
 export const auditFilterValues = z.object({ actions: z.array(z.string()), actors: z.array(z.string()) });
 export type AuditFilterValues = z.output<typeof auditFilterValues>;
+
+export const fileEvent = z
+  .object({
+    id,
+    fileId: id,
+    action: z.string(),
+    summary: z.string(),
+    actor: z.string().nullable().describe('Null for a download by a link, which does not say who holds it.'),
+    actorId: z.string().nullable(),
+    address: z.string().nullable().describe('Null for a public link, and for what was done on the server.'),
+    times: z.number().describe('Like uses within one hour of the clock are counted together.'),
+    firstAt: timestamp,
+    lastAt: timestamp,
+  })
+  .meta({ id: 'FileEvent' });
+export type FileEvent = z.output<typeof fileEvent>;

@@ -158,3 +158,18 @@ export const failedUpload = z
   })
   .meta({ id: 'FailedUpload' });
 export type FailedUpload = z.output<typeof failedUpload>;
+
+export const quarantinedFile = fileRecord
+  .pick({
+    projectId: true,
+    path: true,
+    name: true,
+    sizeBytes: true,
+    sha256: true,
+    isPublic: true,
+    uploadedVia: true,
+    createdAt: true,
+  })
+  .extend({ fileId: id, reason: z.string().describe('What the scanners found.'), quarantinedAt: timestamp })
+  .meta({ id: 'QuarantinedFile' });
+export type QuarantinedFile = z.output<typeof quarantinedFile>;

@@ -27,6 +27,10 @@ export const newApiKey = z.object({
   name: label,
   permissions: z.array(z.enum(KEY_PERMISSIONS)).min(1, 'Choose at least one permission'),
   projectIds: z.array(id).min(1, 'Choose at least one project, or all of them').max(500).nullish(),
+  expiresAt: z.iso
+    .datetime({ offset: true, error: 'Give a time such as 2030-01-31T00:00:00Z' })
+    .nullish()
+    .describe('By default it works until it is revoked.'),
 });
 export type NewApiKey = z.output<typeof newApiKey>;
 
@@ -41,6 +45,7 @@ export const apiKey = z
     createdAt: timestamp,
     lastUsedAt: timestamp.nullable(),
     revokedAt: timestamp.nullable(),
+    expiresAt: timestamp.nullable(),
   })
   .meta({ id: 'ApiKey' });
 export type ApiKey = z.output<typeof apiKey>;

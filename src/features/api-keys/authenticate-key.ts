@@ -2,7 +2,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { TOKEN_PREFIX } from '../../contract/dashboard/access-tokens.ts';
 import { ApiError } from '../../contract/errors.ts';
 import { limitsOf } from '../../contract/plans.ts';
-import { MINUTE } from '../../platform/clock.ts';
+import { isoTime, MINUTE } from '../../platform/clock.ts';
 import { fromJson } from '../../platform/database/codec.ts';
 import { prepared } from '../../platform/database/prepared.ts';
 import { bearerToken } from '../../platform/http/bearer-token.ts';
@@ -24,6 +24,7 @@ const selectKey = prepared((db, { hash }: { hash: string }) =>
       'permissions',
       'project_ids',
       'last_used_at',
+      'api_keys.expires_at',
       'plan',
       'limit_overrides',
     ])
@@ -45,6 +46,8 @@ async function findCaller({ db, clock, log }: Services, secret: string | undefin
     throw unauthorized('The API key is wrong or has been revoked. Check it, or create another.');
 
   const now = clock.now();
+  if (key.expires_at !== null && key.expires_at <= now)
+    throw unauthorized(`The API key expired at ${isoTime(key.expires_at)}. Create another.`);
   if (now - (key.last_used_at ?? 0) > MINUTE) {
     // Not awaited: reads must keep working when the disk is too full to note them.
     const noting = db.query
@@ -71,6 +74,8 @@ export function keyAuthentication(
   const reads = new LocalWindows();
   return async (request, reply) => {
     const caller = await findCaller(services, bearerToken(request));
+    // Before any refusal, so that the request log says who was refused.
+    request.apiKey = caller;
     const accepted = request.routeOptions.config.keyPermissions;
     if (!accepted?.some((permission) => caller.permissions.includes(permission))) {
       throw new ApiError(
@@ -78,7 +83,6 @@ export function keyAuthentication(
         `This API key lacks the permission ${accepted?.[0]}. Use a key that has it.`,
       );
     }
-    request.apiKey = caller;
 
     const limit = caller.limits.readsPerMinute;
     if (limit === null || (request.method !== 'GET' && request.method !== 'HEAD')) return;

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { KeyStatus } from '../../contract/dashboard/api-keys.ts';
-import { notFound } from '../../contract/errors.ts';
+import { invalid, notFound } from '../../contract/errors.ts';
 import type { Page, PageQuery } from '../../contract/schemas/common.ts';
 import type { CreatedApiKey } from '../../contract/schemas/keys.ts';
 import { type ApiKey, KEY_PERMISSIONS, type NewApiKey } from '../../contract/schemas/keys.ts';
@@ -28,6 +28,7 @@ function toApiKey(row: ApiKeyRow): ApiKey {
     createdAt: isoTime(row.created_at),
     lastUsedAt: isoTime(row.last_used_at),
     revokedAt: isoTime(row.revoked_at),
+    expiresAt: isoTime(row.expires_at),
   };
 }
 
@@ -38,6 +39,9 @@ export async function insertApiKey(
   wanted: NewApiKey,
 ): Promise<CreatedApiKey> {
   for (const projectId of wanted.projectIds ?? []) await getProject(tx, actor, projectId);
+  const expiresAt = wanted.expiresAt ? Date.parse(wanted.expiresAt) : null;
+  if (expiresAt !== null && expiresAt <= services.clock.now())
+    throw invalid('expiresAt', 'Choose a time in the future.');
   const key = `stw_${randomBytes(24).toString('hex')}`;
   const row: ApiKeyRow = {
     id: newId(),
@@ -50,6 +54,7 @@ export async function insertApiKey(
     created_at: services.clock.now(),
     last_used_at: null,
     revoked_at: null,
+    expires_at: expiresAt,
   };
   await tx.query.insertInto('api_keys').values(row).execute();
   const summary = `Created the API key "${row.name}"`;
@@ -77,7 +82,7 @@ export function revokeApiKey(services: Services, actor: Actor, id: string): Prom
   });
 }
 
-/** Oldest first. Without a status, the keys that work. */
+/** Oldest first. Without a status, the keys that are not revoked. */
 export async function listApiKeys(
   db: Executor,
   scope: Scope,

@@ -1,3 +1,4 @@
+import { FILE_HISTORY_DAYS } from '../../contract/dashboard/file-actions.ts';
 import { DAY, HOUR } from '../../platform/clock.ts';
 import { deleteOlderThan } from '../../platform/database/batches.ts';
 import type { Feature } from '../../platform/feature.ts';
@@ -5,7 +6,9 @@ import type { Feature } from '../../platform/feature.ts';
 import { auditRoutes } from './workspace-routes.ts';
 
 export { type AuditedSetting, describeChanges } from './describe-changes.ts';
-export { type AuditEvent, commandLineActor, recordAudit } from './record-audit.ts';
+export { listFileEvents, recordFileEvents } from './file-events.ts';
+export { noteLink, noteUse, notingFiles, SAVE_USES_EVERY_MS, saveUses } from './gather-uses.ts';
+export { type AuditEvent, commandLineActor, keyActor, recordAudit } from './record-audit.ts';
 
 const RETENTION_MS = 400 * DAY;
 
@@ -16,6 +19,11 @@ export const audit: Feature = {
       name: 'prune-audit-log',
       everyMs: HOUR,
       run: () => deleteOlderThan(db, 'audit_entries', 'created_at', clock.now() - RETENTION_MS),
+    });
+    queue.schedule({
+      name: 'prune-file-events',
+      everyMs: HOUR,
+      run: () => deleteOlderThan(db, 'file_events', 'first_at', clock.now() - FILE_HISTORY_DAYS * DAY),
     });
   },
 };

@@ -13,11 +13,12 @@ export async function listAudit(
   workspaceId: string,
   query: AuditFilter & PageQuery,
 ): Promise<Page<AuditEntry>> {
-  const { action, actor, from, to, limit } = query;
+  const { action, actor, actorId, from, to, limit } = query;
   const after = readCursor<[number, string]>(query.cursor, 'number', 'string');
   let entries = db.query.selectFrom('audit_entries').selectAll().where('workspace_id', '=', workspaceId);
   if (action) entries = entries.where('action', '=', action);
   if (actor) entries = entries.where('actor_label', '=', actor);
+  if (actorId) entries = entries.where('actor_id', '=', actorId);
   if (from !== undefined) entries = entries.where('created_at', '>=', from);
   if (to !== undefined) entries = entries.where('created_at', '<', to);
   if (after) entries = entries.where(sql<boolean>`(created_at, id) < (${after[0]}, ${after[1]})`);
@@ -32,7 +33,10 @@ export async function listAudit(
     (row) => ({
       id: row.id,
       action: row.action,
-      summary: row.summary,
+      summary:
+        row.times && row.times > 1
+          ? `${row.summary}, ${row.times.toLocaleString('en')} times within the hour`
+          : row.summary,
       actor: row.actor_label,
       actorId: row.actor_id,
       address: row.address,

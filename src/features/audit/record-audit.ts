@@ -1,3 +1,4 @@
+import type { FastifyRequest } from 'fastify';
 import type { Executor } from '../../platform/database/database.ts';
 import type { Actor } from '../../platform/http/routes.ts';
 import { newId } from '../../platform/ids.ts';
@@ -23,7 +24,7 @@ export async function recordAudit(
     .values({
       id: newId(),
       workspace_id: actor.workspaceId,
-      actor_id: actor.tokenId ?? actor.userId,
+      actor_id: actorIdOf(actor),
       actor_label: actor.label,
       address: actor.address,
       action: event.action,
@@ -36,4 +37,14 @@ export async function recordAudit(
 
 export function commandLineActor(workspaceId: string): Actor {
   return { workspaceId, userId: null, label: 'command line', address: null };
+}
+
+/** The API key of a request on a key route. */
+export function keyActor({ apiKey, ip }: Pick<FastifyRequest, 'apiKey' | 'ip'>): Actor {
+  const { workspaceId, projectIds, apiKeyId, name } = apiKey;
+  return { workspaceId, projectIds, apiKeyId, userId: null, label: `key "${name}"`, address: ip };
+}
+
+export function actorIdOf({ apiKeyId, tokenId, userId }: Actor): string | null {
+  return apiKeyId ?? tokenId ?? userId;
 }

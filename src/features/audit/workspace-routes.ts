@@ -1,14 +1,18 @@
+import * as z from 'zod';
 import {
   type AuditFilter,
   auditEntry,
   auditFilter,
   auditFilterValues,
   auditQuery,
+  fileEvent,
 } from '../../contract/dashboard/audit.ts';
-import { pageOf } from '../../contract/schemas/common.ts';
+import { id, pageOf, pageQuery } from '../../contract/schemas/common.ts';
 import { sendCsv } from '../../platform/http/csv.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
+import { listFileEvents } from './file-events.ts';
+import { saveUses } from './gather-uses.ts';
 import { listAudit, valuesInLog } from './read-audit.ts';
 import { recordAudit } from './record-audit.ts';
 
@@ -31,13 +35,31 @@ async function* csvRows(
   } while (cursor !== undefined);
 }
 
+async function* fileCsvRows(
+  { db }: Services,
+  workspaceId: string,
+  actorId: string,
+): AsyncGenerator<string[]> {
+  yield ['First', 'Last', 'Times', 'Actor', 'Address', 'Action', 'File'];
+  let cursor: string | undefined;
+  do {
+    const { items, nextCursor } = await listFileEvents(db, { workspaceId, actorId }, { limit: 200, cursor });
+    for (const { firstAt, lastAt, times, actor, address, action, fileId } of items)
+      yield [firstAt, lastAt, String(times), actor ?? '', address ?? '', action, fileId];
+    cursor = nextCursor ?? undefined;
+  } while (cursor !== undefined);
+}
+
 export function auditRoutes(routes: Routes, services: Services): void {
   const { db } = services;
+  // So that an answer holds all that this process has seen.
+  const preHandler = (): Promise<void> => saveUses(services);
 
   routes.get(
     '/audit-log',
     {
       config,
+      preHandler,
       schema: {
         tags,
         operationId: 'listAuditEntries',
@@ -53,6 +75,7 @@ export function auditRoutes(routes: Routes, services: Services): void {
     '/audit-log/filters',
     {
       config,
+      preHandler,
       schema: {
         tags,
         operationId: 'listAuditFilters',
@@ -70,6 +93,7 @@ export function auditRoutes(routes: Routes, services: Services): void {
     '/audit-log/export',
     {
       config,
+      preHandler,
       schema: {
         tags,
         operationId: 'exportAuditLog',
@@ -84,6 +108,46 @@ export function auditRoutes(routes: Routes, services: Services): void {
         summary: 'Exported the audit log',
       });
       return sendCsv(reply, 'audit-log.csv', csvRows(services, member.workspaceId, query));
+    },
+  );
+
+  routes.get(
+    '/audit-log/files',
+    {
+      config,
+      preHandler,
+      schema: {
+        tags,
+        operationId: 'listFileEventsOfActor',
+        summary: 'List what a key, token or person did to each file',
+        querystring: pageQuery.extend({ actorId: id }),
+        response: { 200: pageOf(fileEvent) },
+      },
+    },
+    ({ member, query }) =>
+      listFileEvents(db, { workspaceId: member.workspaceId, actorId: query.actorId }, query),
+  );
+
+  routes.get(
+    '/audit-log/files/export',
+    {
+      config,
+      preHandler,
+      schema: {
+        tags,
+        operationId: 'exportFileEventsOfActor',
+        summary: 'Export that list as CSV',
+        querystring: z.object({ actorId: id }),
+        produces: ['text/csv'],
+      },
+    },
+    async ({ member, query }, reply) => {
+      await recordAudit(services, db, member, {
+        action: 'audit_log.exported',
+        targetId: query.actorId,
+        summary: 'Exported the files that a key, token or person used',
+      });
+      return sendCsv(reply, 'files-used.csv', fileCsvRows(services, member.workspaceId, query.actorId));
     },
   );
 }

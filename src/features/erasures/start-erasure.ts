@@ -15,7 +15,7 @@ import type { Actor } from '../../platform/http/routes.ts';
 import { newId } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
 import { recordAudit } from '../audit/index.ts';
-import { filesWithMetadata, folderAtPath, pairHashes, storedFiles, treeOf } from '../files/index.ts';
+import { filesWithMetadata, folderAtPath, keptFiles, pairHashes, treeOf } from '../files/index.ts';
 import { getProject } from '../projects/index.ts';
 import { findUnfinished, type UnfinishedUpload } from '../uploads/index.ts';
 import { findGoneInLog } from '../webhooks/index.ts';
@@ -61,7 +61,7 @@ async function byFolder(db: Executor, projectId: string, path: string): Promise<
   const folderIds = new Set<string | null>(rows.map(({ id }) => id));
   return {
     folders,
-    files: storedFiles(db)
+    files: keptFiles(db)
       .clearSelect()
       .select('id')
       .where('project_id', '=', projectId)

@@ -7,6 +7,7 @@ import { resumeFolderWork, SETTLE_FOLDERS, settleFolders } from './folders/folde
 import { keyRoutes } from './key-routes.ts';
 import { purgeProjectFiles } from './library/delete-files.ts';
 import { applyRetention } from './library/retention.ts';
+import { scheduleRescans } from './quarantine/scheduled-rescan.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
 export { queueEmptyFolders } from './folders/drop-empty-folders.ts';
@@ -15,16 +16,25 @@ export { folderAtPath, removeEmptyFolders, treeOf } from './folders/folder-trees
 export { type FileLookUp, fileLookUp, pathInFolder } from './folders/upload-targets.ts';
 export { addFile, type ClearedUpload, type FileFacts } from './library/add-file.ts';
 export { removeFiles } from './library/delete-files.ts';
-export { findFile, getFile, lockFiles, type StoredFile, storedFiles } from './library/file-queries.ts';
+export {
+  findFile,
+  getFile,
+  keptFiles,
+  lockFiles,
+  type StoredFile,
+  storedFiles,
+} from './library/file-queries.ts';
 export { freshUrl, toFileObject, toFileRecord } from './library/file-shapes.ts';
 export { filesWithMetadata, pairHashes } from './library/metadata-index.ts';
 export { inPacedBatches } from './library/paced-batches.ts';
+export { countToRescan, type Rescanned, rescan } from './quarantine/rescan.ts';
 
 export const files: Feature = {
   keyRoutes,
   workspaceRoutes,
   edgeRoutes,
   purgeProject: purgeProjectFiles,
+  startOwnWork: scheduleRescans,
   resumeOwedWork: resumeFolderWork,
   work(services) {
     const { queue, db, clock } = services;

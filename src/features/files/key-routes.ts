@@ -2,17 +2,24 @@ import * as z from 'zod';
 import { infoReply } from '../../contract/images.ts';
 import { success } from '../../contract/schemas/common.ts';
 import { access, accessQuery, fileParams, fileRecord } from '../../contract/schemas/files.ts';
-import type { Routes } from '../../platform/http/routes.ts';
+import type { Actor, Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
+import { keyActor, noteLink, noteUse } from '../audit/index.ts';
 import { accessTo } from './downloads/grant-access.ts';
 import { deleteFile } from './library/delete-files.ts';
 import { infoOf } from './library/file-info.ts';
-import { getFile } from './library/file-queries.ts';
+import { type FoundFile, getFile } from './library/file-queries.ts';
 import { toFileRecord } from './library/file-shapes.ts';
 
 const about = { tags: ['Files'], params: fileParams };
 
 export function keyRoutes(routes: Routes, services: Services): void {
+  async function readFile(key: Actor, id: string): Promise<FoundFile> {
+    const file = await getFile(services.db, key, id);
+    noteUse(services, key, file.id, 'file.read');
+    return file;
+  }
+
   routes.get(
     '/files/:fileId',
     {
@@ -24,8 +31,8 @@ export function keyRoutes(routes: Routes, services: Services): void {
         response: { 200: z.object({ file: fileRecord }) },
       },
     },
-    async ({ apiKey, params }) => ({
-      file: toFileRecord(services, await getFile(services.db, apiKey, params.fileId)),
+    async (request) => ({
+      file: toFileRecord(services, await readFile(keyActor(request), request.params.fileId)),
     }),
   );
 
@@ -41,9 +48,12 @@ export function keyRoutes(routes: Routes, services: Services): void {
         response: { 200: z.object({ access }) },
       },
     },
-    async ({ apiKey, params, query }) => {
-      const file = await getFile(services.db, apiKey, params.fileId);
-      return { access: await accessTo(services, file, query) };
+    async (request) => {
+      const key = keyActor(request);
+      const file = await getFile(services.db, key, request.params.fileId);
+      const granted = await accessTo(services, file, request.query);
+      noteLink(services, key, file.id);
+      return { access: granted };
     },
   );
 
@@ -59,8 +69,8 @@ export function keyRoutes(routes: Routes, services: Services): void {
         response: { 200: infoReply },
       },
     },
-    async ({ apiKey, params }) => ({
-      info: await infoOf(services, await getFile(services.db, apiKey, params.fileId)),
+    async (request) => ({
+      info: await infoOf(services, await readFile(keyActor(request), request.params.fileId)),
     }),
   );
 
@@ -70,8 +80,8 @@ export function keyRoutes(routes: Routes, services: Services): void {
       config: { keyPermissions: ['files.delete'] },
       schema: { ...about, operationId: 'deleteFile', summary: 'Delete a file', response: { 200: success } },
     },
-    async ({ apiKey, params }) => {
-      await deleteFile(services, apiKey, params.fileId);
+    async (request) => {
+      await deleteFile(services, keyActor(request), request.params.fileId);
       return { success: true as const };
     },
   );

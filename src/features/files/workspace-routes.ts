@@ -1,10 +1,12 @@
 import * as z from 'zod';
+import { fileEvent } from '../../contract/dashboard/audit.ts';
 import * as wire from '../../contract/dashboard/files.ts';
 import { infoReply } from '../../contract/images.ts';
-import { counted, id, pageOf, success } from '../../contract/schemas/common.ts';
+import { counted, id, pageOf, pageQuery, success } from '../../contract/schemas/common.ts';
 import { access, accessQuery, fileRecord, fileParams as params } from '../../contract/schemas/files.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
+import { listFileEvents, saveUses } from '../audit/index.ts';
 import { grantArchive } from './downloads/archives.ts';
 import { folderRoutes } from './folders/folder-routes.ts';
 import { changeFiles } from './library/change-files.ts';
@@ -14,6 +16,7 @@ import { getFile, getFiles, type StoredFile } from './library/file-queries.ts';
 import { toFileRecord } from './library/file-shapes.ts';
 import { countFiles, listFileIds, listFiles } from './library/list-files.ts';
 import { grantAccess, THUMBNAIL_URL_SECONDS, thumbnailUrl } from './library/member-access.ts';
+import { quarantineRoutes } from './quarantine/routes.ts';
 
 const tags = ['Library'];
 const fileReply = z.object({ file: fileRecord });
@@ -22,6 +25,7 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
   readRoutes(routes, services);
   changeRoutes(routes, services);
   folderRoutes(routes, services);
+  quarantineRoutes(routes, services);
 }
 
 function readRoutes(routes: Routes, services: Services): void {
@@ -129,6 +133,26 @@ function readRoutes(routes: Routes, services: Services): void {
     async ({ member, params }) => ({
       info: await infoOf(services, await getFile(services.db, member, params.fileId)),
     }),
+  );
+
+  routes.get(
+    '/files/:fileId/history',
+    {
+      config: { permission: 'audit:view' },
+      schema: {
+        tags,
+        operationId: 'listFileHistory',
+        summary: "List a file's changes, links and downloads, newest first",
+        params,
+        querystring: pageQuery,
+        response: { 200: pageOf(fileEvent) },
+      },
+    },
+    async ({ member, params, query }) => {
+      const file = await getFile(services.db, member, params.fileId);
+      await saveUses(services);
+      return listFileEvents(services.db, { fileId: file.id }, query);
+    },
   );
 
   routes.post(

@@ -1,7 +1,7 @@
 import type { Transaction } from '../../platform/database/database.ts';
 import type { IntakeUploadRow, SubmissionRow } from '../../platform/database/tables/intakes.ts';
 import type { Services } from '../../platform/services.ts';
-import { removeFiles, storedFiles } from '../files/index.ts';
+import { removeFiles } from '../files/index.ts';
 import { eraseSession } from '../uploads/index.ts';
 import { eraseFromWebhookLog } from '../webhooks/index.ts';
 import { forgetHistory } from './review/history.ts';
@@ -16,7 +16,7 @@ export async function eraseUpload(
 ): Promise<void> {
   await eraseSession(services, tx, upload.upload_id);
   await eraseFromWebhookLog(services, tx, [upload.file_id]);
-  await removeFiles(services, tx, await storedFiles(tx).where('id', '=', upload.file_id).execute());
+  await removeFiles(services, tx, [{ id: upload.file_id }]);
   await tx.query.deleteFrom('intake_uploads').where('upload_id', '=', upload.upload_id).execute();
 }
 

@@ -4,6 +4,7 @@ import { leaveBodiesUnread } from '../../platform/http/json-body.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import { rateLimitHeaders } from '../../platform/rate-limits/rate-limit.ts';
 import type { Services } from '../../platform/services.ts';
+import { keyActor, noteUse } from '../audit/index.ts';
 import { requestFetch } from './fetch/request-fetch.ts';
 import { receiveForm } from './receive/form.ts';
 import { idempotencyKeyOf } from './sessions/idempotency.ts';
@@ -25,11 +26,12 @@ export async function keyRoutes(routes: Routes, services: Services): Promise<voi
         response: { 201: wire.createdSession },
       },
     },
-    async ({ apiKey, body, headers }, reply) => {
+    async ({ apiKey, ip, body, headers }, reply) => {
       const idempotencyKey = idempotencyKeyOf(apiKey.apiKeyId, headers['idempotency-key']);
       const { created, rate } = await createSession(services, { ...apiKey, via: 'api' }, body, {
         idempotencyKey,
       });
+      noteUse(services, keyActor({ apiKey, ip }), created.fileId, 'file.upload_started');
       return reply.code(201).headers(rateLimitHeaders(rate)).send(created);
     },
   );
@@ -62,7 +64,11 @@ export async function keyRoutes(routes: Routes, services: Services): Promise<voi
         response: { 200: wire.sessionReply },
       },
     },
-    ({ apiKey, params }) => readSession(services, apiKey, params.uploadId),
+    async ({ apiKey, ip, params }) => {
+      const read = await readSession(services, apiKey, params.uploadId);
+      if (read.file) noteUse(services, keyActor({ apiKey, ip }), read.file.fileId, 'file.upload_read');
+      return read;
+    },
   );
 
   routes.delete(
@@ -98,11 +104,12 @@ export async function keyRoutes(routes: Routes, services: Services): Promise<voi
         response: { 202: wire.acceptedUpload },
       },
     },
-    async ({ apiKey, body, headers }, reply) => {
+    async ({ apiKey, ip, body, headers }, reply) => {
       const idempotencyKey = idempotencyKeyOf(apiKey.apiKeyId, headers['idempotency-key']);
       const { accepted, rate } = await requestFetch(services, { ...apiKey, via: 'api' }, body, {
         idempotencyKey,
       });
+      noteUse(services, keyActor({ apiKey, ip }), accepted.fileId, 'file.upload_started');
       return reply.code(202).headers(rateLimitHeaders(rate)).send(accepted);
     },
   );
@@ -124,9 +131,11 @@ function directRoute(routes: Routes, services: Services): void {
         response: { 202: wire.directReply },
       },
     },
-    async ({ apiKey, raw, headers }, reply) => {
+    async ({ apiKey, ip, raw, headers }, reply) => {
       const idempotencyKey = idempotencyKeyOf(apiKey.apiKeyId, headers['idempotency-key']);
       const { accepted, rate } = await receiveForm(services, { ...apiKey, via: 'api' }, raw, idempotencyKey);
+      for (const { fileId } of 'files' in accepted ? accepted.files : [accepted])
+        noteUse(services, keyActor({ apiKey, ip }), fileId, 'file.upload_started');
       return reply.code(202).headers(rateLimitHeaders(rate)).send(accepted);
     },
   );

@@ -4,7 +4,9 @@ import type { EventData } from '../../contract/events.ts';
 import type { FileObject } from '../../contract/schemas/files.ts';
 
 /** Every member that any event's data can have. */
-export type AnyData = Partial<FileObject & EventData<'upload.failed'> & EventData<'intake.completed'>>;
+export type AnyData = Partial<
+  FileObject & EventData<'file.quarantined'> & EventData<'upload.failed'> & EventData<'intake.completed'>
+>;
 
 /** The file objects in the data, to be changed in place. */
 export function fileObjectsIn(data: AnyData): FileObject[] {
@@ -29,6 +31,7 @@ function eraseFile(file: AnyData): void {
   // The sentence after the kind can quote names.
   if (file.failureReason !== undefined)
     file.failureReason = `${file.failureReason.split(':', 1)[0]}: Erased.`;
+  if (file.reason !== undefined) file.reason = 'Erased.';
   delete file.metadata;
 }
 

@@ -3,7 +3,10 @@ import type { Executor } from './database.ts';
 /** `instance_id` tells one installation from another that has the same secret. A restore carries it over. */
 type Fact = 'secret_fingerprint' | 'instance_id';
 
-export async function readFact(db: Executor, name: Fact | 'vacuumed_at'): Promise<string | undefined> {
+export async function readFact(
+  db: Executor,
+  name: Fact | 'vacuumed_at' | 'rescan',
+): Promise<string | undefined> {
   const fact = db.query.selectFrom('instance_facts').select('value').where('name', '=', name);
   return (await fact.executeTakeFirst())?.value;
 }
@@ -17,10 +20,14 @@ export async function settleFacts(db: Executor, facts: Record<Fact, string>): Pr
     .execute();
 }
 
-export async function noteVacuum(db: Executor, time: number): Promise<void> {
+export async function writeFact(db: Executor, name: 'vacuumed_at' | 'rescan', value: string): Promise<void> {
   await db.query
     .insertInto('instance_facts')
-    .values({ name: 'vacuumed_at', value: String(time) })
-    .onConflict((conflict) => conflict.column('name').doUpdateSet({ value: String(time) }))
+    .values({ name, value })
+    .onConflict((conflict) => conflict.column('name').doUpdateSet({ value }))
     .execute();
+}
+
+export function noteVacuum(db: Executor, time: number): Promise<void> {
+  return writeFact(db, 'vacuumed_at', String(time));
 }

@@ -1,5 +1,6 @@
 import fastify, { type FastifyBaseLogger, type FastifyReply, type FastifyRequest } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import { validate as isUuid } from 'uuid';
 import type * as z from 'zod';
 import { ApiError } from '../../contract/errors.ts';
 import { newId } from '../ids.ts';
@@ -13,6 +14,18 @@ const QUIET_ROUTES = new Set(['/healthz', '/readyz', '/metrics']);
 
 function nulInUrl(): ApiError {
   return new ApiError('VALIDATION_ERROR', 'The URL holds a NUL character. Remove it.');
+}
+
+/** Who asked, and about what. A parameter that is not an id is left out, since it could be anything. */
+function idsOf({ apiKey, member, params }: Partial<FastifyRequest>): Record<string, string | undefined> {
+  const { fileId, uploadId } = (params ?? {}) as Record<string, string | undefined>;
+  return {
+    apiKeyId: apiKey?.apiKeyId,
+    tokenId: member?.tokenId,
+    userId: member?.userId ?? undefined,
+    fileId: isUuid(fileId) ? fileId : undefined,
+    uploadId: isUuid(uploadId) ? uploadId : undefined,
+  };
 }
 
 /** A Fastify with our validation, errors and request log, and no routes yet. */
@@ -50,7 +63,14 @@ export function createServer({ settings, log, metrics }: Services): Routes {
     const route = request.routeOptions.url ?? 'unknown';
     const { statusCode: status, elapsedTime } = reply;
     metrics.request(request.method, route, status, elapsedTime / 1000);
-    const entry = { method: request.method, route, status, ms: Math.round(elapsedTime), address: request.ip };
+    const entry = {
+      method: request.method,
+      route,
+      status,
+      ms: Math.round(elapsedTime),
+      address: request.ip,
+      ...idsOf(request),
+    };
     request.log[QUIET_ROUTES.has(route) ? 'debug' : 'info'](entry, 'Request');
   };
 

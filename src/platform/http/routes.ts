@@ -33,7 +33,9 @@ export interface Actor extends Scope {
   userId: string | null;
   /** Set when they act through an access token. */
   tokenId?: string;
-  /** A mail address, `token "<name>"` or `command line`. */
+  /** Set when it is an API key that acts. */
+  apiKeyId?: string;
+  /** A mail address, `token "<name>"`, `key "<name>"` or `command line`. */
   label: string;
   address: string | null;
 }

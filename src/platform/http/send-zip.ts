@@ -11,7 +11,7 @@ import { ZipNames } from './zip-names.ts';
 
 /** `path` may be anything that a user typed, and may repeat. */
 export type ZipEntry = { path: string; modifiedAt: number } & (
-  | { blobKey: string; size: number }
+  | { blobKey: string; size: number; fileId?: string }
   | { text: string }
   | { isFolder: true }
 );

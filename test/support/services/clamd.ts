@@ -15,6 +15,10 @@ export const CLAMD_ONLY_MARKER = 'stowage-test-marker-known-only-to-clamd';
 
 const SIGNATURES = { 'Eicar-Test-Signature': EICAR, 'Stowage-Test-Marker': CLAMD_ONLY_MARKER };
 
+function signatureLine(name: string, content: string | Buffer) {
+  return `${name}:0:*:${Buffer.from(content).toString('hex')}\n`;
+}
+
 /** `overrides` are lines of clamd.conf, such as `{ StreamMaxLength: '25M' }`. */
 export async function startClamd(overrides: Record<string, string | number> = {}) {
   const program = requireProgram('clamd');
@@ -32,9 +36,7 @@ export async function startClamd(overrides: Record<string, string | number> = {}
     AlertExceedsMax: 'yes',
     ...overrides,
   };
-  const signatures = Object.entries(SIGNATURES).map(
-    ([name, content]) => `${name}:0:*:${Buffer.from(content).toString('hex')}\n`,
-  );
+  const signatures = Object.entries(SIGNATURES).map(([name, content]) => signatureLine(name, content));
   await mkdir(join(folder, 'signatures'));
   await writeFile(join(folder, 'signatures', 'test.ndb'), signatures.join(''));
   const config = join(folder, 'clamd.conf');
@@ -51,5 +53,12 @@ export async function startClamd(overrides: Record<string, string | number> = {}
       return (await text(socket)).startsWith('PONG');
     },
   });
-  return { ...daemon, address: `tcp://127.0.0.1:${port}` };
+
+  /** Adds a one-line signature file, as an update would, and starts again with it. */
+  async function learn(name: string, content: string | Buffer) {
+    await writeFile(join(folder, 'signatures', `${name}.ndb`), signatureLine(name, content));
+    await daemon.stop();
+    await daemon.start();
+  }
+  return { ...daemon, learn, address: `tcp://127.0.0.1:${port}` };
 }

@@ -57,9 +57,10 @@ export function guardWorkspaceRoutes(routes: Routes, services: Services): void {
   routes.addHook('onRequest', async (request, reply) => {
     const member = await findMember(services, request, reply);
     if (member === undefined) throw notFound('workspace');
+    // Before any refusal, so that the request log says who was refused.
+    request.member = member;
     await checkSecondFactorRule(services.db, member);
     const refusal = refusalOf(member, request.routeOptions);
     if (refusal) throw new ApiError('FORBIDDEN', refusal);
-    request.member = member;
   });
 }

@@ -12,10 +12,10 @@ import {
   subfoldersOf,
 } from '../folders/folder-queries.ts';
 import { treeOf } from '../folders/folder-trees.ts';
-import { type StoredFile, storedFiles } from '../library/file-queries.ts';
+import { keptFiles, NOT_IN_QUARANTINE, type StoredFile } from '../library/file-queries.ts';
 import { joinPath } from '../library/path-rules.ts';
 
-export type ArchivedFile = Pick<StoredFile, 'name' | 'blob_key' | 'size_bytes' | 'created_at'>;
+export type ArchivedFile = Pick<StoredFile, 'id' | 'name' | 'blob_key' | 'size_bytes' | 'created_at'>;
 
 export interface Selection {
   files: (ArchivedFile & { folderPath: string })[];
@@ -25,8 +25,10 @@ export interface Selection {
 }
 
 function toEntry(file: ArchivedFile, folderPath: string): ZipEntry[] {
-  const { blob_key: blobKey, size_bytes: size, created_at: modifiedAt } = file;
-  return blobKey === null ? [] : [{ path: joinPath(folderPath, file.name), blobKey, size, modifiedAt }];
+  const { id: fileId, blob_key: blobKey, size_bytes: size, created_at: modifiedAt } = file;
+  return blobKey === null
+    ? []
+    : [{ path: joinPath(folderPath, file.name), blobKey, size, modifiedAt, fileId }];
 }
 
 /** Paths start below the deepest folder that holds them all. */
@@ -65,7 +67,10 @@ export async function* folderEntries(
   path: string,
 ): AsyncGenerator<ZipEntry> {
   for (let after: After | undefined = FROM_THE_START; after; ) {
-    const files: StoredFile[] = await filesIn(db, folder, after).limit(BATCH_SIZE).execute();
+    const files: StoredFile[] = await filesIn(db, folder, after)
+      .where('quarantined_at', 'is', null)
+      .limit(BATCH_SIZE)
+      .execute();
     yield* files.flatMap((file) => toEntry(file, path));
     const last = files[BATCH_SIZE - 1];
     after = last && [last.sort_name, last.id];
@@ -80,7 +85,8 @@ export async function* folderEntries(
 
 /** Stops counting once there are too many. */
 export async function countFilesInside(db: Executor, folder: Container): Promise<number> {
-  const files = storedFiles(db)
+  const files = keptFiles(db)
+    .where(NOT_IN_QUARANTINE)
     .clearSelect()
     .select('project_id')
     .where('project_id', '=', folder.project_id);

@@ -78,7 +78,7 @@ export async function findSelected(db: Executor, scope: Scope, ids: SelectedIds)
   for (let at = 0; at < fileIds.length; at += BATCH_SIZE) {
     const files = await storedFiles(db)
       .clearSelect()
-      .select(['project_id', 'folder_id', 'name', 'blob_key', 'size_bytes', 'created_at'])
+      .select(['id', 'project_id', 'folder_id', 'name', 'blob_key', 'size_bytes', 'created_at'])
       .where('id', 'in', fileIds.slice(at, at + BATCH_SIZE))
       .orderBy('id')
       .execute();

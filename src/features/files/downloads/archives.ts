@@ -7,7 +7,7 @@ import type { Executor } from '../../../platform/database/database.ts';
 import type { Actor, Scope } from '../../../platform/http/routes.ts';
 import { MAX_ARCHIVE_FILES, sendZip, type ZipEntry } from '../../../platform/http/send-zip.ts';
 import type { Services } from '../../../platform/services.ts';
-import { recordAudit } from '../../audit/index.ts';
+import { notingFiles, recordAudit } from '../../audit/index.ts';
 import { getProject, latestUrlEpoch } from '../../projects/index.ts';
 import { getFolder, topOf } from '../folders/folder-queries.ts';
 import { countFilesInside, folderEntries, selectionEntries } from './archive-entries.ts';
@@ -121,5 +121,11 @@ export async function sendArchive(
     String(query.ids),
   );
   checkNotRevoked(query, await latestUrlEpoch(services.db, projectIds));
-  await sendZip(services, reply, `${name.replace(/[/\\]/g, '_')}.zip`, entries);
+  const holder = { workspaceId: String(query.workspace), address: reply.request.ip };
+  await sendZip(
+    services,
+    reply,
+    `${name.replace(/[/\\]/g, '_')}.zip`,
+    notingFiles(services, holder, entries),
+  );
 }

@@ -4,6 +4,7 @@ import { notFound } from '../../../contract/errors.ts';
 import { accessQuery, fileParams } from '../../../contract/schemas/files.ts';
 import type { Routes } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
+import { noteUse } from '../../audit/index.ts';
 import { findFile, findPublicFile, type StoredFile } from '../library/file-queries.ts';
 import { sendArchive } from './archives.ts';
 import { deadLinkPage, wantsPage } from './dead-link-page.ts';
@@ -26,6 +27,8 @@ export function edgeRoutes(routes: Routes, services: Services): void {
     { variant, download, image, unsigned }: Grant,
     { isPublicUrl, strips, cacheControl }: { isPublicUrl: boolean; strips?: boolean; cacheControl: string },
   ): Promise<void> {
+    // Read now: a socket that has closed no longer says.
+    const address = request.ip;
     const wanted = {
       variant,
       download,
@@ -37,6 +40,17 @@ export function edgeRoutes(routes: Routes, services: Services): void {
     await (recipe
       ? withPicture(services, file, { recipe, variant }, serve)
       : serve(file as StoredFile & Servable));
+
+    // Thumbnails fill every list, and would bury the rest of a file's history.
+    if (request.method !== 'GET' || reply.raw.statusCode === 304 || variant !== 'original') return;
+    // A public link may be fetched from any number of addresses, and tells nothing by them.
+    const holder = { workspaceId: file.workspace_id, address: isPublicUrl ? null : address };
+    noteUse(
+      services,
+      holder,
+      file.id,
+      wanted.image ? 'file.served_as_picture' : isPublicUrl ? 'file.served_publicly' : 'file.served',
+    );
   }
 
   routes.addHook('onSend', (request, reply, payload, done) => {

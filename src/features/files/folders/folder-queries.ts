@@ -8,7 +8,7 @@ import type { FolderRow } from '../../../platform/database/tables/files.ts';
 import type { Tables } from '../../../platform/database/tables/index.ts';
 import type { Scope } from '../../../platform/http/routes.ts';
 import { hasProject } from '../../projects/index.ts';
-import { type StoredFile, storedFiles } from '../library/file-queries.ts';
+import { keptFiles, type StoredFile } from '../library/file-queries.ts';
 import { joinPath } from '../library/path-rules.ts';
 
 export type LocatedFolder = FolderRow & { path: string; parent: LocatedFolder | undefined };
@@ -63,13 +63,14 @@ export function subfoldersOf(
     .orderBy('id');
 }
 
+/** Those in quarantine too. */
 export function filesIn(
   db: Executor,
   folder: Container,
   after = FROM_THE_START,
 ): SelectQueryBuilder<Tables, 'files', StoredFile> {
   const isTop = folder.id === folder.project_id;
-  return storedFiles(db)
+  return keptFiles(db)
     .where('project_id', '=', folder.project_id)
     .where('folder_id', isTop ? 'is' : '=', isTop ? null : folder.id)
     .where(sql`(sort_name, id)`, '>', sql`(${sql.join(after)})`)

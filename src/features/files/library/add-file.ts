@@ -56,6 +56,8 @@ export async function addFile(
     created_at: now,
     updated_at: now,
     deleted_at: null,
+    quarantined_at: null,
+    finding: null,
     ...facts,
   };
   await insertFile(tx, row);

@@ -21,6 +21,8 @@ export async function announceChange(
   // Always later than before, even when another process has a faster clock.
   const file = { ...edited, updated_at: Math.max(services.clock.now(), edited.updated_at + 1) };
   await updateFile(tx, file);
+  // Its folder moved. Its release will tell of its place.
+  if (file.quarantined_at !== null) return file;
   await services.outbox.append(tx, {
     type: 'file.updated',
     data: toFileObject(services, file),

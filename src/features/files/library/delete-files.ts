@@ -2,12 +2,12 @@ import { notFound } from '../../../contract/errors.ts';
 import { removeBlobsLater } from '../../../platform/blobs/blob-removal.ts';
 import { BATCH_SIZE, inBatches } from '../../../platform/database/batches.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
-import type { Actor, Scope } from '../../../platform/http/routes.ts';
+import type { Actor } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { dropDerivatives } from '../../media/index.ts';
 import { countRemovals } from '../../usage/index.ts';
 import { auditFiles } from './audit-files.ts';
-import { getFile, getFiles, lockFiles, storedFiles } from './file-queries.ts';
+import { getFile, getFiles, keptFiles, lockFiles } from './file-queries.ts';
 import { eventOrigin, pathOf } from './file-shapes.ts';
 import { unindexMetadata } from './metadata-index.ts';
 import { inPacedBatches } from './paced-batches.ts';
@@ -21,6 +21,8 @@ const ERASED = {
   original_name: '',
   metadata: null,
   info: null,
+  quarantined_at: null,
+  finding: null,
 };
 
 /**
@@ -60,9 +62,11 @@ export async function removeFiles(
   return removed.length;
 }
 
-export function deleteFile(services: Services, scope: Scope, id: string): Promise<void> {
+export function deleteFile(services: Services, actor: Actor, id: string): Promise<void> {
   return services.db.transaction(async (tx) => {
-    if ((await removeFiles(services, tx, [await getFile(tx, scope, id)])) === 0) throw notFound('file');
+    const files = [await getFile(tx, actor, id)];
+    await auditFiles(services, tx, actor, files, { action: 'file.deleted', verb: 'Deleted' });
+    if ((await removeFiles(services, tx, files)) === 0) throw notFound('file');
   });
 }
 
@@ -87,7 +91,7 @@ export async function removeOldest(
   time: number,
   size: number,
 ): Promise<boolean> {
-  const files = await storedFiles(tx)
+  const files = await keptFiles(tx)
     .clearSelect()
     .select('id')
     .where('project_id', '=', projectId)

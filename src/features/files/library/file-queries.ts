@@ -1,4 +1,4 @@
-import type { SelectQueryBuilder } from 'kysely';
+import { type SelectQueryBuilder, sql } from 'kysely';
 import { notFound } from '../../../contract/errors.ts';
 import type { Executor, Transaction } from '../../../platform/database/database.ts';
 import { prepared } from '../../../platform/database/prepared.ts';
@@ -12,15 +12,24 @@ export type StoredFile = FileRow;
 /** With what it takes to sign a URL for it. */
 export type FoundFile = StoredFile & { url_epoch: number };
 
-/** Undeleted files, to be narrowed by the caller. */
-export function storedFiles(db: Executor): SelectQueryBuilder<Tables, 'files', StoredFile> {
+/** Undeleted files, those in quarantine too: for what moves or removes files, and never for what shows them. */
+export function keptFiles(db: Executor): SelectQueryBuilder<Tables, 'files', StoredFile> {
   return db.query.selectFrom('files').selectAll('files').where('files.deleted_at', 'is', null);
 }
 
-/** Those of the files that still exist, as they are now. No other transaction changes them until this one ends. */
+/** The files that may be shown and served, to be narrowed by the caller. */
+export function storedFiles(db: Executor): SelectQueryBuilder<Tables, 'files', StoredFile> {
+  return keptFiles(db).where('files.quarantined_at', 'is', null);
+}
+
+/** For a query over many files that an index alone answers, which reading the column would send to the table. */
+export const NOT_IN_QUARANTINE = sql<boolean>`files.id not in (
+  select held.id from files as held where held.quarantined_at is not null)`;
+
+/** Those of the files that still exist, in quarantine or not. No other transaction changes them until this one ends. */
 export async function lockFiles(tx: Transaction, ids: string[]): Promise<StoredFile[]> {
   if (ids.length === 0) return [];
-  return storedFiles(tx)
+  return keptFiles(tx)
     .where('id', 'in', ids)
     .orderBy('id')
     .$if(tx.kind === 'postgres', (query) => query.forUpdate())

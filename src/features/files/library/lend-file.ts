@@ -37,7 +37,8 @@ export function asOriginal(services: Services, file: StoredFile): Original {
     id: file.id,
     lend: (use) => lendFile(services, file, use),
     async lock(tx) {
-      if ((await lockFiles(tx, [file.id])).length === 0) throw notFound('file');
+      const [locked] = await lockFiles(tx, [file.id]);
+      if (locked?.quarantined_at !== null) throw notFound('file');
     },
   };
 }

@@ -18,7 +18,7 @@ import type { Scope } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { allProjects, getProject } from '../../projects/index.ts';
 import { getFolder } from '../folders/folder-queries.ts';
-import { storedFiles } from './file-queries.ts';
+import { keptFiles, NOT_IN_QUARANTINE, storedFiles } from './file-queries.ts';
 import { toFileRecord } from './file-shapes.ts';
 import { filesWithMetadata, type MetadataPair, pairHashes } from './metadata-index.ts';
 
@@ -86,8 +86,8 @@ function idsInView(
   if (sort === 'createdAt' && hashes.length > 0)
     [key, tieBreak] = [sql.ref('file_created_at'), sql.ref('file_id')];
 
-  let ids = hashes.length > 0 ? filesWithMetadata(db, hashes) : storedFiles(db).clearSelect().select('id');
-  ids = ids.where('project_id', 'in', projectIds);
+  let ids = hashes.length > 0 ? filesWithMetadata(db, hashes) : keptFiles(db).clearSelect().select('id');
+  ids = ids.where('project_id', 'in', projectIds).where(NOT_IN_QUARANTINE);
   if (folderId === 'root') ids = ids.where('folder_id', 'is', null);
   else if (folderId) ids = ids.where('folder_id', '=', folderId);
   if (q) ids = ids.where(nameContains(db, q));

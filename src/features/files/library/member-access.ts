@@ -1,6 +1,7 @@
 import type { Access, AccessQuery, Variant } from '../../../contract/schemas/files.ts';
-import type { Actor, Scope } from '../../../platform/http/routes.ts';
+import type { Actor } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
+import { noteUse } from '../../audit/index.ts';
 import { signedUrl } from '../downloads/download-urls.ts';
 import { accessTo } from '../downloads/grant-access.ts';
 import { checkCanPresent } from '../downloads/pictures.ts';
@@ -21,22 +22,23 @@ export async function grantAccess(
   if (query.variant === 'original') {
     const entry =
       query.download === 'true'
-        ? { action: 'file.downloaded', verb: 'Downloaded' }
-        : { action: 'file.accessed', verb: 'Previewed or took a link to' };
+        ? ({ action: 'file.downloaded', verb: 'Downloaded' } as const)
+        : ({ action: 'file.accessed', verb: 'Previewed or took a link to' } as const);
     await auditFiles(services, services.db, actor, [file], entry);
-  }
+  } else if (actor.tokenId) noteUse(services, actor, file.id, 'file.accessed');
   return access;
 }
 
 /** Signed even for a public file, so that it still works once the file is private. */
 export async function thumbnailUrl(
   services: Services,
-  scope: Scope,
+  actor: Actor,
   id: string,
   variant: Variant,
 ): Promise<string> {
-  const file = await getFile(services.db, scope, id);
+  const file = await getFile(services.db, actor, id);
   const presentation = { variant, download: false };
   checkCanPresent(services, file, presentation);
+  if (actor.tokenId) noteUse(services, actor, file.id, 'file.accessed');
   return signedUrl(services, file, THUMBNAIL_URL_SECONDS, presentation).url;
 }

@@ -57,11 +57,12 @@ export async function* submissionEntries(
     .orderBy('upload_id')
     .execute();
   const folders = fieldFolders(intake, files);
-  for (const { field_id, name, blob_key, size_bytes, created_at, submitted } of files) {
+  for (const { file_id, field_id, name, blob_key, size_bytes, created_at, submitted } of files) {
     if (blob_key === null || (submission.status === 'submitted' && !submitted)) continue;
     yield {
       path: `${folder}${folders.get(field_id)}/${name}`,
       modifiedAt: created_at,
+      fileId: file_id,
       blobKey: blob_key,
       size: size_bytes,
     };

@@ -4,6 +4,7 @@ import { sendCsv } from '../../../platform/http/csv.ts';
 import type { Routes } from '../../../platform/http/routes.ts';
 import { sendZip } from '../../../platform/http/send-zip.ts';
 import type { Services } from '../../../platform/services.ts';
+import { notingFiles } from '../../audit/index.ts';
 import { auditIntake } from '../audit-intake.ts';
 import { submissionFor } from '../review/read-review.ts';
 import { manage, oneIntake, tags, view } from '../route-options.ts';
@@ -109,7 +110,7 @@ export function inboxRoutes(routes: Routes, services: Services): void {
         services,
         reply,
         `${submissionTitle(submission)}.zip`,
-        submissionEntries(services, intake, submission),
+        notingFiles(services, member, submissionEntries(services, intake, submission)),
       );
     },
   );
@@ -129,7 +130,12 @@ export function inboxRoutes(routes: Routes, services: Services): void {
     async ({ member, intake }, reply) => {
       await checkFitsInArchive(services, intake);
       await auditIntake(services, db, member, intake, 'intake.downloaded', 'Downloaded every submission to');
-      await sendZip(services, reply, `${asSegment(intake.name)}.zip`, intakeEntries(services, intake));
+      await sendZip(
+        services,
+        reply,
+        `${asSegment(intake.name)}.zip`,
+        notingFiles(services, member, intakeEntries(services, intake)),
+      );
     },
   );
 

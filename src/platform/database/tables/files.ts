@@ -34,6 +34,9 @@ export interface FileRow extends NameKeys {
   created_at: Time;
   updated_at: Time;
   deleted_at: Time | null;
+  quarantined_at: Time | null;
+  /** Why it is in quarantine or, once it is released, what an admin overruled. */
+  finding: string | null;
 }
 
 export interface FolderRow extends NameKeys {

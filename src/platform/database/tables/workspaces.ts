@@ -1,3 +1,4 @@
+import type { FileAction } from '../../../contract/dashboard/file-actions.ts';
 import type { ImagePresets } from '../../../contract/images.ts';
 import type { LimitOverrides, PlanName } from '../../../contract/plans.ts';
 import type { KeyPermission } from '../../../contract/schemas/keys.ts';
@@ -43,6 +44,7 @@ export interface ApiKeyRow {
   created_at: Time;
   last_used_at: Time | null;
   revoked_at: Time | null;
+  expires_at: Time | null;
 }
 
 export interface AuditEntryRow {
@@ -54,7 +56,24 @@ export interface AuditEntryRow {
   action: string;
   target_id: string | null;
   summary: string;
+  /** Set in an entry that counts an hour's like events. */
+  times: number | null;
   created_at: Time;
+}
+
+/** One change to a file, or the like uses of it within an hour. */
+export interface FileEventRow {
+  id: string;
+  workspace_id: string;
+  file_id: string;
+  action: FileAction;
+  actor_id: string | null;
+  /** Null for whoever held a link. */
+  actor_label: string | null;
+  address: string | null;
+  times: number;
+  first_at: Time;
+  last_at: Time;
 }
 
 export interface WorkspaceTables {
@@ -75,4 +94,5 @@ export interface WorkspaceTables {
   };
   storage_totals: { workspace_id: string; project_id: string; files: number; bytes: number };
   audit_entries: AuditEntryRow;
+  file_events: FileEventRow;
 }

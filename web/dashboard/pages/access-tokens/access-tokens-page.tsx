@@ -18,6 +18,7 @@ import {
 import { useWorkspace, useWorkspaceList, useWorkspaceMutation } from '../../api/index.ts';
 import { ScopeText } from '../api-keys/project-scope.tsx';
 import { describeLastUse } from '../api-keys/revoke-key-dialog.tsx';
+import { ActivityLink } from '../audit/activity.tsx';
 import { RoleBadge } from '../team/role-field.tsx';
 import { NewTokenDialog } from './new-token-dialog.tsx';
 
@@ -95,9 +96,12 @@ export function AccessTokensPage(): ReactNode {
               rowKey={({ id }) => id}
               columns={COLUMNS}
               actions={(token) => (
-                <Button size="sm" aria-label={`Revoke ${token.name}`} onClick={() => setDoomed(token)}>
-                  Revoke
-                </Button>
+                <div className="flex justify-end gap-1">
+                  <ActivityLink id={token.id} name={token.name} />
+                  <Button size="sm" aria-label={`Revoke ${token.name}`} onClick={() => setDoomed(token)}>
+                    Revoke
+                  </Button>
+                </div>
               )}
             />
           )}

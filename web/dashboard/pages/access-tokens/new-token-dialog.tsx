@@ -13,9 +13,8 @@ import {
   UNSAVED_CHANGES,
 } from '../../../ui/index.ts';
 import { useWorkspace, useWorkspaceMutation } from '../../api/index.ts';
+import { ExpiryField, expiryAfter } from '../api-keys/expiry.tsx';
 import { ScopeField } from '../api-keys/project-scope.tsx';
-
-const DAY_MS = 86_400_000;
 
 const ABILITIES: Record<Role, string> = {
   viewer: 'It lists, downloads and exports files, and changes nothing.',
@@ -23,14 +22,6 @@ const ABILITIES: Record<Role, string> = {
   admin: 'It manages files, intakes, projects, API keys and webhooks.',
   owner: 'It does all that an owner can, apart from making tokens and changing the team.',
 };
-
-const LIVES = [
-  { value: '7', label: 'In 7 days' },
-  { value: '30', label: 'In 30 days' },
-  { value: '90', label: 'In 90 days' },
-  { value: '365', label: 'In a year' },
-  { value: '', label: 'Never' },
-];
 
 export function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode {
   const own = useWorkspace().role;
@@ -43,7 +34,7 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode 
       name,
       role,
       projectIds,
-      expiresAt: days ? new Date(Date.now() + Number(days) * DAY_MS).toISOString() : null,
+      expiresAt: expiryAfter(days),
     }),
   );
 
@@ -100,7 +91,7 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode 
         onChange={setProjectIds}
         hint="It also cannot reach what concerns the whole workspace, such as keys, webhooks and usage."
       />
-      <Select label="Expires" name="expiresAt" options={LIVES} value={days} onChange={setDays} />
+      <ExpiryField days={days} onChange={setDays} />
     </FormDialog>
   );
 }

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import type { ApiKey } from '../../../../src/contract/schemas/keys.ts';
 import { Badge, Button, DataTable, Time } from '../../../ui/index.ts';
+import { ActivityLink } from '../audit/activity.tsx';
+import { ExpiryText } from './expiry.tsx';
 import { PERMISSIONS } from './permissions.ts';
 import { ScopeText } from './project-scope.tsx';
 
@@ -41,20 +43,26 @@ export function KeyTable({ keys, onRevoke }: KeyTableProps): ReactNode {
           className: 'wrap-anywhere md:min-w-32',
           cell: ({ projectIds }) => <ScopeText projectIds={projectIds} />,
         },
+        { header: 'Created', cell: ({ createdAt }) => <Time value={createdAt} /> },
         { header: 'Last used', cell: ({ lastUsedAt }) => <Time value={lastUsedAt} /> },
-        {
-          header: onRevoke ? 'Created' : 'Revoked',
-          cell: ({ createdAt, revokedAt }) => <Time value={revokedAt ?? createdAt} />,
-        },
+        onRevoke
+          ? {
+              header: 'Expires',
+              className: 'whitespace-nowrap',
+              cell: ({ expiresAt }) => <ExpiryText expiresAt={expiresAt} />,
+            }
+          : { header: 'Revoked', cell: ({ revokedAt }) => <Time value={revokedAt} /> },
       ]}
-      actions={
-        onRevoke &&
-        ((key) => (
-          <Button size="sm" aria-label={`Revoke ${key.name}`} onClick={() => onRevoke(key)}>
-            Revoke
-          </Button>
-        ))
-      }
+      actions={(key) => (
+        <div className="flex justify-end gap-1">
+          <ActivityLink id={key.id} name={key.name} />
+          {onRevoke && (
+            <Button size="sm" aria-label={`Revoke ${key.name}`} onClick={() => onRevoke(key)}>
+              Revoke
+            </Button>
+          )}
+        </div>
+      )}
     />
   );
 }

@@ -10,6 +10,7 @@ import {
   UNSAVED_CHANGES,
 } from '../../../ui/index.ts';
 import { useWorkspaceMutation } from '../../api/index.ts';
+import { ExpiryField, expiryAfter } from './expiry.tsx';
 import { PERMISSIONS } from './permissions.ts';
 import { ScopeField } from './project-scope.tsx';
 
@@ -17,11 +18,13 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [name, setName] = useState('');
   const [permissions, setPermissions] = useState<KeyPermission[]>(['files.read', 'files.write']);
   const [projectIds, setProjectIds] = useState<string[] | null>(null);
+  const [days, setDays] = useState('');
   const create = useWorkspaceMutation((api) =>
     api.post<CreatedApiKey>('/api-keys', {
       name,
       permissions,
       projectIds,
+      expiresAt: expiryAfter(days),
     }),
   );
 
@@ -61,6 +64,7 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
         onChange={setPermissions}
       />
       <ScopeField value={projectIds} onChange={setProjectIds} />
+      <ExpiryField days={days} onChange={setDays} />
     </FormDialog>
   );
 }

@@ -4,7 +4,7 @@ import { capitalize, type Option, Select, TextField } from '../../../ui/index.ts
 import { useWorkspaceQuery } from '../../api/index.ts';
 
 /** As in the page's address: `from` and `to` are days in the reader's time zone, both included. */
-export type AuditSearch = Partial<Record<'action' | 'actor' | 'from' | 'to', string>>;
+export type AuditSearch = Partial<Record<'action' | 'actor' | 'actorId' | 'from' | 'to', string>>;
 
 /** `api_key.created` reads "API key created". */
 export function actionLabel(action: string): string {

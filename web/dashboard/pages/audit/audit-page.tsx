@@ -15,6 +15,7 @@ import {
 } from '../../../ui/index.ts';
 import { useWorkspace, useWorkspaceList } from '../../api/index.ts';
 import { DownloadLink } from '../../shell/download-link.tsx';
+import { ActivityNotice } from './activity.tsx';
 import { AuditFilters, type AuditSearch, actionLabel, startOfDay } from './audit-filters.tsx';
 
 const COLUMNS: Column<AuditEntry>[] = [
@@ -74,6 +75,9 @@ export function AuditPage(): ReactNode {
           </DownloadLink>
         }
       />
+      {search.actorId && (
+        <ActivityNotice actorId={search.actorId} onClear={() => show({ ...search, actorId: undefined })} />
+      )}
       <AuditFilters search={search} onChange={(change) => show({ ...search, ...change })} />
       <Card flush>
         <QueryBoundary query={entries} empty={empty}>

@@ -5,7 +5,7 @@ export const auditRoutes = [
   createRoute({
     getParentRoute: () => workspaceRoute,
     path: 'audit',
-    validateSearch: textParams('action', 'actor', 'from', 'to'),
+    validateSearch: textParams('action', 'actor', 'actorId', 'from', 'to'),
     component: lazyRouteComponent(() => import('./audit-page.tsx'), 'AuditPage'),
   }),
 ] as const;

@@ -23,6 +23,7 @@ import { TaskDialog } from './dialogs/task-dialog.tsx';
 import { FailedUploads } from './failed-uploads.tsx';
 import { type Library, LibraryContext, type Task } from './library-context.ts';
 import { PageActions } from './page-actions.tsx';
+import { Quarantine } from './quarantine.tsx';
 import { PageDropZone } from './uploads/page-drop-zone.tsx';
 
 interface LibraryViewProps {
@@ -48,6 +49,7 @@ export function LibraryView({ project, projects }: LibraryViewProps): ReactNode 
 
   function body(): ReactNode {
     if (view === 'failed') return <FailedUploads />;
+    if (view === 'quarantine') return <Quarantine />;
     if (isReady) return <Contents key={folderId} />;
     if (!isGone)
       return opened.error ? <ErrorState error={opened.error} onRetry={opened.refetch} /> : <LoadingState />;

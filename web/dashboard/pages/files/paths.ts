@@ -1,7 +1,7 @@
 import type { FileRecord } from '../../../../src/contract/schemas/files.ts';
 
 /** A record's path is `projects/<id>/files/<id>/<folders>/<name>`. */
-export function folderPathOf(file: FileRecord): string {
+export function folderPathOf(file: Pick<FileRecord, 'path'>): string {
   return file.path.split('/').slice(4, -1).join('/');
 }
 

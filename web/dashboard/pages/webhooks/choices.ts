@@ -3,8 +3,9 @@ import type { UploadSource } from '../../../../src/contract/schemas/files.ts';
 
 export const EVENTS: Record<EventType, string> = {
   'file.uploaded': 'A file passed its checks.',
-  'file.updated': 'A file was renamed, moved, or made public or private.',
+  'file.updated': 'A file was renamed, moved, made public or private, or released from quarantine.',
   'file.deleted': 'A file was removed.',
+  'file.quarantined': 'A later scan refused a stored file.',
   'intake.completed': 'A visitor sent a submission.',
   'intake.resubmitted': 'A visitor mended a submission that was sent back.',
   'intake.approved': 'Every file of a submission was approved.',

@@ -13,11 +13,13 @@ interface Step {
   id?: string;
 }
 
+const NOT_FOLDERS: Record<string, string> = { failed: 'Failed uploads', quarantine: 'Quarantine' };
+
 export function Breadcrumbs(): ReactNode {
   const { project, trail } = useLibrary();
   const [{ view, q }] = useAddress();
   const { downloadZip } = useFileActions();
-  const special = view === 'failed' ? 'Failed uploads' : q ? 'Search results' : view === 'all' && 'All files';
+  const special = NOT_FOLDERS[view ?? ''] ?? (q ? 'Search results' : view === 'all' && 'All files');
   const steps: Step[] = [{ name: project.name }, ...(special ? [{ name: special, id: 'view' }] : trail)];
   const folder = trail.at(-1);
   return (

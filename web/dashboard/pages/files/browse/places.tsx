@@ -1,10 +1,11 @@
-import { Box, Files, Folder, type LucideIcon, TriangleAlert } from 'lucide-react';
+import { Box, Files, Folder, type LucideIcon, ShieldAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge, cx, Select } from '../../../../ui/index.ts';
 import { type Address, PROJECT_TOP, useAddress } from '../address.ts';
 import { AddressLink } from '../address-link.tsx';
 import { useFailedUploads } from '../failed-uploads.tsx';
 import { type Library, useLibrary } from '../library-context.ts';
+import { useQuarantine } from '../quarantine.tsx';
 import { DROP_TARGET_CLASS, useFolderDrop } from './drag-and-drop.ts';
 import { FolderTree, placeClass } from './folder-tree.tsx';
 
@@ -47,8 +48,10 @@ export function Places({
   onNavigate?: () => void;
 }): ReactNode {
   const { project } = useLibrary();
-  const [, go] = useAddress();
+  const [{ view }, go] = useAddress();
   const failed = useFailedUploads();
+  const held = useQuarantine();
+  const heldCount = held.data?.length ?? 0;
   return (
     <nav aria-label="Folders" className="space-y-3">
       {projects.length > 1 && (
@@ -66,6 +69,11 @@ export function Places({
             <Badge tone="danger">{`${failed.data?.length}${failed.hasNextPage ? '+' : ''}`}</Badge>
           )}
         </Place>
+        {(heldCount > 0 || view === 'quarantine') && (
+          <Place icon={ShieldAlert} label="Quarantine" change={{ view: 'quarantine' }} onClick={onNavigate}>
+            {heldCount > 0 && <Badge tone="danger">{`${heldCount}${held.hasNextPage ? '+' : ''}`}</Badge>}
+          </Place>
+        )}
       </div>
       <div className="space-y-px border-t pt-3">
         <Place icon={Box} label={project.name} change={{}} onClick={onNavigate} />

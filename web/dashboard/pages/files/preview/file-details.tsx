@@ -13,7 +13,7 @@ import {
   MenuItem,
   Switch,
 } from '../../../../ui/index.ts';
-import { useFileInfo, useProjects } from '../../../api/index.ts';
+import { useFileInfo, useProjects, useWorkspace } from '../../../api/index.ts';
 import { NO_FILTERS } from '../address.ts';
 import { AddressLink } from '../address-link.tsx';
 import { withPair } from '../browse/metadata-filter.tsx';
@@ -23,6 +23,7 @@ import { useLibrary } from '../library-context.ts';
 import { PartlyScannedNotice } from '../partly-scanned.tsx';
 import { folderPathOf } from '../paths.ts';
 import { LINK_LIVES, type LinkLife, useFileActions } from '../use-file-actions.ts';
+import { FileHistory } from './file-history.tsx';
 
 const SCANNER_LABELS: Record<string, string> = { builtin: 'Built-in checks', clamav: 'ClamAV' };
 
@@ -90,6 +91,7 @@ function Sharing({ file }: { file: FileRecord }): ReactNode {
 }
 
 export function FileDetails({ file }: { file: FileRecord }): ReactNode {
+  const seesHistory = useWorkspace().can('audit:view');
   const metadata = Object.entries(file.metadata ?? {}).map(([key, value]) => (
     <p key={key}>
       <span className="inline-code">{key}</span>{' '}
@@ -126,6 +128,7 @@ export function FileDetails({ file }: { file: FileRecord }): ReactNode {
           { label: 'SHA-256', value: <Copyable value={file.sha256} label="Copy the digest" /> },
         ]}
       />
+      {seesHistory && <FileHistory fileId={file.id} />}
     </>
   );
 }
