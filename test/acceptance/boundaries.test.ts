@@ -22,7 +22,7 @@ const OPEN =
 
 const FOR_PEOPLE_ONLY = /^(POST \/tokens|PUT \/second-factor|(POST|PATCH|DELETE) \/(members|invitations))/;
 /** The routes that a token with `projectIds` may use. Any other concerns the whole workspace. */
-const PER_PROJECT = /^(\w+ \/(files|folders|uploads|intakes|erasures|projects\/)|GET \/projects)/;
+const PER_PROJECT = /^(\w+ \/(files|folders|uploads|intakes|erasures|quarantine|projects\/)|GET \/projects)/;
 
 const smtp = useSmtp();
 const receiver = useReceiver();

@@ -17,7 +17,7 @@ import {
 } from '../../contract/schemas/uploads.ts';
 import type { Routes, Scope } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
-import { recordAudit } from '../audit/index.ts';
+import { noteUse, recordAudit } from '../audit/index.ts';
 import { pathInFolder } from '../files/index.ts';
 import { getProject } from '../projects/index.ts';
 import {
@@ -65,6 +65,7 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
         afterAdmission: (tx, { file_id: targetId }) =>
           recordAudit(services, tx, member, { action: 'upload.started', targetId, summary }),
       });
+      noteUse(services, member, created.fileId, 'file.upload_started');
       return reply.code(201).send(created);
     },
   );
@@ -88,6 +89,7 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
         afterAdmission: (tx, { file_id: targetId }) =>
           recordAudit(services, tx, member, { action: 'upload.started', targetId, summary }),
       });
+      noteUse(services, member, accepted.fileId, 'file.upload_started');
       return reply.code(202).send(accepted);
     },
   );
