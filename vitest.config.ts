@@ -18,7 +18,7 @@ const BOTH_STACKS = [
 ];
 /** Too slow to run twice in CI. There they run on the embedded stack, and on the other in the soak. */
 const SLOW_ON_SCALED = [
-  'test/acceptance/{hostile-input,sign-in,content-check,client-commands,tokens,intake-pages}.test.ts',
+  'test/acceptance/{hostile-input,sign-in,content-check,client-commands,tokens,limited-members,intake-pages}.test.ts',
   'test/model/**/*.test.ts',
 ];
 const ACCEPTANCE = ['test/acceptance/**/*.test.ts'];

@@ -3,6 +3,7 @@ import { workOnBlobRemovals } from '../platform/blobs/blob-removal.ts';
 import { MINUTE } from '../platform/clock.ts';
 import { pruneRateHits } from '../platform/rate-limits/shared-window.ts';
 import type { Services } from '../platform/services.ts';
+import { workOnDeletedWorkspaces } from './delete-workspace.ts';
 import { scheduleTraceErasure } from './erase-traces.ts';
 import { FEATURES } from './features.ts';
 
@@ -12,6 +13,7 @@ export async function startWorker(services: Services): Promise<() => Promise<voi
   for (const feature of FEATURES) feature.work?.(services);
   workOnBlobRemovals(services);
   scheduleTraceErasure(services);
+  workOnDeletedWorkspaces(services);
   queue.work(PURGE_PROJECT, async ({ projectId }) => {
     for (const feature of FEATURES) await feature.purgeProject?.(services, projectId);
   });

@@ -1,3 +1,4 @@
+import type { Transaction } from './database/database.ts';
 import type { Routes } from './http/routes.ts';
 import type { Services } from './services.ts';
 
@@ -23,4 +24,11 @@ export interface Feature {
   resumeOwedWork?(services: Services): Promise<void>;
   /** Removes what it holds of a deleted project, in batches. May run twice. */
   purgeProject?(services: Services, projectId: string): Promise<void>;
+  /** Ends what must not outlive a workspace by a moment, in the transaction that deletes it. A throw refuses that. */
+  closeWorkspace?(services: Services, tx: Transaction, workspaceId: string): Promise<void>;
+  /** Removes what it still holds of a deleted workspace once its projects are purged, in batches. Runs at least twice. */
+  purgeWorkspace?(
+    services: Services,
+    workspace: { workspaceId: string; projectIds: string[] },
+  ): Promise<void>;
 }

@@ -20,8 +20,9 @@ const TABLES =
 const OPEN =
   /^\/api\/v1\/(openapi\.json|intake\/:slug.*|auth\/(status|options|sign-in\/(email|passkey.*)|second-factor.*|oidc\/.*|sign-out|setup|invitation|(forgot|reset)-password))$/;
 
-const FOR_PEOPLE_ONLY = /^(POST \/tokens|PUT \/second-factor|(POST|PATCH|DELETE) \/(members|invitations))/;
-/** The routes that a token with `projectIds` may use. Any other concerns the whole workspace. */
+const FOR_PEOPLE_ONLY =
+  /^(DELETE $|POST \/tokens|PUT \/second-factor|(POST|PATCH|DELETE) \/(members|invitations))/;
+/** The routes that a token or a member with `projectIds` may use. Any other concerns the whole workspace. */
 const PER_PROJECT = /^(\w+ \/(files|folders|uploads|intakes|erasures|quarantine|projects\/)|GET \/projects)/;
 
 const smtp = useSmtp();
@@ -39,6 +40,9 @@ let members: Record<Role, Dashboard>;
 let tokens: Record<Role, TokenHolder>;
 /** An owner's token for the project of `limitedIds`, beside that of `ids` in the same workspace. */
 let limited: TokenHolder;
+/** An admin who is limited to that project, and a token that they made without naming it. */
+let limitedAdmin: Dashboard;
+let limitedAdminToken: TokenHolder;
 let limitedIds: Ids;
 let ids: Ids;
 let neighbourIds: Ids;
@@ -61,6 +65,8 @@ beforeAll(async () => {
     await Promise.all(ROLES.map(async (role) => [role, await newToken(owner, { role })])),
   );
   limited = await newToken(owner, { role: 'owner', projectIds: [limitedIds.projectId] });
+  limitedAdmin = await owner.addMember('admin', undefined, [limitedIds.projectId]);
+  limitedAdminToken = await newToken(limitedAdmin, { role: 'admin' });
 });
 
 /** HEAD is left out: Fastify answers it with the hooks and the handler of the GET. */
@@ -100,18 +106,24 @@ const allows = (role: Role, sample: Sample) => ROLES.indexOf(role) >= ROLES.inde
 
 const perProject = SAMPLES.filter(({ route }) => PER_PROJECT.test(route));
 
-const OUTSIDERS = ['workspace', 'project'] as const;
+/** A limited member also has tokens of their own. */
+const forLimitedMember = SAMPLES.filter(
+  (sample) => perProject.includes(sample) || / \/tokens/.test(sample.route),
+);
+
+const OUTSIDERS = ['workspace', 'project', 'project, for a limited member'] as const;
 
 /** A caller to whom the things in `ids` are another workspace's, or another project's. */
-const outsider = (kind: (typeof OUTSIDERS)[number]) =>
-  kind === 'workspace'
-    ? {
-        samples: SAMPLES,
-        workspaceId: neighbour.workspaceId,
-        ownIds: neighbourIds,
-        headers: { cookie: neighbour.cookie },
-      }
-    : { samples: perProject, workspaceId: owner.workspaceId, ownIds: limitedIds, headers: limited.headers };
+function outsider(kind: (typeof OUTSIDERS)[number]) {
+  if (kind === 'workspace') {
+    const { workspaceId, cookie } = neighbour;
+    return { samples: SAMPLES, workspaceId, ownIds: neighbourIds, headers: { cookie } };
+  }
+  const within = { workspaceId: owner.workspaceId, ownIds: limitedIds };
+  return kind === 'project'
+    ? { ...within, samples: perProject, headers: limited.headers }
+    : { ...within, samples: forLimitedMember, headers: { cookie: limitedAdmin.cookie } };
+}
 
 describe("the server's route table", () => {
   test('has a sample request for every workspace route, and no other', () => {
@@ -164,6 +176,12 @@ describe('every workspace route, changing nothing,', () => {
       limited.headers,
     ));
 
+  test('refuses a limited member and their token, unless it stays within projects', async () => {
+    const outside = (allowed: Sample[]) => SAMPLES.filter((sample) => !allowed.includes(sample));
+    await expectRefused(outside(forLimitedMember), 403, { cookie: limitedAdmin.cookie });
+    await expectRefused(outside(perProject), 403, limitedAdminToken.headers);
+  });
+
   test('refuses a write from another origin', () => {
     const writes = SAMPLES.filter(({ route }) => !route.startsWith('GET'));
     return expectRefused(writes, 403, { cookie: owner.cookie, origin: 'https://elsewhere.example' });
@@ -178,7 +196,7 @@ describe('every workspace route, changing nothing,', () => {
   );
 
   test.each(OUTSIDERS)(
-    "treats another %s's id, wherever it stands, exactly like one that does not exist",
+    'treats exactly like one that does not exist, wherever it stands, the id of another %s',
     async (kind) => {
       const { samples, workspaceId, ownIds, headers } = outsider(kind);
       const before = await snapshot();
@@ -203,7 +221,7 @@ describe('every workspace route, changing nothing,', () => {
   );
 });
 
-test.each(OUTSIDERS)("no reply in one %s holds anything of another's", async (kind) => {
+test.each(OUTSIDERS)('no reply holds anything of another %s', async (kind) => {
   const { samples, workspaceId, ownIds, headers } = outsider(kind);
   const secrets = [
     ...Object.values(ids),
@@ -267,3 +285,9 @@ test.each(ROLES)('a token with the role %s can use every route that is meant for
 
 test('a token with projectIds can use every route within its project', () =>
   expectAllowed(perProject, limitedIds, limited.headers));
+
+test('a limited member can use every route within their project', async () => {
+  const fresh = { ...(await furnish(owner, receiver.url)), tokenId: limitedAdminToken.tokenId } as Ids;
+  await owner.patch(`/members/${await limitedAdmin.userId()}`, { projectIds: [fresh.projectId] });
+  await expectAllowed(forLimitedMember, fresh, { cookie: limitedAdmin.cookie });
+});

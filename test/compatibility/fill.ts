@@ -27,6 +27,8 @@ async function ok(pending: Promise<Reply>) {
 async function fillAccounts(owner: Dashboard) {
   const member = await owner.addMember('member');
   await ok(member.api('POST', '/auth/forgot-password', { email: member.email }));
+  const limited = await owner.addMember('viewer', newAddress(), [owner.projectId]);
+  await ok(limited.api('POST', '/auth/change-email', { email: newAddress(), password: PASSWORD }));
   const invited = await ok(
     owner.post('/invitations', { email: newAddress(), role: 'viewer', sendMail: false }),
   );

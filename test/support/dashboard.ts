@@ -92,8 +92,8 @@ export class Dashboard {
   }
 
   /** A new account with this role here, signed in. */
-  async addMember(role: Role, email = newAddress(role)) {
-    const invited = await this.post('/invitations', { email, role, sendMail: false });
+  async addMember(role: Role, email = newAddress(role), projectIds?: string[]) {
+    const invited = await this.post('/invitations', { email, role, projectIds, sendMail: false });
     expect(invited.status, invited.body.message).toBe(201);
     const answer = { token: tokenOf(invited.body.link), password: PASSWORD };
     const accepted = await callApi(this.stowage.url, 'POST', '/auth/invitation', answer);

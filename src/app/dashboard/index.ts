@@ -1,6 +1,7 @@
 import { guardWorkspaceRoutes, setupLink } from '../../features/accounts/index.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
+import { deleteWorkspaceRoute } from '../delete-workspace.ts';
 import { FEATURES } from '../features.ts';
 import { newWorkspaceRoutes } from './new-workspace-routes.ts';
 import { pageRoutes } from './page-routes.ts';
@@ -10,6 +11,7 @@ export async function mountDashboard(app: Routes, services: Services): Promise<v
   await app.register(
     async (guarded: Routes) => {
       guardWorkspaceRoutes(guarded, services);
+      deleteWorkspaceRoute(guarded, services);
       for (const { workspaceRoutes } of FEATURES) {
         if (workspaceRoutes)
           await guarded.register(async (routes: Routes) => workspaceRoutes(routes, services));

@@ -10,6 +10,7 @@ const PAGES = [
   '/forgot-password',
   '/reset-password',
   '/invitation',
+  '/confirm-email',
   '/new-workspace',
   '/w/*',
 ];

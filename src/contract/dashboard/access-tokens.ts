@@ -23,7 +23,14 @@ export const accessToken = z
     prefix: z.string().describe('The first characters of the secret, to tell tokens apart.'),
     role: z.enum(ROLES).describe('The role that it was given.'),
     effectiveRole: z.enum(ROLES).describe("The lower of `role` and its maker's present role."),
-    projectIds: z.array(id).nullable().describe('Null for the whole workspace.'),
+    projectIds: z
+      .array(id)
+      .nullable()
+      .describe('Those that it was given. Null for all that its maker may see.'),
+    effectiveProjectIds: z
+      .array(id)
+      .nullable()
+      .describe('Those of `projectIds` that its maker may see now. Null if neither is limited.'),
     createdBy: z.string().nullable().describe("Its maker's address. Null for the command line."),
     status: z.enum(['active', 'expired']),
     createdAt: timestamp,

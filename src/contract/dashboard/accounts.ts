@@ -48,6 +48,7 @@ export const setupRequest = linkToken.extend({
 export const forgotPasswordRequest = z.object({ email: accountEmail });
 export const resetPasswordRequest = linkToken.extend({ password: newPassword });
 export const changePasswordRequest = z.object({ currentPassword: z.string(), newPassword });
+export const changeAddressRequest = z.object({ email: accountEmail, password: z.string().optional() });
 export const renameRequest = z.object({ name: label, expected });
 export type RenameRequest = z.output<typeof renameRequest>;
 export const newWorkspaceRequest = z.object({ name: label, plan: z.enum(PLAN_NAMES).default('unlimited') });
@@ -62,7 +63,7 @@ export interface User {
 
 export interface Me {
   user: User;
-  workspaces: { id: string; name: string; role: Role; plan: PlanName }[];
+  workspaces: { id: string; name: string; role: Role; projectIds: string[] | null; plan: PlanName }[];
   /** The ids of those that stay closed until the user adds a second factor. */
   secondFactorOwedTo: string[];
   instance: {

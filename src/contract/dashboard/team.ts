@@ -2,14 +2,27 @@ import * as z from 'zod';
 import { ROLES, type Role } from '../roles.ts';
 import { id, label, timestamp } from '../schemas/common.ts';
 import { expected } from '../schemas/expected.ts';
+import { newApiKey } from '../schemas/keys.ts';
 import { accountEmail, newPassword } from './accounts.ts';
 
-export const roleChange = z.object({ role: z.enum(ROLES), expected });
+const wantedProjects = newApiKey.shape.projectIds.describe(
+  'With these, the person sees no other project, and nothing about the whole workspace. Not for an owner.',
+);
+const projectIds = z.array(id).nullable().describe('Null for the whole workspace.');
+
+/** What is left out stays as it is, except that a new owner loses their limit. */
+export const roleChange = z
+  .object({ role: z.enum(ROLES).optional(), projectIds: wantedProjects, expected })
+  .refine((change) => change.role !== undefined || change.projectIds !== undefined, {
+    path: ['role'],
+    error: 'Give a role, projectIds or both',
+  });
 export type RoleChange = z.output<typeof roleChange>;
 
 export const newInvitation = z.object({
   role: z.enum(ROLES),
   email: accountEmail,
+  projectIds: wantedProjects,
   sendMail: z.boolean().default(true),
 });
 export type NewInvitation = z.output<typeof newInvitation>;
@@ -23,6 +36,7 @@ export const teamMember = z
     email: z.string(),
     name: z.string(),
     role: z.enum(ROLES),
+    projectIds,
     joinedAt: timestamp,
   })
   .meta({ id: 'TeamMember' });
@@ -33,6 +47,7 @@ export const invitation = z
     id,
     email: z.string(),
     role: z.enum(ROLES),
+    projectIds,
     status: z.enum(['pending', 'expired']),
     createdAt: timestamp,
     expiresAt: timestamp,
@@ -51,6 +66,7 @@ export type IssuedInvitation = z.output<typeof issuedInvitation>;
 export interface InvitationPreview {
   email: string;
   role: Role;
+  isLimited: boolean;
   workspaceName: string;
   hasAccount: boolean;
 }

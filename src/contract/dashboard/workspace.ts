@@ -16,3 +16,11 @@ const workspace = z
 export type Workspace = z.output<typeof workspace>;
 
 export const workspaceReply = z.object({ workspace });
+
+export const deleteWorkspaceRequest = z.object({
+  name: z.string().max(200).describe("The workspace's present name, to confirm."),
+  password: z
+    .string()
+    .optional()
+    .describe('Yours. Somebody who has none must have signed in within ten minutes.'),
+});

@@ -8,17 +8,20 @@ import { secondFactorRuleRoutes } from './factors/security-routes.ts';
 import { signInRoutes } from './factors/sign-in-routes.ts';
 import { oidcRoutes } from './oidc/routes.ts';
 import { ownAccountRoutes } from './own-account-routes.ts';
+import { disbandTeam } from './team/memberships.ts';
 import { tokenRoutes } from './tokens/routes.ts';
 import { MAIL_RESET_LINK, mailResetLink } from './users/password-resets.ts';
 import { teamRoutes } from './workspace-routes.ts';
 
 export { recoverAccount } from './factors/change-factors.ts';
+export { confirmSignedIn } from './sessions/confirm.ts';
 export { refuseOtherOrigins } from './sessions/same-origin.ts';
 export { signedInUser } from './sessions/sessions.ts';
 export { signIn } from './sessions/sign-in.ts';
 export { guardWorkspaceRoutes } from './team/guard-workspace-routes.ts';
 export { invite } from './team/invitations.ts';
 export { insertMembership, memberAddress, ownerAddresses } from './team/memberships.ts';
+export { checkIsOwner } from './team/team-rules.ts';
 export { createAccessToken, listAccessTokens, revokeAccessToken } from './tokens/manage-tokens.ts';
 export { actorOf } from './users/account-audit.ts';
 export { setAdministrator } from './users/change-account.ts';
@@ -36,6 +39,7 @@ async function pruneExpired({ db, clock }: Services): Promise<void> {
   await deleteOlderThan(db, 'user_sessions', 'expires_at', systemClock.now());
   await deleteOlderThan(db, 'password_resets', 'expires_at', clock.now());
   await deleteOlderThan(db, 'sign_in_steps', 'expires_at', clock.now());
+  await deleteOlderThan(db, 'address_changes', 'expires_at', clock.now());
   await deleteOlderThan(db, 'invitations', 'expires_at', clock.now() - EXPIRED_KEPT_MS);
   await deleteOlderThan(db, 'access_tokens', 'expires_at', clock.now() - EXPIRED_KEPT_MS);
 }
@@ -51,6 +55,8 @@ export const accounts: Feature = {
     tokenRoutes(routes, services);
     secondFactorRuleRoutes(routes, services);
   },
+  closeWorkspace: (_services, tx, workspaceId) => disbandTeam(tx, workspaceId),
+  purgeWorkspace: ({ db }, { workspaceId }) => db.transaction((tx) => disbandTeam(tx, workspaceId)),
   work(services) {
     services.queue.work(MAIL_RESET_LINK, (request) => mailResetLink(services, request));
     services.queue.schedule({ name: 'prune-accounts', everyMs: HOUR, run: () => pruneExpired(services) });

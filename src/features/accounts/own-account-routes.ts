@@ -11,6 +11,7 @@ import { leaveWorkspace } from './team/members.ts';
 import { workspacesOf } from './team/memberships.ts';
 import { actorOf } from './users/account-audit.ts';
 import { changePassword, endOtherSessions, renameUser } from './users/change-account.ts';
+import { identityRoutes } from './users/identity-routes.ts';
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -38,6 +39,7 @@ export function ownAccountRoutes(routes: Routes, services: Services): void {
   });
 
   securityRoutes(routes, services);
+  identityRoutes(routes, services);
 
   routes.get(
     '/me',

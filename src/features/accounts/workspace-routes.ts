@@ -80,7 +80,8 @@ export function teamRoutes(routes: Routes, services: Services): void {
       schema: {
         tags,
         operationId: 'changeMemberRole',
-        summary: "Change a member's role",
+        summary: "Change a member's role or projects",
+        description: 'What is left out stays as it is, except that a new owner loses their limit.',
         ...oneMember,
         body: roleChange,
         response: { 200: z.object({ member: teamMember }) },

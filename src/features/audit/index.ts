@@ -1,6 +1,6 @@
 import { FILE_HISTORY_DAYS } from '../../contract/dashboard/file-actions.ts';
 import { DAY, HOUR } from '../../platform/clock.ts';
-import { deleteOlderThan } from '../../platform/database/batches.ts';
+import { deleteOlderThan, deleteRowsOf } from '../../platform/database/batches.ts';
 import type { Feature } from '../../platform/feature.ts';
 
 import { auditRoutes } from './workspace-routes.ts';
@@ -14,6 +14,10 @@ const RETENTION_MS = 400 * DAY;
 
 export const audit: Feature = {
   workspaceRoutes: auditRoutes,
+  async purgeWorkspace({ db }, { workspaceId }) {
+    await deleteRowsOf(db, 'audit_entries', 'workspace_id', workspaceId);
+    await deleteRowsOf(db, 'file_events', 'workspace_id', workspaceId);
+  },
   work({ queue, db, clock }) {
     queue.schedule({
       name: 'prune-audit-log',

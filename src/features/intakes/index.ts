@@ -1,4 +1,5 @@
 import { HOUR, MINUTE } from '../../platform/clock.ts';
+import { deleteRowsOf } from '../../platform/database/batches.ts';
 import type { Feature } from '../../platform/feature.ts';
 import type { Routes } from '../../platform/http/routes.ts';
 import { requeueMail, SEND_MAIL, SEND_REQUEST_MAIL } from './mail/mail-log.ts';
@@ -16,6 +17,8 @@ export { eraseFromReviews } from './review/history.ts';
 export const intakes: Feature = {
   workspaceRoutes,
   purgeProject: purgeProjectIntakes,
+  purgeWorkspace: ({ db }, { workspaceId }) =>
+    deleteRowsOf(db, 'intake_templates', 'workspace_id', workspaceId),
 
   async openRoutes(routes, services) {
     await routes.register((api: Routes) => visitorRoutes(api, services), { prefix: '/api/v1/intake/:slug' });

@@ -4,8 +4,9 @@ import {
   type NewProject,
   type Project,
 } from '../../contract/schemas/projects.ts';
+import { deleteRowsOf } from '../../platform/database/batches.ts';
 import { toFlag, toJson } from '../../platform/database/codec.ts';
-import type { Transaction } from '../../platform/database/database.ts';
+import type { Database, Transaction } from '../../platform/database/database.ts';
 import type { ProjectRow } from '../../platform/database/tables/workspaces.ts';
 import type { Actor } from '../../platform/http/routes.ts';
 import { newId } from '../../platform/ids.ts';
@@ -70,4 +71,28 @@ export function deleteProject(services: Services, actor: Actor, id: string): Pro
     const summary = `Deleted the project "${name}"`;
     await recordAudit(services, tx, actor, { action: 'project.deleted', targetId: id, summary });
   });
+}
+
+/** For a deleted workspace: its projects vanish, and only their ids are left for the purge. */
+export async function closeProjects(
+  { clock }: Services,
+  tx: Transaction,
+  workspaceId: string,
+): Promise<void> {
+  await tx.lock(`projects:${workspaceId}`);
+  const emptied = {
+    name: '',
+    cors_origins: toJson<string[]>([]),
+    extra_extensions: null,
+    image_presets: null,
+  };
+  await tx.query
+    .updateTable('projects')
+    .set({ ...emptied, deleted_at: clock.now() })
+    .where('workspace_id', '=', workspaceId)
+    .execute();
+}
+
+export function removeProjectRows(db: Database, workspaceId: string): Promise<void> {
+  return deleteRowsOf(db, 'projects', 'workspace_id', workspaceId);
 }

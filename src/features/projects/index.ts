@@ -1,5 +1,5 @@
 import type { Feature } from '../../platform/feature.ts';
-import { PURGE_PROJECT } from './change-projects.ts';
+import { closeProjects, PURGE_PROJECT } from './change-projects.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
 export {
@@ -7,6 +7,7 @@ export {
   deleteProject,
   insertProject,
   PURGE_PROJECT,
+  removeProjectRows,
 } from './change-projects.ts';
 export {
   allProjects,
@@ -30,6 +31,7 @@ export { revokeDownloadUrls, updateProject } from './update-project.ts';
 
 export const projects: Feature = {
   workspaceRoutes,
+  closeWorkspace: closeProjects,
 
   async resumeOwedWork({ db, queue }) {
     const deleted = db.query.selectFrom('projects').select('id').where('deleted_at', 'is not', null);

@@ -6,7 +6,7 @@ import { enqueueAllProcessing, PROCESSING_JOBS } from './process/jobs.ts';
 import { checkCanProcess, processUpload } from './process/process-upload.ts';
 import { putRoutes } from './receive/put.ts';
 import { tusRoutes } from './receive/tus.ts';
-import { purgeProjectSessions, sessionSchedules } from './sessions/sweeps.ts';
+import { purgeProjectSessions, purgeWorkspaceSessions, sessionSchedules } from './sessions/sweeps.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
 export { PROCESSING_JOBS } from './process/jobs.ts';
@@ -40,4 +40,5 @@ export const uploads: Feature = {
     await enqueueAllFetches(services);
   },
   purgeProject: purgeProjectSessions,
+  purgeWorkspace: (services, { workspaceId }) => purgeWorkspaceSessions(services, workspaceId),
 };

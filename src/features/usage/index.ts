@@ -1,5 +1,5 @@
 import { DAY } from '../../platform/clock.ts';
-import { deleteOlderThan } from '../../platform/database/batches.ts';
+import { deleteOlderThan, deleteRowsOf } from '../../platform/database/batches.ts';
 import type { Feature } from '../../platform/feature.ts';
 import { adminRoutes } from './admin-routes.ts';
 import { monthStart } from './months.ts';
@@ -14,6 +14,11 @@ const MONTHS_KEPT = 60;
 export const usage: Feature = {
   workspaceRoutes,
   openRoutes: adminRoutes,
+
+  async purgeWorkspace({ db }, { workspaceId }) {
+    await deleteRowsOf(db, 'usage_days', 'workspace_id', workspaceId);
+    await deleteRowsOf(db, 'storage_totals', 'workspace_id', workspaceId);
+  },
 
   work({ queue, db, clock }) {
     queue.schedule({

@@ -7,6 +7,7 @@ import { onWake } from './delivery/wake-delivery.ts';
 import { eraseDueMentions } from './log/erase-subjects.ts';
 import { pruneLog } from './log/prune-log.ts';
 import { purgeProject } from './purge-project.ts';
+import { closeWebhooks, purgeWebhooks } from './purge-workspace.ts';
 import { recordEvent } from './record-event.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
@@ -18,6 +19,8 @@ export { hasWebhook, listWebhooks } from './webhook-queries.ts';
 export const webhooks: Feature = {
   workspaceRoutes,
   purgeProject,
+  closeWorkspace: closeWebhooks,
+  purgeWorkspace: purgeWebhooks,
 
   setUp(services) {
     services.outbox.addRecorder((tx, event) => recordEvent(services, tx, event));

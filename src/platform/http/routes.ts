@@ -56,7 +56,7 @@ export function inScope(scope: Scope, row: { workspace_id: string; project_id: s
 /** What these parameters name belongs to one project, and is only ever looked up within the caller's scope. */
 const NAMES_PART_OF_A_PROJECT = /\/:(project|file|folder|upload|intake|erasure)Id\b/;
 
-/** The one rule for callers who are limited to some projects: they may use these workspace routes and no other. */
+/** The one rule for callers who are limited to some projects: they may use these workspace routes. */
 export function isPerProject({ url = '', config }: { url?: string; config?: FastifyContextConfig }): boolean {
   return config?.perProject ?? NAMES_PART_OF_A_PROJECT.test(url);
 }
@@ -74,6 +74,8 @@ declare module 'fastify' {
     permission?: RolePermission;
     /** Says that all it reads and changes lies within the caller's `projectIds`. See `isPerProject` for the default. */
     perProject?: boolean;
+    /** Says that a person who is limited to some projects reaches only what is their own, and so admits them. */
+    perPerson?: boolean;
     /** Refuses access tokens. */
     peopleOnly?: boolean;
   }

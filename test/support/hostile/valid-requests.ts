@@ -1,5 +1,5 @@
 import { png } from '../../fixtures/index.ts';
-import { type Dashboard, newAddress, PASSWORD, signIn, tokenOf } from '../dashboard.ts';
+import { type Dashboard, newAddress, newOwner, PASSWORD, signIn, tokenOf } from '../dashboard.ts';
 import { activeIntake } from '../intakes.ts';
 import type { Smtp } from '../smtp.ts';
 import { furnish, type Ids, SAMPLES } from '../workspace-routes.ts';
@@ -156,6 +156,10 @@ export async function accountRequests(owner: Dashboard, smtp: Smtp): Promise<Rec
   const reset = tokenOf((await smtp.mailTo(forgetful.email)).links[0]);
   const invited = await owner.post('/invitations', { email: newAddress(), role: 'viewer', sendMail: false });
   const invitation = tokenOf(invited.body.link);
+  const [mover, soleOwner] = [await owner.addMember('member'), await newOwner(stowage)];
+  const moved = newAddress();
+  await mover.api('POST', '/auth/change-email', { email: moved, password: PASSWORD });
+  const move = { token: tokenOf((await smtp.mailTo(moved)).links[0]) };
   const leaving = { cookie: await signIn(stowage.url, owner.email) };
   return {
     'GET /api/v1/me': as(member),
@@ -174,6 +178,10 @@ export async function accountRequests(owner: Dashboard, smtp: Smtp): Promise<Rec
     'POST /api/v1/auth/forgot-password': () => ({ json: { email: forgetful.email } }),
     'GET /api/v1/auth/invitation': () => ({ query: { token: invitation } }),
     'POST /api/v1/auth/invitation': () => ({ json: { token: invitation, password: PASSWORD } }),
+    'GET /api/v1/auth/confirm-email': () => ({ headers: { cookie: mover.cookie }, query: move }),
+    'POST /api/v1/auth/confirm-email': as(mover, move),
+    'POST /api/v1/auth/change-email': as(mover, { email: newAddress(), password: PASSWORD }),
+    'POST /api/v1/auth/delete-account': as(soleOwner, { password: PASSWORD }),
     'POST /api/v1/auth/sign-out': as(leaving),
     'POST /api/v1/auth/sign-out-others': as(member),
     'DELETE /api/v1/me/workspaces/:id': as(member, undefined, { id: owner.workspaceId }),

@@ -7,6 +7,8 @@ type Membership = Me['workspaces'][number];
 
 export interface Workspace extends Membership {
   can: (permission: RolePermission) => boolean;
+  /** For what concerns the whole workspace, which is closed to a member who is limited to some projects. */
+  canEverywhere: (permission: RolePermission) => boolean;
   /** Its paths are relative to `/api/v1/workspaces/:workspaceId`. */
   api: Api;
 }
@@ -15,6 +17,7 @@ export function toWorkspace(membership: Membership): Workspace {
   return {
     ...membership,
     can: (permission) => roleCan(membership.role, permission),
+    canEverywhere: (permission) => !membership.projectIds && roleCan(membership.role, permission),
     api: createApi(`/api/v1/workspaces/${membership.id}`),
   };
 }

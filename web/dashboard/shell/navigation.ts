@@ -11,6 +11,7 @@ import {
   Webhook,
 } from 'lucide-react';
 import type { RolePermission } from '../../../src/contract/roles.ts';
+import type { Workspace } from '../api/workspace.ts';
 
 export const NAVIGATION = [
   {
@@ -45,10 +46,16 @@ export const NAVIGATION = [
   },
 ] as const;
 
-/** What the area at this address needs, for those who arrive by a link rather than the sidebar. */
-export function permissionFor(pathname: string): RolePermission {
+/** All that is open to a member who is limited to some projects. */
+const PER_PROJECT_AREAS = /^\/w\/\$workspaceId\/(files|intakes|projects|access-tokens)$/;
+
+export function mayOpen(workspace: Workspace, { to, needs }: { to: string; needs: RolePermission }): boolean {
+  return PER_PROJECT_AREAS.test(to) ? workspace.can(needs) : workspace.canEverywhere(needs);
+}
+
+/** The same by the address, for those who arrive by a link rather than the sidebar. */
+export function mayOpenPath(workspace: Workspace, pathname: string): boolean {
   const area = `/w/$workspaceId/${pathname.split('/')[3]}`;
-  return (
-    NAVIGATION.flatMap(({ links }) => [...links]).find(({ to }) => to === area)?.needs ?? 'workspace:view'
-  );
+  const link = NAVIGATION.flatMap(({ links }) => [...links]).find(({ to }) => to === area);
+  return link === undefined || mayOpen(workspace, link);
 }

@@ -29,12 +29,18 @@ export function ErrorPage({ error }: { error: unknown }): ReactNode {
   );
 }
 
-export function NoAccessPage(): ReactNode {
+export function NoAccessPage({ isLimited }: { isLimited?: boolean }): ReactNode {
   useDocumentTitle('No access');
   return (
     <div className="pt-[12dvh]">
-      <EmptyState level={1} icon={Lock} title="This page is for admins">
-        Your role in this workspace does not include it. An admin or owner can change your role.
+      <EmptyState
+        level={1}
+        icon={Lock}
+        title={isLimited ? 'This page is about the whole workspace' : 'This page is for admins'}
+      >
+        {isLimited
+          ? 'Your access is limited to some projects. An admin or owner can change that.'
+          : 'Your role in this workspace does not include it. An admin or owner can change your role.'}
       </EmptyState>
     </div>
   );
@@ -66,7 +72,7 @@ export function RemovedPage({ workspaceName }: { workspaceName: string }): React
         title={`You are no longer a member of ${workspaceName}`}
         action={HOME}
       >
-        To come back, ask one of its admins for a new invitation.
+        You were removed, or it was deleted. To come back, ask one of its admins for a new invitation.
       </EmptyState>
     </div>
   );

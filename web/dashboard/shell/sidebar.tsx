@@ -2,7 +2,7 @@ import { Link } from '@tanstack/react-router';
 import { ArrowUpRight, BookOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useWorkspace } from '../api/workspace.ts';
-import { NAVIGATION } from './navigation.ts';
+import { mayOpen, NAVIGATION } from './navigation.ts';
 import { UserMenu } from './user-menu.tsx';
 import { WorkspaceSwitcher } from './workspace-switcher.tsx';
 
@@ -11,28 +11,30 @@ const LINK_CLASS =
 
 export function Sidebar({ onNavigate }: { onNavigate?: () => void }): ReactNode {
   const workspace = useWorkspace();
+  const groups = NAVIGATION.map(({ heading, links }) => ({
+    heading,
+    links: [...links].filter((link) => mayOpen(workspace, link)),
+  })).filter(({ links }) => links.length > 0);
   return (
     <>
       <WorkspaceSwitcher />
       <nav aria-label="Main" className="my-3 flex flex-1 flex-col gap-4">
-        {NAVIGATION.map(({ heading, links }) => (
+        {groups.map(({ heading, links }) => (
           <div key={heading} className="space-y-0.5">
             {heading && <p className="px-2.5 pb-1 text-xs text-muted">{heading}</p>}
-            {links
-              .filter(({ needs }) => workspace.can(needs))
-              .map(({ label, to, icon: Icon }) => (
-                <Link
-                  key={to}
-                  to={to}
-                  params={{ workspaceId: workspace.id }}
-                  activeOptions={{ exact: to === '/w/$workspaceId', includeSearch: false }}
-                  className={LINK_CLASS}
-                  onClick={onNavigate}
-                >
-                  <Icon aria-hidden="true" />
-                  {label}
-                </Link>
-              ))}
+            {links.map(({ label, to, icon: Icon }) => (
+              <Link
+                key={to}
+                to={to}
+                params={{ workspaceId: workspace.id }}
+                activeOptions={{ exact: to === '/w/$workspaceId', includeSearch: false }}
+                className={LINK_CLASS}
+                onClick={onNavigate}
+              >
+                <Icon aria-hidden="true" />
+                {label}
+              </Link>
+            ))}
           </div>
         ))}
         <a href="/docs" target="_blank" rel="noreferrer" className={`mt-auto ${LINK_CLASS}`}>

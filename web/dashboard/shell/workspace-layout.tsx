@@ -7,7 +7,7 @@ import { queryClient } from '../api/query-client.ts';
 import { refreshMe, useMe } from '../api/session.ts';
 import { toWorkspace, useWorkspace, WorkspaceContext } from '../api/workspace.ts';
 import { LeaveGuard } from './leave-guard.tsx';
-import { permissionFor } from './navigation.ts';
+import { mayOpenPath } from './navigation.ts';
 import { NoAccessPage, NotFoundPage, RemovedPage, SecondFactorOwedPage } from './problem-pages.tsx';
 import { Sidebar } from './sidebar.tsx';
 
@@ -46,9 +46,12 @@ function Frame(): ReactNode {
   const main = useRef<HTMLElement>(null);
   const pathname = useLocation({ select: (location) => location.pathname });
   const shown = useRef(pathname);
-  const { id, role, name, can } = useWorkspace();
+  const workspace = useWorkspace();
+  const { id, role, name } = workspace;
+  const projects = workspace.projectIds?.join();
+  const knownProjects = useRef(projects);
   const knownRole = useRef(role);
-  const allowed = can(permissionFor(pathname));
+  const allowed = mayOpenPath(workspace, pathname);
   const isClosed = useMe().secondFactorOwedTo.includes(id) && pathname.split('/')[3] !== 'account';
 
   useEffect(() => {
@@ -57,6 +60,13 @@ function Frame(): ReactNode {
     toast.info(`Your role in ${name} is now ${role}`);
     void refreshWorkspace(id, '/members');
   }, [id, role, name]);
+
+  useEffect(() => {
+    if (knownProjects.current === projects) return;
+    knownProjects.current = projects;
+    toast.info(`The projects that you can see in ${name} have changed`);
+    void refreshWorkspace(id);
+  }, [id, projects, name]);
 
   // A new page starts at its content, for keyboards and screen readers.
   useEffect(() => {
@@ -101,7 +111,13 @@ function Frame(): ReactNode {
         tabIndex={-1}
         className="mx-auto max-w-7xl px-4 pt-6 pb-20 outline-none sm:px-8 lg:pt-8"
       >
-        {isClosed ? <SecondFactorOwedPage id={id} name={name} /> : allowed ? <Outlet /> : <NoAccessPage />}
+        {isClosed ? (
+          <SecondFactorOwedPage id={id} name={name} />
+        ) : allowed ? (
+          <Outlet />
+        ) : (
+          <NoAccessPage isLimited={projects !== undefined} />
+        )}
         <Suspense>
           <UploadTray />
         </Suspense>

@@ -4,7 +4,7 @@ import { MINUTE, systemClock } from '../../../platform/clock.ts';
 import type { Services } from '../../../platform/services.ts';
 import { isPasswordOf, passwordHashOf } from '../users/passwords.ts';
 import { accountKey, throttled } from './password-throttle.ts';
-import type { UserSession } from './sessions.ts';
+import { requireSignIn, type UserSession } from './sessions.ts';
 
 const FRESH_MS = 10 * MINUTE;
 
@@ -40,4 +40,13 @@ export async function confirmIdentity(
   if (await throttled(services, request, accountKey(user.email, hash), check)) return;
   const message = 'That is not your password.';
   throw new ApiError('UNAUTHORIZED', message, { details: [{ field: 'password', message }] });
+}
+
+/** The same on a workspace route, which has a member and no session. */
+export async function confirmSignedIn(
+  services: Services,
+  request: FastifyRequest,
+  password: string | undefined,
+): Promise<void> {
+  await confirmIdentity(services, request, await requireSignIn(services, request), password);
 }

@@ -9,8 +9,10 @@ import { hashPassword } from '../../../platform/signing/passwords.ts';
 import { recordAudit } from '../../audit/index.ts';
 import { getWorkspace } from '../../workspaces/index.ts';
 import { actorOf } from '../users/account-audit.ts';
+import { lockUser } from '../users/passwords.ts';
 import { findUser, insertUser } from '../users/users.ts';
-import { insertMembership, lockTeam } from './memberships.ts';
+import { insertMembership, lockTeam, membershipOf } from './memberships.ts';
+import { readLimit } from './project-limits.ts';
 
 async function openInvitation({ clock }: Services, db: Executor, tokenHash: string): Promise<InvitationRow> {
   const invitations = db.query.selectFrom('invitations').selectAll();
@@ -25,9 +27,15 @@ async function openInvitation({ clock }: Services, db: Executor, tokenHash: stri
 
 export async function previewInvitation(services: Services, token: string): Promise<InvitationPreview> {
   const { db } = services;
-  const { email, role, workspace_id } = await openInvitation(services, db, sha256Hex(token));
+  const { email, role, workspace_id, project_ids } = await openInvitation(services, db, sha256Hex(token));
   const { name } = await getWorkspace(db, workspace_id);
-  return { email, role, workspaceName: name, hasAccount: (await findUser(db, 'email', email)) !== undefined };
+  return {
+    email,
+    role,
+    isLimited: project_ids !== null,
+    workspaceName: name,
+    hasAccount: (await findUser(db, 'email', email)) !== undefined,
+  };
 }
 
 /** Gives the workspace's id. */
@@ -40,10 +48,27 @@ function accept(
   return services.db.transaction(async (tx) => {
     await lockTeam(tx, (await openInvitation(services, tx, tokenHash)).workspace_id);
     // Again, now that nobody else can use or revoke it.
-    const { id, workspace_id: workspaceId, email, role } = await openInvitation(services, tx, tokenHash);
+    const {
+      id,
+      workspace_id: workspaceId,
+      email,
+      role,
+      project_ids,
+    } = await openInvitation(services, tx, tokenHash);
     const user = await userFor(tx, email);
+    await lockUser(tx, user.id);
+    if ((await findUser(tx, 'id', user.id)) === undefined)
+      throw new ApiError('UNAUTHORIZED', 'Your account has been deleted. Open the invitation again.');
+    // A member may have moved to the address since it was invited.
+    if (await membershipOf(tx, workspaceId, user.id))
+      throw new ApiError('INVALID_STATE', 'You are a member of this workspace already.');
     await tx.query.deleteFrom('invitations').where('id', '=', id).execute();
-    await insertMembership(services, tx, { workspaceId, userId: user.id, role });
+    await insertMembership(services, tx, {
+      workspaceId,
+      userId: user.id,
+      role,
+      projectIds: readLimit(project_ids),
+    });
     await recordAudit(services, tx, actorOf(user, workspaceId, address), {
       action: 'member.joined',
       targetId: user.id,

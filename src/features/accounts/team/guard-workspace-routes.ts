@@ -8,7 +8,8 @@ import type { Services } from '../../../platform/services.ts';
 import { checkSecondFactorRule } from '../factors/workspace-rule.ts';
 import { signedInUser } from '../sessions/sessions.ts';
 import { memberByToken } from '../tokens/authenticate-token.ts';
-import { roleIn } from './memberships.ts';
+import { membershipOf } from './memberships.ts';
+import { LIMITED_ACCESS } from './team-rules.ts';
 
 /** By the access token if there is one, and otherwise by the cookie. Undefined for somebody from outside the workspace. */
 async function findMember(
@@ -23,8 +24,18 @@ async function findMember(
     return member.workspaceId === workspaceId ? member : undefined;
   }
   const { id: userId, email } = await signedInUser(services, request, reply);
-  const role = await roleIn(services.db, workspaceId, userId);
-  return role && { workspaceId, role, userId, email, label: email, publicName: email, address: request.ip };
+  const membership = await membershipOf(services.db, workspaceId, userId);
+  return (
+    membership && {
+      workspaceId,
+      ...membership,
+      userId,
+      email,
+      label: email,
+      publicName: email,
+      address: request.ip,
+    }
+  );
 }
 
 /** Why the member may not use the route, if they may not. */
@@ -32,12 +43,13 @@ function refusalOf(
   { role, tokenId, projectIds }: Member,
   route: FastifyRequest['routeOptions'],
 ): string | undefined {
-  const { permission, peopleOnly } = route.config;
+  const { permission, peopleOnly, perPerson } = route.config;
   if (permission === undefined) return 'No role may do this.';
   if (tokenId && peopleOnly)
     return 'An access token cannot make tokens or change the team. Do this in the dashboard.';
-  if (projectIds && !isPerProject(route))
-    return 'Your access is limited to some projects, and this concerns the whole workspace.';
+  if (projectIds?.length === 0)
+    return "This access token's maker may no longer see any of its projects. Use another token.";
+  if (projectIds && !isPerProject(route) && (tokenId || !perPerson)) return LIMITED_ACCESS;
   if (roleCan(role, permission)) return undefined;
   const needed = `this needs the role ${rolesThatCan(permission).join(' or ')}`;
   return tokenId

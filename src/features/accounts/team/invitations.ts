@@ -14,15 +14,25 @@ import { recordAudit } from '../../audit/index.ts';
 import { getWorkspace } from '../../workspaces/index.ts';
 import { newLinkToken } from '../link-tokens.ts';
 import { findUser } from '../users/users.ts';
-import { roleIn } from './memberships.ts';
+import { membershipOf } from './memberships.ts';
+import { checkedLimit, describeLimit, readLimit, storedLimit } from './project-limits.ts';
 import { checkMayAssign, lockedRoleOf } from './team-rules.ts';
 
 const LIFE_DAYS = 7;
 const PER_WORKSPACE = { policy: 'invitations', limit: 100, windowMs: HOUR };
 
-function toInvitation({ id, email, role, created_at, expires_at }: InvitationRow, now: number): Invitation {
+function toInvitation(row: InvitationRow, now: number): Invitation {
+  const { id, email, role, project_ids, created_at, expires_at } = row;
   const status = expires_at > now ? 'pending' : 'expired';
-  return { id, email, role, status, createdAt: isoTime(created_at), expiresAt: isoTime(expires_at) };
+  return {
+    id,
+    email,
+    role,
+    projectIds: readLimit(project_ids),
+    status,
+    createdAt: isoTime(created_at),
+    expiresAt: isoTime(expires_at),
+  };
 }
 
 /** By address. */
@@ -49,16 +59,19 @@ export async function listInvitations(
 async function mailInvitation(
   { db, mailer }: Services,
   actor: Actor,
-  { email, role }: NewInvitation,
+  { email, role, projectIds }: Invitation,
   link: string,
 ): Promise<IssuedInvitation['mail']> {
   const { name } = await getWorkspace(db, actor.workspaceId);
   const inviter = actor.userId === null ? 'The operator of this server' : actor.label;
+  const limit = projectIds ? ` in ${describeLimit(projectIds)}` : '';
   const mail = composeMail({
     to: email,
     subject: `Join ${name} on Stowage`,
     heading: `Join ${name}`,
-    paragraphs: [`${inviter} has invited you to the workspace "${name}" on Stowage, with the role ${role}.`],
+    paragraphs: [
+      `${inviter} has invited you to the workspace "${name}" on Stowage, with the role ${role}${limit}.`,
+    ],
     button: { label: 'Accept the invitation', url: link },
     footnote: `The link works once, for ${LIFE_DAYS} days. If you did not expect it, ignore this mail.`,
   });
@@ -78,6 +91,7 @@ export async function invite(
 ): Promise<IssuedInvitation> {
   const { email, role } = wanted;
   const { workspaceId } = actor;
+  const projectIds = await checkedLimit(services.db, actor, wanted);
   const { token, tokenHash } = newLinkToken();
   const now = services.clock.now();
   const row: InvitationRow = {
@@ -85,6 +99,7 @@ export async function invite(
     workspace_id: workspaceId,
     email,
     role,
+    project_ids: storedLimit(projectIds),
     token_hash: tokenHash,
     inviter_id: actor.userId,
     created_at: now,
@@ -100,7 +115,7 @@ export async function invite(
       .execute();
     checkMayAssign(own, role, ...replaced.map((earlier) => earlier.role));
     const user = await findUser(tx, 'email', email);
-    if (user && (await roleIn(tx, workspaceId, user.id))) {
+    if (user && (await membershipOf(tx, workspaceId, user.id))) {
       throw new ApiError('INVALID_STATE', `${email} is already a member. Change their role instead.`);
     }
     await takeRate(tx, PER_WORKSPACE, {
@@ -112,15 +127,16 @@ export async function invite(
     await recordAudit(services, tx, actor, {
       action: 'invitation.created',
       targetId: row.id,
-      summary: `Invited ${email} as ${role}`,
+      summary: `Invited ${email} as ${role}${projectIds ? ` in ${describeLimit(projectIds)}` : ''}`,
     });
   });
   const link = `${services.settings.publicUrl}/invitation?token=${token}`;
+  const invitation = toInvitation(row, now);
   return {
-    invitation: toInvitation(row, now),
+    invitation,
     link,
     mail: wanted.sendMail
-      ? await mailInvitation(services, actor, wanted, link)
+      ? await mailInvitation(services, actor, invitation, link)
       : { status: 'skipped', error: null },
   };
 }

@@ -1,7 +1,8 @@
 import type { RoleChange, TeamMember } from '../../../contract/dashboard/team.ts';
 import { mayAssign } from '../../../contract/dashboard/team-roles.ts';
 import { ApiError, notFound } from '../../../contract/errors.ts';
-import { ROLES, type Role } from '../../../contract/roles.ts';
+import { ROLES } from '../../../contract/roles.ts';
+import { isSameValue } from '../../../contract/same-value.ts';
 import type { Page, PageQuery } from '../../../contract/schemas/common.ts';
 import { checkExpected } from '../../../contract/schemas/expected.ts';
 import { isoTime } from '../../../platform/clock.ts';
@@ -10,8 +11,9 @@ import { readCursor, toPage } from '../../../platform/database/pages.ts';
 import type { Actor } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { recordAudit } from '../../audit/index.ts';
-import { ownerAddresses } from './memberships.ts';
-import { checkMayAssign, lockedRoleOf } from './team-rules.ts';
+import { type Membership, ownerAddresses } from './memberships.ts';
+import { checkedLimit, describeLimit, readLimit, storedLimit } from './project-limits.ts';
+import { checkMayAssign, lockedMembershipOf, lockedRoleOf } from './team-rules.ts';
 
 async function selectMembers(
   db: Executor,
@@ -22,13 +24,17 @@ async function selectMembers(
   const rows = await db.query
     .selectFrom('memberships')
     .innerJoin('users', 'users.id', 'user_id')
-    .select(['id', 'email', 'name', 'role', 'memberships.created_at'])
+    .select(['id', 'email', 'name', 'role', 'project_ids', 'memberships.created_at'])
     .where('workspace_id', '=', workspaceId)
     .where('user_id', operator, userId)
     .orderBy('user_id')
     .limit(limit)
     .execute();
-  return rows.map(({ created_at, ...member }) => ({ ...member, joinedAt: isoTime(created_at) }));
+  return rows.map(({ created_at, project_ids, ...member }) => ({
+    ...member,
+    projectIds: readLimit(project_ids),
+    joinedAt: isoTime(created_at),
+  }));
 }
 
 /** Oldest account first. */
@@ -53,8 +59,13 @@ async function getMember(db: Executor, workspaceId: string, userId: string): Pro
   return member;
 }
 
-/** Under the team's lock. No role removes the member. */
-async function setRole(tx: Transaction, workspaceId: string, member: TeamMember, role?: Role): Promise<void> {
+/** Under the team's lock. No rights remove the member. */
+async function setRights(
+  tx: Transaction,
+  workspaceId: string,
+  member: TeamMember,
+  rights?: Membership,
+): Promise<void> {
   if (member.role === 'owner' && (await ownerAddresses(tx, workspaceId)).length === 1) {
     throw new ApiError(
       'INVALID_STATE',
@@ -62,10 +73,10 @@ async function setRole(tx: Transaction, workspaceId: string, member: TeamMember,
     );
   }
   const key = { workspace_id: workspaceId, user_id: member.id };
-  if (role)
+  if (rights)
     await tx.query
       .updateTable('memberships')
-      .set({ role })
+      .set({ role: rights.role, project_ids: storedLimit(rights.projectIds) })
       .where((where) => where.and(key))
       .execute();
   else {
@@ -81,7 +92,7 @@ async function setRole(tx: Transaction, workspaceId: string, member: TeamMember,
   }
 
   // They have seen the links of their invitations, and could come back through one.
-  const beyondThem = ROLES.filter((invited) => !mayAssign(role, invited));
+  const beyondThem = ROLES.filter((invited) => rights?.projectIds || !mayAssign(rights?.role, invited));
   if (beyondThem.length === 0) return;
   await tx.query
     .deleteFrom('invitations')
@@ -91,22 +102,40 @@ async function setRole(tx: Transaction, workspaceId: string, member: TeamMember,
     .execute();
 }
 
+/** Under the team's lock. */
+export async function endMembership(tx: Transaction, workspaceId: string, userId: string): Promise<void> {
+  await setRights(tx, workspaceId, await getMember(tx, workspaceId, userId));
+}
+
 export function changeRole(
   services: Services,
   actor: Actor,
   userId: string,
-  { role, expected }: RoleChange,
+  change: RoleChange,
 ): Promise<TeamMember> {
   return services.db.transaction(async (tx) => {
     const own = await lockedRoleOf(tx, actor);
     const member = await getMember(tx, actor.workspaceId, userId);
+    const { role = member.role, projectIds: wanted = role === 'owner' ? null : member.projectIds } = change;
     checkMayAssign(own, member.role, role);
-    checkExpected(member, expected);
-    if (member.role === role) return member;
-    await setRole(tx, actor.workspaceId, member, role);
-    const summary = `Changed the role of ${member.email} from ${member.role} to ${role}`;
-    await recordAudit(services, tx, actor, { action: 'member.role_changed', targetId: userId, summary });
-    return { ...member, role };
+    checkExpected(member, change.expected);
+    const projectIds = await checkedLimit(tx, actor, { role, projectIds: wanted }, member.projectIds);
+    const keepsProjects = isSameValue(member.projectIds, projectIds);
+    if (member.role === role && keepsProjects) return member;
+    await setRights(tx, actor.workspaceId, member, { role, projectIds });
+    if (member.role !== role) {
+      const summary = `Changed the role of ${member.email} from ${member.role} to ${role}`;
+      await recordAudit(services, tx, actor, { action: 'member.role_changed', targetId: userId, summary });
+    }
+    if (!keepsProjects) {
+      const summary = `Changed the projects of ${member.email}, who now has ${describeLimit(projectIds)}`;
+      await recordAudit(services, tx, actor, {
+        action: 'member.projects_changed',
+        targetId: userId,
+        summary,
+      });
+    }
+    return { ...member, role, projectIds };
   });
 }
 
@@ -115,7 +144,7 @@ export function removeMember(services: Services, actor: Actor, userId: string): 
     const own = await lockedRoleOf(tx, actor);
     const member = await getMember(tx, actor.workspaceId, userId);
     checkMayAssign(own, member.role);
-    await setRole(tx, actor.workspaceId, member);
+    await setRights(tx, actor.workspaceId, member);
     await recordAudit(services, tx, actor, {
       action: 'member.removed',
       targetId: userId,
@@ -126,8 +155,8 @@ export function removeMember(services: Services, actor: Actor, userId: string): 
 
 export function leaveWorkspace(services: Services, actor: Actor & { userId: string }): Promise<void> {
   return services.db.transaction(async (tx) => {
-    await lockedRoleOf(tx, actor);
-    await setRole(tx, actor.workspaceId, await getMember(tx, actor.workspaceId, actor.userId));
+    await lockedMembershipOf(tx, actor);
+    await endMembership(tx, actor.workspaceId, actor.userId);
     await recordAudit(services, tx, actor, {
       action: 'member.left',
       targetId: actor.userId,

@@ -29,7 +29,10 @@ export async function memberByToken(
     );
   }
   const now = clock.now();
-  const { id, workspaceId, name, status, expiresAt, effectiveRole, projectIds } = toAccessToken(row, now);
+  const { id, workspaceId, name, status, expiresAt, effectiveRole, effectiveProjectIds } = toAccessToken(
+    row,
+    now,
+  );
   if (status === 'expired') throw unauthorized(`The access token expired at ${expiresAt}. Create another.`);
 
   if (now - (row.last_used_at ?? 0) > MINUTE) {
@@ -39,7 +42,7 @@ export async function memberByToken(
   }
   return {
     workspaceId,
-    projectIds,
+    projectIds: effectiveProjectIds,
     role: effectiveRole,
     tokenId: id,
     userId: row.maker_id,

@@ -19,7 +19,7 @@ import { newId, sha256Hex } from '../../../platform/ids.ts';
 import type { Services } from '../../../platform/services.ts';
 import { recordAudit } from '../../audit/index.ts';
 import { getProject } from '../../projects/index.ts';
-import { lockedRoleOf } from '../team/team-rules.ts';
+import { lockedMembershipOf } from '../team/team-rules.ts';
 import { toAccessToken, tokensWithMakers } from './token-queries.ts';
 
 const SHOWN_CHARACTERS = 11;
@@ -29,13 +29,13 @@ const MAX_TOKENS = 200;
 /** The command line has no role, and may do everything. */
 type Caller = Actor & { role?: Role };
 
-/** Admins manage every token. Other people manage their own, and other tokens only themselves. */
+/** Admins of the whole workspace manage every token. Other people manage their own, and other tokens only themselves. */
 function isManagedBy(
   where: ExpressionBuilder<Tables, 'access_tokens'>,
-  { workspaceId, role = 'owner', tokenId, userId }: Caller,
+  { workspaceId, role = 'owner', tokenId, userId, projectIds }: Caller,
 ): Expression<SqlBool> {
   const inWorkspace = where('workspace_id', '=', workspaceId);
-  if (roleCan(role, 'key:manage')) return inWorkspace;
+  if (roleCan(role, 'key:manage') && !projectIds) return inWorkspace;
   return tokenId ? inWorkspace.and('id', '=', tokenId) : inWorkspace.and('maker_id', '=', userId);
 }
 
@@ -57,7 +57,7 @@ export function createAccessToken(
 ): Promise<CreatedAccessToken> {
   return services.db.transaction(async (tx) => {
     const now = services.clock.now();
-    const own = await lockedRoleOf(tx, actor);
+    const { role: own } = await lockedMembershipOf(tx, actor);
     if (lowerRole(own, role) !== role)
       throw new ApiError('FORBIDDEN', `Your role here is ${own}, and a token cannot have a higher one.`);
     if (expiresAt && Date.parse(expiresAt) <= now) throw invalid('expiresAt', 'Choose a time in the future.');

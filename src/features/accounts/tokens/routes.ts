@@ -6,7 +6,7 @@ import type { Services } from '../../../platform/services.ts';
 import { createAccessToken, listAccessTokens, revokeAccessToken } from './manage-tokens.ts';
 
 /** Everybody may have tokens, since none can do more than its maker. */
-const config = { permission: 'workspace:view' } as const;
+const config = { permission: 'workspace:view', perPerson: true } as const;
 const tags = ['Access tokens'];
 
 export function tokenRoutes(routes: Routes, services: Services): void {
@@ -19,7 +19,7 @@ export function tokenRoutes(routes: Routes, services: Services): void {
         operationId: 'listAccessTokens',
         summary: 'List access tokens, oldest first',
         description:
-          'Admins see every token. Other people see their own, and a token below admin sees itself. An expired one is listed for 30 days.',
+          'Admins of the whole workspace see every token. Other people see their own, and a token below admin sees itself. An expired one is listed for 30 days.',
         querystring: pageQuery,
         response: { 200: pageOf(wire.accessToken) },
       },
@@ -35,7 +35,8 @@ export function tokenRoutes(routes: Routes, services: Services): void {
         tags,
         operationId: 'createAccessToken',
         summary: 'Create an access token',
-        description: "It never has more than its maker's present role, and ends with their membership.",
+        description:
+          "It never has more than its maker's present role and projects, and ends with their membership.",
         body: wire.newAccessToken,
         response: { 201: wire.createdAccessToken },
       },

@@ -28,8 +28,9 @@ export function lockUser(tx: Transaction, userId: string): Promise<void> {
   return tx.lock(`user:${userId}`);
 }
 
-/** Also the sign-ins that wait for a second factor. */
+/** Also what they may have begun: sign-ins that wait for a second factor, and a change of address. */
 export async function deleteSessions(tx: Transaction, userId: string, keptSessionId = ''): Promise<void> {
+  await tx.query.deleteFrom('address_changes').where('user_id', '=', userId).execute();
   await tx.query.deleteFrom('sign_in_steps').where('user_id', '=', userId).execute();
   await tx.query
     .deleteFrom('user_sessions')

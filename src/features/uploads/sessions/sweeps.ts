@@ -11,6 +11,7 @@ import { hasLapsedSql } from './states.ts';
 import { erase, expire, giveUpKeptBytes } from './transitions.ts';
 
 const ENDED_SESSIONS_KEPT_MS = 90 * DAY;
+const SESSIONS_READ_AT_ONCE = 1000;
 
 type Condition = (where: ExpressionBuilder<Tables, 'upload_sessions'>) => Expression<SqlBool>;
 
@@ -63,4 +64,26 @@ export async function purgeProjectSessions(services: Services, projectId: string
     (where) => where('project_id', '=', projectId).and('failure_reason', 'is not', null),
     erase,
   );
+}
+
+/** Walks the whole table by its key, since an index for this rare job would slow every upload. */
+export async function purgeWorkspaceSessions(services: Services, workspaceId: string): Promise<void> {
+  for (let after: string | undefined = ''; after !== undefined; ) {
+    const from: string = after;
+    after = await services.db.transaction(async (tx) => {
+      const sessions = await tx.query
+        .selectFrom('upload_sessions')
+        .select(['id', 'workspace_id', 'ended_at'])
+        .where('id', '>', from)
+        .orderBy('id')
+        .limit(SESSIONS_READ_AT_ONCE)
+        .execute();
+      // One that began after its project was purged may hold bytes, and is left to the next purge.
+      const ids = sessions.flatMap((row) =>
+        row.workspace_id === workspaceId && row.ended_at !== null ? row.id : [],
+      );
+      if (ids.length > 0) await tx.query.deleteFrom('upload_sessions').where('id', 'in', ids).execute();
+      return sessions.at(-1)?.id;
+    });
+  }
 }

@@ -31,6 +31,10 @@ function removeDeliveries(db: Database, ...[column, operator, value]: Selection)
   });
 }
 
+export function emptyLog(db: Database, webhookId: string): Promise<void> {
+  return removeDeliveries(db, 'webhook_id', '=', webhookId);
+}
+
 export async function pruneLog({ db, clock }: Services): Promise<void> {
   const now = clock.now();
   await removeDeliveries(db, 'ended_at', '<=', now - RETENTION_MS);
@@ -39,7 +43,7 @@ export async function pruneLog({ db, clock }: Services): Promise<void> {
     .select('id')
     .where('deleted_at', '<=', now - DELETED_WEBHOOK_MS);
   for (const { id } of await deleted.execute()) {
-    await removeDeliveries(db, 'webhook_id', '=', id);
+    await emptyLog(db, id);
     await db.query.deleteFrom('webhooks').where('id', '=', id).execute();
   }
   await db.query

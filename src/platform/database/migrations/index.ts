@@ -21,6 +21,7 @@ import { up as review } from './0020-review.ts';
 import { up as intakePages } from './0021-intake-pages.ts';
 import { up as encryption } from './0023-encryption.ts';
 import { up as signIn } from './0024-sign-in.ts';
+import { up as people } from './0025-people.ts';
 import { up as trail } from './0026-trail.ts';
 import type { SchemaEditor } from './schema-editor.ts';
 
@@ -51,5 +52,6 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0021-intake-pages': intakePages,
   '0023-encryption': encryption,
   '0024-sign-in': signIn,
+  '0025-people': people,
   '0026-trail': trail,
 };

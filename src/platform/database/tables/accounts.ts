@@ -16,6 +16,7 @@ export interface UserRow {
 
 export interface InvitationRow {
   id: string;
+  project_ids: Json<string[]> | null;
   workspace_id: string;
   email: string;
   role: Role;
@@ -69,7 +70,16 @@ export interface AccountTables {
   };
   /** Kept until it is used or expires. */
   password_resets: { token_hash: string; user_id: string; expires_at: Time };
-  memberships: { workspace_id: string; user_id: string; role: Role; created_at: Time };
+  memberships: {
+    workspace_id: string;
+    user_id: string;
+    role: Role;
+    /** Null for the whole workspace. */
+    project_ids: Json<string[]> | null;
+    created_at: Time;
+  };
+  /** The address that a user has yet to confirm. */
+  address_changes: { user_id: string; email: string; token_hash: string; expires_at: Time };
   /** Kept until it is accepted or revoked, or for 30 days after it expires. */
   invitations: InvitationRow;
   /** Kept until it is revoked or its maker leaves, or for 30 days after it expires. */

@@ -10,6 +10,8 @@ export interface WorkspaceRow {
   plan: PlanName;
   limit_overrides: Json<LimitOverrides>;
   created_at: Time;
+  /** Set, and the name emptied, while it is being purged. */
+  deleted_at: Time | null;
 }
 
 export interface ProjectRow {

@@ -45,7 +45,7 @@ const COLUMNS: Column<AccessToken>[] = [
   {
     header: 'Scope',
     className: 'wrap-anywhere md:min-w-28',
-    cell: ({ projectIds }) => <ScopeText projectIds={projectIds} />,
+    cell: ({ effectiveProjectIds }) => <ScopeText projectIds={effectiveProjectIds} />,
   },
   {
     header: 'Made by',
@@ -64,7 +64,7 @@ const COLUMNS: Column<AccessToken>[] = [
 ];
 
 export function AccessTokensPage(): ReactNode {
-  const seesAll = useWorkspace().can('key:manage');
+  const seesAll = useWorkspace().canEverywhere('key:manage');
   const tokens = useWorkspaceList<AccessToken>('/tokens');
   const [creating, setCreating] = useState(false);
   const [doomed, setDoomed] = useState<AccessToken | null>(null);

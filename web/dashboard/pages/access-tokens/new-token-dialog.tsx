@@ -56,7 +56,7 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode 
   return (
     <FormDialog
       title="New access token"
-      description="It never has more than your own role, and ends if you leave the workspace."
+      description="It never has more than your own role and projects, and ends if you leave the workspace."
       submitLabel="Create token"
       onClose={onClose}
       onSubmit={() => create.mutate()}

@@ -1,7 +1,9 @@
 import { type ReactNode, useId, useState } from 'react';
 import { Badge, Button, Card, Form, PageHeader, toast, useAction } from '../../../ui/index.ts';
 import { api, useMe } from '../../api/index.ts';
+import { AddressCard } from './address-card.tsx';
 import { HiddenUsername, PasswordField } from './fields.tsx';
+import { LeavingCards } from './leaving.tsx';
 import { NameCard } from './name-card.tsx';
 import { refreshSecurity, useSecurity } from './security/confirm-identity.tsx';
 import { FactorsCard } from './security/factors-card.tsx';
@@ -25,9 +27,11 @@ export function AccountPage(): ReactNode {
           current={user.name}
           save={(change) => api.patch('/me', change)}
         />
+        <AddressCard />
         <FactorsCard />
         {hasPassword && <PasswordCard email={user.email} />}
         <SessionsCard />
+        <LeavingCards />
       </div>
     </div>
   );

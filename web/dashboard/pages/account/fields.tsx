@@ -12,7 +12,9 @@ export function NameField(props: ValueProps): ReactNode {
   return <TextField label="Your name" name="name" required maxLength={100} autoComplete="name" {...props} />;
 }
 
-export function EmailField(props: ValueProps & { autoComplete?: string; hint?: ReactNode }): ReactNode {
+export function EmailField(
+  props: ValueProps & { label?: string; autoComplete?: string; hint?: ReactNode },
+): ReactNode {
   // Not `type="email"`, which rewrites a domain with accents while it is typed.
   return (
     <TextField

@@ -5,7 +5,7 @@ import type { InvitationPreview } from '../../../../src/contract/dashboard/team.
 import { Banner, capitalize, Form, LoadingState, useAction } from '../../../ui/index.ts';
 import { api, enterDashboard, meQuery } from '../../api/index.ts';
 import { StandaloneLayout } from '../../shell/standalone-layout.tsx';
-import { ROLE_DESCRIPTIONS } from '../team/role-field.tsx';
+import { LIMITED_ADMIN, ROLE_DESCRIPTIONS } from '../team/role-field.tsx';
 import { HiddenUsername, NameField, PasswordField, SubmitButton } from './fields.tsx';
 import { LinkPage } from './link-page.tsx';
 import { ForgotPasswordLink } from './sign-in-page.tsx';
@@ -24,6 +24,7 @@ function InvitationForm({
   token,
   email,
   role,
+  isLimited,
   workspaceName,
   hasAccount,
 }: InvitationPreview & { token: string }): ReactNode {
@@ -60,8 +61,13 @@ function InvitationForm({
       footer={mustSignIn && options?.passwords && <ForgotPasswordLink />}
     >
       <p className="mb-5 rounded-lg bg-sunken px-3 py-2.5">
-        <span className="block font-medium">Your role: {capitalize(role)}</span>
-        <span className="text-muted">{ROLE_DESCRIPTIONS[role]}</span>
+        <span className="block font-medium">
+          Your role: {capitalize(role)}
+          {isLimited && ', in chosen projects'}
+        </span>
+        <span className="text-muted">
+          {isLimited && role === 'admin' ? LIMITED_ADMIN : ROLE_DESCRIPTIONS[role]}
+        </span>
       </p>
       {!me.isFetched || !options ? (
         <LoadingState />

@@ -19,11 +19,18 @@ interface LinkPageProps<T> {
   token: string;
   /** What to offer when the link is no good. */
   remedy?: ReactNode;
+  footer?: ReactNode;
   children: (reply: T) => ReactNode;
 }
 
 /** A page reached by a link with a token, which is checked before anybody fills in a form. */
-export function LinkPage<T>({ path, token, remedy, children }: LinkPageProps<T>): ReactNode {
+export function LinkPage<T>({
+  path,
+  token,
+  remedy,
+  footer = <BackToSignIn />,
+  children,
+}: LinkPageProps<T>): ReactNode {
   const { data, error, refetch } = useQuery({
     queryKey: [path, token],
     queryFn: () => api.get<T>(path, { token: token || 'missing' }),
@@ -42,7 +49,7 @@ export function LinkPage<T>({ path, token, remedy, children }: LinkPageProps<T>)
     <StandaloneLayout
       title={isRefused ? 'This link does not work' : 'Your link could not be checked'}
       description={errorMessage(error)}
-      footer={<BackToSignIn />}
+      footer={footer}
     >
       {isRefused ? remedy : <Button onClick={() => refetch()}>Try again</Button>}
     </StandaloneLayout>

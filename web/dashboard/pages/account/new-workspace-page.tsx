@@ -5,6 +5,7 @@ import { capitalize, Form, Select, TextField, toast, useAction } from '../../../
 import { api, enterDashboard, signOut, useMe } from '../../api/index.ts';
 import { StandaloneLayout } from '../../shell/standalone-layout.tsx';
 import { SubmitButton } from './fields.tsx';
+import { DeleteAccountLink } from './leaving.tsx';
 
 const PLAN_OPTIONS = PLAN_NAMES.map((value) => ({ value, label: capitalize(value) }));
 
@@ -22,9 +23,12 @@ export function NewWorkspacePage(): ReactNode {
       Back to the dashboard
     </Link>
   ) : (
-    <button type="button" className="link" onClick={() => signOut().catch(toast.error)}>
-      Sign out
-    </button>
+    <span className="flex justify-center gap-5">
+      <button type="button" className="link" onClick={() => signOut().catch(toast.error)}>
+        Sign out
+      </button>
+      <DeleteAccountLink />
+    </span>
   );
 
   if (!user.isAdministrator) {

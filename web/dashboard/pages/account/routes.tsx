@@ -51,6 +51,12 @@ export const signedOutRoutes = [
 export const signedInAccountRoutes = [
   createRoute({
     getParentRoute: () => signedInRoute,
+    path: '/confirm-email',
+    validateSearch: textParams('token'),
+    component: lazyRouteComponent(() => import('./confirm-email-page.tsx'), 'ConfirmEmailPage'),
+  }),
+  createRoute({
+    getParentRoute: () => signedInRoute,
     path: '/new-workspace',
     component: lazyRouteComponent(() => import('./new-workspace-page.tsx'), 'NewWorkspacePage'),
   }),

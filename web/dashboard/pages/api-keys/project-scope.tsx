@@ -1,12 +1,15 @@
-// The projects that a key or a token may see: null for all of them.
+// The projects that a key, a token or a member may see: null for all of them.
 import type { ReactNode } from 'react';
 import { CheckboxGroup, QueryBoundary, RadioCards } from '../../../ui/index.ts';
-import { useProjects } from '../../api/index.ts';
+import { useProjects, useWorkspace } from '../../api/index.ts';
 
-const SCOPES = [
-  { value: 'all', label: 'All projects', description: 'Including those made later.' },
-  { value: 'some', label: 'Chosen projects', description: 'It cannot see the others.' },
-] as const;
+const ALL = { value: 'all', label: 'All projects', description: 'Including those made later.' };
+const ALL_OWN = {
+  value: 'all',
+  label: 'All your projects',
+  description: 'Including those you are given later.',
+};
+const SOME = { value: 'some', label: 'Chosen projects', description: 'The others stay hidden.' };
 
 interface ScopeFieldProps {
   value: string[] | null;
@@ -17,11 +20,12 @@ interface ScopeFieldProps {
 
 export function ScopeField({ value, onChange, hint }: ScopeFieldProps): ReactNode {
   const projects = useProjects();
+  const isLimited = useWorkspace().projectIds !== null;
   return (
     <>
       <RadioCards
         label="Scope"
-        options={SCOPES}
+        options={[isLimited ? ALL_OWN : ALL, SOME]}
         value={value ? 'some' : 'all'}
         onChange={(scope) => onChange(scope === 'some' ? [] : null)}
       />
@@ -50,6 +54,7 @@ export function ScopeField({ value, onChange, hint }: ScopeFieldProps): ReactNod
 export function ScopeText({ projectIds }: { projectIds: string[] | null }): ReactNode {
   const projects = useProjects().data;
   if (projectIds === null) return 'All projects';
+  if (projectIds.length === 0) return 'No project';
   if (!projects) return 'Chosen projects';
   const names = projects.filter(({ id }) => projectIds.includes(id)).map(({ name }) => name);
   return names.join(', ') || 'Only deleted projects';

@@ -16,7 +16,7 @@ import { AddressLink } from './address-link.tsx';
 import { LibraryView } from './library-view.tsx';
 
 export function FilesPage(): ReactNode {
-  const { id, can } = useWorkspace();
+  const { id, canEverywhere } = useWorkspace();
   const projects = useProjects();
   const [{ projectId }, go] = useAddress();
   const all = projects.data ?? [];
@@ -31,7 +31,7 @@ export function FilesPage(): ReactNode {
 
   if (project) return <LibraryView key={project.id} project={project} projects={all} />;
 
-  const toProjects = can('project:manage') && (
+  const toProjects = canEverywhere('project:manage') && (
     <Link to="/w/$workspaceId/projects" params={{ workspaceId: id }} className={buttonClass('primary')}>
       Create a project
     </Link>
@@ -55,7 +55,7 @@ export function FilesPage(): ReactNode {
         >
           {() => (
             <EmptyState icon={FolderOpen} title="No such project" action={toAnother}>
-              It was deleted, or belongs to another workspace.
+              It was deleted, or is not one of yours.
             </EmptyState>
           )}
         </QueryBoundary>

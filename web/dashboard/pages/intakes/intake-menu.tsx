@@ -9,7 +9,7 @@ import { canActivate, type IntakeReply, useStatusChange } from './use-intake.ts'
 
 /** `inList` adds what the intake's own page has buttons for. */
 export function IntakeMenu({ intake, inList }: { intake: Intake; inList?: boolean }): ReactNode {
-  const { id: workspaceId } = useWorkspace();
+  const { id: workspaceId, canEverywhere } = useWorkspace();
   const navigate = useNavigate();
   const [deleting, setDeleting] = useState(false);
   const [savingTemplate, setSavingTemplate] = useState(false);
@@ -37,9 +37,11 @@ export function IntakeMenu({ intake, inList }: { intake: Intake; inList?: boolea
         <MenuItem icon={CopyPlus} onSelect={() => duplicate.mutate()}>
           Duplicate
         </MenuItem>
-        <MenuItem icon={Bookmark} onSelect={() => setSavingTemplate(true)}>
-          Save as template
-        </MenuItem>
+        {canEverywhere('intake:manage') && (
+          <MenuItem icon={Bookmark} onSelect={() => setSavingTemplate(true)}>
+            Save as template
+          </MenuItem>
+        )}
         {inList && canActivate(intake) && (
           <MenuItem icon={CirclePlay} onSelect={() => activate.mutate()}>
             Activate

@@ -1,3 +1,4 @@
+import { Navigate } from '@tanstack/react-router';
 import { Terminal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Usage } from '../../../../src/contract/dashboard/usage.ts';
@@ -8,7 +9,13 @@ import { DailyChart } from './daily-chart.tsx';
 import { SetUpWarnings } from './set-up-warnings.tsx';
 import { UploadGuide } from './upload-guide.tsx';
 
+/** It is about the whole workspace, so a member who is limited to some projects starts at their files. */
 export function OverviewPage(): ReactNode {
+  const { id: workspaceId, projectIds } = useWorkspace();
+  return projectIds ? <Navigate to="/w/$workspaceId/files" params={{ workspaceId }} replace /> : <Overview />;
+}
+
+function Overview(): ReactNode {
   const { name, can } = useWorkspace();
   const [guideOpen, setGuideOpen] = useState(false);
   const query = useWorkspaceQuery<{ usage: Usage }>('/usage', undefined, {

@@ -20,10 +20,10 @@ import { NewProjectDialog } from './new-project-dialog.tsx';
 import { describeRetention } from './retention.ts';
 
 export function ProjectsPage(): ReactNode {
-  const { can } = useWorkspace();
+  const { canEverywhere } = useWorkspace();
   const projects = useWorkspaceList<ProjectSummary>('/projects');
   const [creating, setCreating] = useState(false);
-  const create = can('project:manage') && (
+  const create = canEverywhere('project:manage') && (
     <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
       New project
     </Button>

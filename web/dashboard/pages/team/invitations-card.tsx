@@ -14,11 +14,17 @@ import {
   QueryBoundary,
 } from '../../../ui/index.ts';
 import { useWorkspace, useWorkspaceList, useWorkspaceMutation } from '../../api/index.ts';
+import { ScopeText } from '../api-keys/project-scope.tsx';
 import { RoleBadge } from './role-field.tsx';
 
 const COLUMNS: Column<Invitation>[] = [
   { header: 'Email', cell: ({ email }) => <span className="font-medium">{email}</span> },
   { header: 'Role', className: 'md:w-36', cell: ({ role }) => <RoleBadge of={role} /> },
+  {
+    header: 'Projects',
+    className: 'md:w-56',
+    cell: ({ projectIds }) => <ScopeText projectIds={projectIds} />,
+  },
   {
     header: 'Expires',
     className: 'md:w-44',

@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from 'react';
 import type { IssuedInvitation } from '../../../../src/contract/dashboard/team.ts';
-import type { Role } from '../../../../src/contract/roles.ts';
 import {
   Banner,
   Checkbox,
@@ -10,23 +9,28 @@ import {
   ShownOnceDialog,
   UNSAVED_CHANGES,
 } from '../../../ui/index.ts';
-import { useMe, useWorkspaceMutation } from '../../api/index.ts';
+import { useMe, useProjects, useWorkspaceMutation } from '../../api/index.ts';
 import { EmailField } from '../account/fields.tsx';
-import { RoleField } from './role-field.tsx';
+import { type Rights, RightsFields, wantedRights } from './role-field.tsx';
 
-export interface InviteDraft {
+export interface InviteDraft extends Rights {
   email: string;
-  role: Role;
 }
 
 /** The form, and then the link that it made. */
 export function InviteDialog({ draft, onClose }: { draft: InviteDraft; onClose: () => void }): ReactNode {
   const { smtp } = useMe().instance;
   const [email, setEmail] = useState(draft.email);
-  const [role, setRole] = useState(draft.role);
+  const projects = useProjects().data;
+  // An earlier invitation may name a project that has been deleted since.
+  const isLive = (projectId: string): boolean => projects?.some(({ id }) => id === projectId) ?? true;
+  const [rights, setRights] = useState<Rights>({
+    role: draft.role,
+    projectIds: draft.projectIds?.filter(isLive) ?? null,
+  });
   const [sendMail, setSendMail] = useState(smtp);
   const invite = useWorkspaceMutation((api) =>
-    api.post<IssuedInvitation>('/invitations', { email, role, sendMail }),
+    api.post<IssuedInvitation>('/invitations', { email, ...wantedRights(rights), sendMail }),
   );
 
   if (invite.data) return <LinkDialog issued={invite.data} onClose={onClose} />;
@@ -49,7 +53,7 @@ export function InviteDialog({ draft, onClose }: { draft: InviteDraft; onClose: 
         value={email}
         onChange={setEmail}
       />
-      <RoleField value={role} onChange={setRole} />
+      <RightsFields value={rights} onChange={(change) => setRights({ ...rights, ...change })} />
       {smtp && <Checkbox label="Send the link by mail" checked={sendMail} onChange={setSendMail} />}
     </FormDialog>
   );

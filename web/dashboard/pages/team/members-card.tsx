@@ -16,16 +16,16 @@ import {
   Time,
 } from '../../../ui/index.ts';
 import {
-  enterDashboard,
   refreshMe,
-  api as rootApi,
   useEdits,
   useMe,
   useWorkspace,
   useWorkspaceList,
   useWorkspaceMutation,
 } from '../../api/index.ts';
-import { RoleBadge, RoleField } from './role-field.tsx';
+import { LeaveDialog } from '../account/leaving.tsx';
+import { ScopeText } from '../api-keys/project-scope.tsx';
+import { RightsFields, RoleBadge, wantedRights } from './role-field.tsx';
 
 function Person({ member }: { member: TeamMember }): ReactNode {
   const { user } = useMe();
@@ -46,6 +46,11 @@ function Person({ member }: { member: TeamMember }): ReactNode {
 const COLUMNS: Column<TeamMember>[] = [
   { header: 'Person', cell: (member) => <Person member={member} /> },
   { header: 'Role', className: 'md:w-36', cell: ({ role }) => <RoleBadge of={role} /> },
+  {
+    header: 'Projects',
+    className: 'md:w-56',
+    cell: ({ projectIds }) => <ScopeText projectIds={projectIds} />,
+  },
   { header: 'Joined', className: 'md:w-44', cell: ({ joinedAt }) => <Time value={joinedAt} /> },
 ];
 
@@ -67,7 +72,7 @@ export function MembersCard(): ReactNode {
       <Menu label={`Actions for ${member.email}`}>
         {mayChange && (
           <MenuItem icon={UserCog} onSelect={() => setEditing(member)}>
-            Change role
+            Change role or projects
           </MenuItem>
         )}
         {isSelf ? (
@@ -107,36 +112,31 @@ export function MembersCard(): ReactNode {
           onClose={() => setDoomed(null)}
         />
       )}
-      {leaving && (
-        <ConfirmDialog
-          title={`Leave ${workspace.name}?`}
-          description="You will need a new invitation to come back."
-          confirmLabel="Leave"
-          onConfirm={() => rootApi.delete(`/me/workspaces/${workspace.id}`).then(() => enterDashboard())}
-          onClose={() => setLeaving(false)}
-        />
-      )}
+      {leaving && <LeaveDialog onClose={() => setLeaving(false)} />}
     </Card>
   );
 }
 
 function RoleDialog({ member, onClose }: { member: TeamMember; onClose: () => void }): ReactNode {
-  const edits = useEdits(member, ({ role }) => ({ role }), { role: 'the role' });
+  const edits = useEdits(member, ({ role, projectIds }) => ({ role, projectIds }), {
+    role: 'the role',
+    projectIds: 'the projects',
+  });
   const change = useWorkspaceMutation(
     (api) =>
       edits
-        .save(({ role }, saved) =>
-          api.patch(`/members/${member.id}`, { role, expected: { role: saved.role } }),
+        .save((draft, saved) =>
+          api.patch(`/members/${member.id}`, { ...wantedRights(draft), expected: saved }),
         )
         .then(refreshMe),
     {
-      success: 'Changed the role',
+      success: 'Saved the change',
       onSuccess: onClose,
     },
   );
   return (
     <FormDialog
-      title="Change role"
+      title="Change role or projects"
       description={member.email}
       submitLabel="Save"
       pending={change.isPending}
@@ -144,7 +144,7 @@ function RoleDialog({ member, onClose }: { member: TeamMember; onClose: () => vo
       onSubmit={() => change.mutate()}
       onClose={onClose}
     >
-      <RoleField value={edits.draft.role} onChange={(role) => edits.change({ role })} />
+      <RightsFields value={edits.draft} onChange={edits.change} />
     </FormDialog>
   );
 }

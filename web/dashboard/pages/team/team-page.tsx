@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { Button, PageHeader } from '../../../ui/index.ts';
 import { useWorkspace } from '../../api/index.ts';
 import { NameCard } from '../account/name-card.tsx';
+import { DeleteWorkspaceCard } from './delete-workspace-card.tsx';
 import { InvitationsCard } from './invitations-card.tsx';
 import { InviteDialog, type InviteDraft } from './invite-dialog.tsx';
 import { MembersCard } from './members-card.tsx';
@@ -12,7 +13,11 @@ export function TeamPage(): ReactNode {
   const { name, can, api } = useWorkspace();
   const [draft, setDraft] = useState<InviteDraft | null>(null);
   const inviteButton = (
-    <Button variant="primary" icon={UserPlus} onClick={() => setDraft({ email: '', role: 'member' })}>
+    <Button
+      variant="primary"
+      icon={UserPlus}
+      onClick={() => setDraft({ email: '', role: 'member', projectIds: null })}
+    >
       Invite
     </Button>
   );
@@ -36,6 +41,7 @@ export function TeamPage(): ReactNode {
             save={(change) => api.patch('', change)}
           />
         )}
+        {can('workspace:manage') && <DeleteWorkspaceCard />}
       </div>
       {draft && <InviteDialog draft={draft} onClose={() => setDraft(null)} />}
     </>

@@ -23,13 +23,14 @@ interface ConfirmIdentityProps {
   description: string;
   submitLabel: string;
   danger?: boolean;
+  submitDisabled?: boolean;
   /** Gets the body that proves who is asking. */
   run: (confirmation: { password?: string }) => Promise<unknown>;
   onClose: () => void;
   children?: ReactNode;
 }
 
-/** A change to how one signs in. It takes the password, or a fresh sign-in from somebody who has none. */
+/** A change that a stolen cookie must not be enough for. It takes the password, or a fresh sign-in from somebody who has none. */
 export function ConfirmIdentityDialog({ run, children, ...dialog }: ConfirmIdentityProps): ReactNode {
   const { user } = useMe();
   const hasPassword = useSecurity().data?.hasPassword;

@@ -21,7 +21,7 @@ function ForManagers({ children }: { children: ReactNode }): ReactNode {
 }
 
 function NoProject(): ReactNode {
-  const { can } = useWorkspace();
+  const { canEverywhere } = useWorkspace();
   const [adding, setAdding] = useState(false);
   return (
     <Card flush>
@@ -29,7 +29,7 @@ function NoProject(): ReactNode {
         icon={FolderPlus}
         title="A project comes first"
         action={
-          can('project:manage') && (
+          canEverywhere('project:manage') && (
             <Button variant="primary" onClick={() => setAdding(true)}>
               New project
             </Button>

@@ -6,7 +6,7 @@ import type { SectionProps } from './draft.ts';
 
 export function NoticesCard({ draft, change, saved }: SectionProps): ReactNode {
   const { instance } = useMe();
-  const seesWebhooks = useWorkspace().can('webhook:manage');
+  const seesWebhooks = useWorkspace().canEverywhere('webhook:manage');
   const webhooks = useWholeList<Webhook>('/webhooks', { enabled: seesWebhooks });
   const options = [
     { value: '', label: 'None' },

@@ -108,6 +108,7 @@ interface TemplatePickerProps {
 
 /** Above the form of a new intake. */
 export function TemplatePicker({ isEdited, onChoose }: TemplatePickerProps): ReactNode {
+  const seesOwn = useWorkspace().canEverywhere('intake:view');
   const [isOpen, setOpen] = useState(false);
   const [chosen, setChosen] = useState<string>();
   const choose: Choose = (name, settings) => {
@@ -139,7 +140,7 @@ export function TemplatePicker({ isEdited, onChoose }: TemplatePickerProps): Rea
           onClose={() => setOpen(false)}
         >
           <div className="space-y-5">
-            <OwnTemplates onChoose={choose} />
+            {seesOwn && <OwnTemplates onChoose={choose} />}
             <section>
               <h3 className="font-semibold">Ready-made</h3>
               <ul className={GRID_CLASS}>
