@@ -122,7 +122,9 @@ export async function visitorRequests(owner: Dashboard, smtp: Smtp): Promise<Rec
   };
   const { draft, visitor } = await inside();
   const [sent, unwanted] = [await visitor.send(), await visitor.send()];
-  const [asked] = await open.ask([{ email }], { send: false });
+  const [asked] = await open.ask([{ email: newAddress('asked') }], { send: false });
+  await owner.post(`${open.path}/requests/${asked.id}/remind`);
+  const stopToken = lastSegment((await smtp.mailTo(asked.email)).links[1]);
   const base = '/api/v1/intake/:slug';
   return {
     [`GET ${base}`]: at(open),
@@ -130,6 +132,7 @@ export async function visitorRequests(owner: Dashboard, smtp: Smtp): Promise<Rec
     [`POST ${base}/submissions`]: at(open),
     [`POST ${base}/verify-password`]: at(locked, { password: PASSWORD }),
     [`POST ${base}/open-request`]: at(open, { token: asked.url.split('#r=')[1] }),
+    'POST /i/:slug/reminders/:token': () => ({ params: { slug: open.data.slug, token: stopToken } }),
     [`POST ${base}/verify-email-otp`]: at(gated, { email, code }),
     [`POST ${base}/request-email-otp`]: at(gated, { email }),
     [`GET ${base}/submission`]: () => draft,

@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import type { FastifyReply } from 'fastify';
 import * as z from 'zod';
+import { notFound } from '../../../contract/errors.ts';
 import { wordsIn } from '../../../contract/intakes/languages/index.ts';
 import type { Words } from '../../../contract/intakes/languages/words.ts';
 import { escapeHtml } from '../../../platform/escape-html.ts';
@@ -42,11 +43,12 @@ export function stopPageRoutes(routes: Routes, services: Services): void {
       params: z.object({ slug: z.string(), token: z.string() }),
       querystring: z.object({ resume: z.string().optional() }),
     },
-    async handler({ method, params, query }, reply) {
+    async handler({ method, params, query, headers }, reply) {
       const intake = await liveIntakes(db).where('slug', '=', params.slug).executeTakeFirst();
       const request = intake && (await findByLink(services, db, intake.id, 'stop', params.token));
       const words = await wordsIn(request?.language ?? intake?.language);
       const { t } = words;
+      if (!request && !headers.accept?.includes('text/html')) throw notFound('link');
       if (!intake || !request)
         return sendNote(reply.code(404), words, t('closed.unknown'), t('closed.checkLink'));
 
