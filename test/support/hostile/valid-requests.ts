@@ -125,6 +125,12 @@ export async function visitorRequests(owner: Dashboard, smtp: Smtp): Promise<Rec
   const [asked] = await open.ask([{ email: newAddress('asked') }], { send: false });
   await owner.post(`${open.path}/requests/${asked.id}/remind`);
   const stopToken = lastSegment((await smtp.mailTo(asked.email)).links[1]);
+  const reviewed = await activeIntake(owner, { review: true });
+  const mender = await reviewed.visitor();
+  const blurred = await mender.upload();
+  await mender.finalize();
+  await reviewed.decide(mender, [blurred, 'rejected']);
+  const { changesUrl } = (await reviewed.read(`/submissions/${mender.submissionId}`)).submission;
   const base = '/api/v1/intake/:slug';
   return {
     [`GET ${base}`]: at(open),
@@ -133,6 +139,7 @@ export async function visitorRequests(owner: Dashboard, smtp: Smtp): Promise<Rec
     [`POST ${base}/verify-password`]: at(locked, { password: PASSWORD }),
     [`POST ${base}/open-request`]: at(open, { token: asked.url.split('#r=')[1] }),
     'POST /i/:slug/reminders/:token': () => ({ params: { slug: open.data.slug, token: stopToken } }),
+    [`POST ${base}/open-submission`]: at(reviewed, { token: changesUrl.split('=')[1] }),
     [`POST ${base}/verify-email-otp`]: at(gated, { email, code }),
     [`POST ${base}/request-email-otp`]: at(gated, { email }),
     [`GET ${base}/submission`]: () => draft,
