@@ -3,6 +3,7 @@ import { DAY, HOUR } from '../../platform/clock.ts';
 import { deleteOlderThan, deleteRowsOf } from '../../platform/database/batches.ts';
 import type { Feature } from '../../platform/feature.ts';
 
+import { saveUses } from './gather-uses.ts';
 import { auditRoutes } from './workspace-routes.ts';
 
 export { type AuditedSetting, describeChanges } from './describe-changes.ts';
@@ -14,7 +15,10 @@ const RETENTION_MS = 400 * DAY;
 
 export const audit: Feature = {
   workspaceRoutes: auditRoutes,
-  async purgeWorkspace({ db }, { workspaceId }) {
+  async purgeWorkspace(services, { workspaceId }) {
+    const { db } = services;
+    // Or what is still in memory would be saved after the rest has gone.
+    await saveUses(services);
     await deleteRowsOf(db, 'audit_entries', 'workspace_id', workspaceId);
     await deleteRowsOf(db, 'file_events', 'workspace_id', workspaceId);
   },

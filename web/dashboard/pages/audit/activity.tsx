@@ -8,8 +8,8 @@ import { useWorkspace } from '../../api/index.ts';
 import { DownloadLink } from '../../shell/download-link.tsx';
 
 export function ActivityLink({ id, name }: { id: string; name: string }): ReactNode {
-  const { id: workspaceId, can } = useWorkspace();
-  if (!can('audit:view')) return null;
+  const { id: workspaceId, canEverywhere } = useWorkspace();
+  if (!canEverywhere('audit:view')) return null;
   return (
     <Link
       to="/w/$workspaceId/audit"
