@@ -14,6 +14,7 @@ services:
     environment:
       STOWAGE_PUBLIC_URL: ${STOWAGE_PUBLIC_URL:-http://localhost:4000}
       STOWAGE_SECRET: ${STOWAGE_SECRET:?set it in deploy/.env}
+      STOWAGE_PREVIOUS_SECRET: ${STOWAGE_PREVIOUS_SECRET:-}
       STOWAGE_DATABASE_URL: postgres://stowage:${POSTGRES_PASSWORD:?set it in deploy/.env}@postgres/stowage
       STOWAGE_CLAMD: tcp://clamav:3310
       STOWAGE_TRUST_PROXY: ${STOWAGE_TRUST_PROXY:-}

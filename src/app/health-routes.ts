@@ -9,12 +9,13 @@ const CHECK_TIMEOUT_MS = 3000;
 
 type Checks = Record<string, 'ok' | 'down'>;
 
-async function runChecks({ db, blobs, scanners, log }: Services): Promise<Checks> {
+async function runChecks({ db, blobs, scanners, signer, log }: Services): Promise<Checks> {
   const checks: [string, () => Promise<unknown>][] = [
     ['database', () => sql`select 1`.execute(db.query)],
     ['storage', () => blobs.check()],
     ...scanners.map((scanner): [string, () => Promise<unknown>] => [scanner.name, () => scanner.check()]),
   ];
+  if (!signer.holds(signer.state.current)) checks.push(['secret', async () => signer.current]);
   const timeout = sleep(CHECK_TIMEOUT_MS, 'down' as const, { ref: false });
   const results = checks.map(async ([name, check]) => {
     const verdict = check().then(

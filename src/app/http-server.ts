@@ -4,6 +4,7 @@ import { createServer } from '../platform/http/create-server.ts';
 import { noSuchRoute } from '../platform/http/error-replies.ts';
 import { createHostGuard, createOriginSorter } from '../platform/http/host-guard.ts';
 import type { Routes } from '../platform/http/routes.ts';
+import type { RingWatch } from '../platform/keys/ring-watch.ts';
 import type { Services } from '../platform/services.ts';
 import { mountApi } from './api-role.ts';
 import { mountEdge } from './edge-role.ts';
@@ -19,6 +20,7 @@ export async function startHttpServer(
   services: Services,
   roles: ReadonlySet<ServerRole>,
   metrics: MetricsEndpoint,
+  ringWatch: RingWatch,
 ): Promise<() => Promise<void>> {
   const app = createServer(services);
   const guardHost = createHostGuard(services);
@@ -32,7 +34,7 @@ export async function startHttpServer(
   const mountUnlessOn = async (side: 'cdn' | 'dashboard', mount: typeof mountApi): Promise<void> => {
     await app.register(async (routes: Routes) => {
       routes.addHook('onRequest', (request, _reply, done) =>
-        done(sideOf(request) === side ? noSuchRoute() : undefined),
+        sideOf(request) === side ? done(noSuchRoute()) : ringWatch.whenFresh(() => done()),
       );
       await mount(routes, services);
     });

@@ -1,8 +1,8 @@
 import { Outbox } from '../platform/events/outbox.ts';
+import { openKeyRing } from '../platform/keys/open-key-ring.ts';
 import { createMailer } from '../platform/mailer/index.ts';
 import { type Metrics, noMetrics } from '../platform/metrics/metrics.ts';
 import type { Services } from '../platform/services.ts';
-import { openSigner } from '../platform/signing/instance-secret.ts';
 import {
   type Basics,
   migrateDatabase,
@@ -40,7 +40,7 @@ export function openServices(
     const db = await openDatabase(basics);
     closers.add(() => db.close());
     await migrateDatabase(basics, db);
-    const signer = await openSigner(db, settings.dataDir, settings.secret);
+    const signer = await openKeyRing(db, settings);
     const spool = openSpool(settings);
     const store = await openBlobStore(settings, spool);
     closers.add(() => store.close?.());

@@ -1,5 +1,7 @@
 import { SAVE_USES_EVERY_MS, saveUses } from '../features/audit/index.ts';
 import { DAY, HOUR, SECOND } from '../platform/clock.ts';
+import { watchRing } from '../platform/keys/ring-watch.ts';
+import { announceSecret } from '../platform/keys/secret-holders.ts';
 import { runSchedules } from '../platform/queue/run-schedules.ts';
 import type { Services } from '../platform/services.ts';
 import type { Basics } from './adapters.ts';
@@ -33,6 +35,9 @@ export function startStowage(basics: Basics, roles: ReadonlySet<ServerRole>): Pr
     closers.add(close);
     // Runs once the last request has ended, and before the database closes.
     closers.add(() => saveUses(services));
+    closers.add(await announceSecret(services));
+    const ringWatch = watchRing(services);
+    closers.add(ringWatch.stop);
     const { spool, blobs } = services;
     if (isOnlyServer) await spool.sweep(Number.POSITIVE_INFINITY);
     else closers.add(await spool.joinAsServer());
@@ -50,7 +55,7 @@ export function startStowage(basics: Basics, roles: ReadonlySet<ServerRole>): Pr
     );
 
     if (roles.has('worker')) closers.add(await startWorker(services));
-    closers.add(await startHttpServer(services, roles, endpoint));
+    closers.add(await startHttpServer(services, roles, endpoint, ringWatch));
     return { services, stop: () => closers.close() };
   });
 }

@@ -11,6 +11,7 @@ import { addLimitsCommand } from './limits.ts';
 import { addOperationCommands } from './operations/index.ts';
 import { addProjectsCommand } from './projects.ts';
 import { addRescanCommand } from './rescan.ts';
+import { addSecretCommand } from './secret.ts';
 import { addServeCommand } from './serve.ts';
 import { printNote, surviveOutputErrors } from './terminal.ts';
 import { addTokensCommand } from './tokens.ts';
@@ -43,6 +44,7 @@ export async function runProgram(argv: string[] = process.argv, clock: Clock = s
   addAccountCommands(program);
   addOperationCommands(program);
   addRescanCommand(program);
+  addSecretCommand(program);
   program.commandsGroup('Use a running service, with STOWAGE_URL and STOWAGE_API_KEY or STOWAGE_TOKEN:');
   addClientCommands(program);
 

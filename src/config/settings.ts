@@ -30,6 +30,7 @@ export interface Settings {
   /** Only this machine can reach the server, so conveniences that would be unsafe elsewhere are on. */
   localMode: boolean;
   secret: string | undefined;
+  previousSecret: string | undefined;
   trustedProxies: string[];
   minFreeBytes: number;
   /** How many of a workspace's uploads may wait to be processed before new ones are refused. */
@@ -80,6 +81,7 @@ export function readSettings(variables: Variables = process.env): Settings {
     localMode:
       readers.isLoopbackHost(host) && readers.isLoopbackHost(publicHost) && trustedProxies.length === 0,
     secret: env.get('STOWAGE_SECRET', readers.longSecret(32)),
+    previousSecret: env.get('STOWAGE_PREVIOUS_SECRET', readers.longSecret(32)),
     trustedProxies,
     minFreeBytes: env.get('STOWAGE_MIN_FREE_BYTES', readers.byteSize) ?? 512 * 1024 ** 2,
     maxBacklog: env.get('STOWAGE_MAX_BACKLOG', readers.wholeNumber(1, 1_000_000)) ?? 2000,
@@ -118,6 +120,8 @@ export function readSettings(variables: Variables = process.env): Settings {
       'STOWAGE_SECRET is required with STOWAGE_DATABASE_URL, the same in every process (try: openssl rand -hex 32).',
     );
   }
+  if (settings.previousSecret !== undefined && settings.secret === undefined)
+    throw new OperatorError('STOWAGE_PREVIOUS_SECRET needs STOWAGE_SECRET, the secret that replaces it.');
   if (givenPublicUrl === undefined && !readers.isLoopbackHost(host)) {
     settings.warnings.push(
       `Listening on ${host}, but STOWAGE_PUBLIC_URL is not set, so every link will point at ${publicUrl}.`,

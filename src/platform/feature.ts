@@ -1,5 +1,6 @@
 import type { Transaction } from './database/database.ts';
 import type { Routes } from './http/routes.ts';
+import type { SealedColumn } from './keys/sealed-columns.ts';
 import type { Services } from './services.ts';
 
 type Mount = (routes: Routes, services: Services) => void | Promise<void>;
@@ -14,6 +15,8 @@ export interface Feature {
   openRoutes?: Mount;
   /** Under `/v1` on the CDN origin. Bodies are left unread. */
   edgeRoutes?: Mount;
+  /** Where it stores sealed text, for a rotation of the secret to seal again. */
+  sealedColumns?: SealedColumn[];
   /** Runs in every process, commands included: the place to add an outbox recorder. */
   setUp?(services: Services): void;
   /** Registers job handlers and schedules, in workers. */

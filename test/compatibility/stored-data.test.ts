@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { Client } from '../support/client.ts';
+import { Client, callApi, send } from '../support/client.ts';
 import { querySql, scratchDirectory } from '../support/stack.ts';
 import { Stowage } from '../support/stowage.ts';
 import { useReceiver } from '../support/webhook-receiver.ts';
@@ -39,9 +39,13 @@ describe.each(SOURCES)('what %s stored', { timeout: 300_000 }, (source) => {
     return stowage;
   }
 
-  async function expectEverythingWorks(stowage: Stowage) {
+  function readFilled({ url }: Stowage) {
     const text = readFileSync(join(directory, 'filled.json'), 'utf8');
-    const filled = JSON.parse(text.replaceAll(JSON.parse(text).origin, stowage.url));
+    return JSON.parse(text.replaceAll(JSON.parse(text).origin, url));
+  }
+
+  async function expectEverythingWorks(stowage: Stowage) {
+    const filled = readFilled(stowage);
     const api = new Client(stowage.url, filled.ids);
     receiver.requests.length = 0;
     await checks.expectSameRecords(await stowage.start(), filled);
@@ -61,8 +65,9 @@ describe.each(SOURCES)('what %s stored', { timeout: 300_000 }, (source) => {
   test('has a row in every table', async () => {
     const sql = (statement: string) => querySql({ STOWAGE_DATA_DIR: join(directory, 'data') }, statement);
     const empty = [];
+    // Whether `secret_holders` has a row depends only on how the last server ended.
     for (const { name } of await sql(
-      "select name from sqlite_master where type = 'table' and name not like 'sqlite%'",
+      "select name from sqlite_master where type = 'table' and name not like 'sqlite%' and name <> 'secret_holders'",
     ))
       if ((await sql(`select 1 from "${name}" limit 1`)).length === 0) empty.push(name);
     expect(empty, 'tables that fill.ts leaves empty').toEqual(EMPTY_AT_REST);
@@ -79,6 +84,27 @@ describe.each(SOURCES)('what %s stored', { timeout: 300_000 }, (source) => {
   });
 
   if (source !== THIS_BUILD) {
+    test('has its secret rotated and retired', async () => {
+      const stowage = await prepare();
+      await stowage.arrange(['restore', join(directory, 'backup')]);
+      const filled = readFilled(stowage);
+      const { resealed } = await stowage.arrange(['secret', 'rotate']);
+      expect(resealed).toBeGreaterThanOrEqual(filled.webhookSecrets.length);
+      await checks.expectSameRecords(await stowage.start(), filled);
+      for (const { url } of filled.files) expect((await send(url)).status, url).toBe(200);
+
+      await stowage.arrange(['secret', 'retire']);
+      for (const { url } of filled.files)
+        expect((await send(url)).status, url).toBe(url.includes('/v1/public/') ? 200 : 403);
+      const { cookie } = filled.accounts;
+      expect((await callApi(stowage.url, 'GET', '/me', undefined, { cookie })).status).toBe(401);
+      await stowage.stop();
+      receiver.requests.length = 0;
+      stowage.options.args = [];
+      await checks.expectAccounts(await stowage.start(), filled);
+      await checks.expectOwedEvents(stowage, receiver, filled);
+    });
+
     test('was made by migrations that have not been edited since', () => {
       const released = readdirSync(join(checkout, MIGRATIONS)).filter((name) => /^\d{4}-/.test(name));
       expect(released).toContain('0001-platform.ts');

@@ -19,7 +19,7 @@ import { describe, expect, test } from 'vitest';
 import { migrate } from '../../src/platform/database/migrate.ts';
 import { releaseClosedFiles } from '../../src/platform/database/sqlite/connection.ts';
 import { openSqlite } from '../../src/platform/database/sqlite/index.ts';
-import { openSigner } from '../../src/platform/signing/instance-secret.ts';
+import { openKeyRing } from '../../src/platform/keys/open-key-ring.ts';
 import { ROOT } from '../package/user-shell.ts';
 import { expectError, send } from '../support/client.ts';
 import { BIN, environmentWith } from '../support/command.ts';
@@ -72,9 +72,10 @@ test('callers that start a data directory at once agree on one secret', async ()
   mkdirSync(env.STOWAGE_DATA_DIR);
   const db = openSqlite(inScratch('raced/stowage.db'));
   await migrate(db, { now: Date.now() });
-  const signers = await Promise.all([1, 2, 3].map(() => openSigner(db, env.STOWAGE_DATA_DIR, undefined)));
+  const settings = { dataDir: env.STOWAGE_DATA_DIR, secret: undefined, previousSecret: undefined };
+  const rings = await Promise.all([1, 2, 3].map(() => openKeyRing(db, settings)));
   await db.close();
-  expect(new Set(signers.map(({ fingerprint }) => fingerprint)).size).toBe(1);
+  expect(new Set(rings.map(({ current }) => current.fingerprint)).size).toBe(1);
   expect((await stowage.run(['init'], { env })).code).toBe(0);
 });
 

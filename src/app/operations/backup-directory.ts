@@ -4,7 +4,7 @@
  *   backup.json   its format, and when the snapshot was taken
  *   snapshot.db   the database, replaced only once all its blobs are here
  *   blobs/        under their keys
- *   secret        if the installation generated its own
+ *   secret        if the installation generated its own; until it is retired, `secret.previous` too
  */
 import { existsSync } from 'node:fs';
 import { readFile, rename, writeFile } from 'node:fs/promises';

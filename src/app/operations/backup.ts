@@ -11,13 +11,15 @@ import { releaseClosedFiles } from '../../platform/database/sqlite/connection.ts
 import { lockFile } from '../../platform/database/sqlite/file-lock.ts';
 import { readSqlite } from '../../platform/database/sqlite/index.ts';
 import { errorMessage, OperatorError } from '../../platform/failures.ts';
+import { openKeyRing } from '../../platform/keys/open-key-ring.ts';
+import { saveSecret } from '../../platform/keys/secret-files.ts';
 import { packageVersion } from '../../platform/package-root.ts';
-import { openSigner, readSecret, saveSecret } from '../../platform/signing/instance-secret.ts';
 import { Spool } from '../../platform/spool/spool.ts';
 import { type Basics, withEncryption } from '../adapters.ts';
 import { Closers } from '../closers.ts';
 import { checkHasData } from '../data-directory.ts';
 import { backupPaths, readManifest, writeManifest } from './backup-directory.ts';
+import { keepSecrets, secretsToBackUp } from './backup-secrets.ts';
 import { type BlobFaults, copyBlobs, unreferencedBlobs } from './blob-references.ts';
 import { encryptPlainBlobs } from './encrypt.ts';
 import { takeSnapshot } from './snapshots.ts';
@@ -67,7 +69,7 @@ async function prune(snapshot: Executor, store: BlobStore): Promise<number> {
 export function backup(
   basics: Basics,
   directory: string,
-  options: { prune: boolean; progress: Progress },
+  options: { prune: boolean; withoutSecret: boolean; progress: Progress },
 ): Promise<BackupReport> {
   const { settings, clock } = basics;
   const { progress } = options;
@@ -79,7 +81,7 @@ export function backup(
     if (instanceId === undefined)
       throw new OperatorError('The database is empty, so there is nothing to back up.');
     // A backup that is made with the wrong secret could not be restored.
-    await openSigner(storage.db, settings.dataDir, settings.secret);
+    await openKeyRing(storage.db, settings);
     await claimDirectory(directory, instanceId);
     closers.add(lockFile(join(directory, 'backup.lock'), `Another backup is being written to ${directory}.`));
     const spool = new Spool(paths.temporary, 0);
@@ -93,18 +95,23 @@ export function backup(
       const copies = withEncryption(new DiskBlobStore(paths.blobs, spool), { db, settings, spool });
       return copies.then((store) => use(db, store)).finally(db.close);
     }
-    const includesSecret = settings.secret === undefined;
-    if (includesSecret) await saveSecret(directory, await readSecret(settings.dataDir));
+    const includesSecret = settings.secret === undefined && !options.withoutSecret;
 
     closers.add(await holdBlobRemoval(storage.db, clock));
     const takenAt = isoTime(clock.now());
     const draft = join(paths.temporary, 'snapshot.db');
     await takeSnapshot(storage, draft, progress);
+    const secrets = includesSecret
+      ? await withCopies(draft, (snapshot) => secretsToBackUp(snapshot, settings))
+      : undefined;
     const copy = await withCopies(draft, (snapshot, to) =>
       copyBlobs(snapshot, { from: storage.blobs, to, progress }),
     );
     await releaseClosedFiles();
+    // Beside the old secret at first, so that whichever snapshot an interruption leaves has its own.
+    if (secrets) await saveSecret(directory, 'secret.next', secrets.current);
     await rename(draft, paths.snapshot);
+    if (secrets || options.withoutSecret) await keepSecrets(directory, secrets);
     await writeManifest(directory, { instanceId, stowageVersion: packageVersion(), takenAt });
     const pruned = await withCopies(paths.snapshot, async (snapshot, copies) => {
       const count = options.prune ? await prune(snapshot, copies) : 0;

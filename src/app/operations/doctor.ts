@@ -14,9 +14,9 @@ import { appliedMigrations, missingMigrations } from '../../platform/database/mi
 import type { PostgresDatabase } from '../../platform/database/postgres/index.ts';
 import type { SqliteDatabase } from '../../platform/database/sqlite/index.ts';
 import { errorMessage } from '../../platform/failures.ts';
+import { openKeyRing } from '../../platform/keys/open-key-ring.ts';
 import { createMailer } from '../../platform/mailer/index.ts';
 import { inspectClamd } from '../../platform/scanner/clamd/index.ts';
-import { openSigner } from '../../platform/signing/instance-secret.ts';
 import { type Basics, openBlobStore, openDatabase, openScanners, openSpool } from '../adapters.ts';
 import { Closers } from '../closers.ts';
 import { hasData, prepareDataDirectory } from '../data-directory.ts';
@@ -42,7 +42,7 @@ function checkDisk({ settings }: Basics): Verdict {
 async function checkDatabase({ settings }: Basics, db: PostgresDatabase | SqliteDatabase): Promise<Verdict> {
   const applied = await appliedMigrations(db);
   const missing = missingMigrations(applied).length;
-  if (applied.length > 0) await openSigner(db, settings.dataDir, settings.secret);
+  if (applied.length > 0) await openKeyRing(db, settings);
   const state =
     applied.length === 0
       ? 'and is empty. The first start sets it up.'

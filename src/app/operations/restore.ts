@@ -1,21 +1,18 @@
-import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { createReadStream, createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import type { Settings } from '../../config/settings.ts';
 import { DiskBlobStore } from '../../platform/blobs/disk/index.ts';
 import { noteAllEncrypted, turnEncryptionOn } from '../../platform/blobs/encrypted/data-keys.ts';
 import type { Database, Executor } from '../../platform/database/database.ts';
-import { readFact } from '../../platform/database/instance-facts.ts';
 import { migrate } from '../../platform/database/migrate.ts';
 import { openSqlite } from '../../platform/database/sqlite/index.ts';
 import { errorMessage, OperatorError } from '../../platform/failures.ts';
-import { generatedSecretPath, readSecret, saveSecret } from '../../platform/signing/instance-secret.ts';
-import { Signer } from '../../platform/signing/signer.ts';
 import { type Basics, migrateDatabase, openSpool, withEncryption } from '../adapters.ts';
 import { Closers } from '../closers.ts';
 import { lockDataDirectory, prepareDataDirectory } from '../data-directory.ts';
 import { openServices } from '../open-services.ts';
 import { resumeOwedWork } from '../worker-role.ts';
 import { backupPaths, readManifest } from './backup-directory.ts';
+import { keepSecrets, secretsToRestore } from './backup-secrets.ts';
 import { type BlobFaults, copyBlobs } from './blob-references.ts';
 import { loadSnapshot, scratchSnapshotPath } from './snapshots.ts';
 import { openStorage, type Progress } from './storage.ts';
@@ -36,19 +33,6 @@ async function checkEmpty(db: Executor): Promise<void> {
       );
     }
   }
-}
-
-/** The secret that the backup was made with: the configured one, or else the one that it holds. */
-async function matchingSecret(snapshot: Executor, directory: string, settings: Settings): Promise<string> {
-  const keptAt = generatedSecretPath(directory);
-  const secret = settings.secret ?? (existsSync(keptAt) ? await readSecret(directory) : undefined);
-  if (
-    secret !== undefined &&
-    new Signer(secret).fingerprint === (await readFact(snapshot, 'secret_fingerprint'))
-  )
-    return secret;
-  const whereabouts = existsSync(keptAt) ? `, which is in ${keptAt}` : '';
-  throw new OperatorError(`Set STOWAGE_SECRET to the secret that this backup was made with${whereabouts}.`);
 }
 
 /** A working copy, brought up to this version's schema. The backup itself is only ever read. */
@@ -82,7 +66,7 @@ export async function restore(basics: Basics, directory: string, progress: Progr
   return Closers.during(async (closers) => {
     if (settings.databaseUrl === undefined) closers.add(lockDataDirectory(settings.dataDir));
     const snapshot = await openSnapshot(directory, basics, closers);
-    const secret = await matchingSecret(snapshot, directory, settings);
+    const secrets = await secretsToRestore(snapshot, directory, settings);
     if (settings.encryptionKeys) {
       await turnEncryptionOn(snapshot, settings.encryptionKeys, false);
       await noteAllEncrypted(snapshot);
@@ -95,7 +79,7 @@ export async function restore(basics: Basics, directory: string, progress: Progr
     await migrateDatabase(basics, db);
 
     const copy = await copyBlobs(snapshot, { from, to: await withEncryption(bareStore, keys), progress });
-    if (settings.secret === undefined) await saveSecret(settings.dataDir, secret);
+    if (settings.secret === undefined) await keepSecrets(settings.dataDir, secrets);
     const rows = await loadSnapshot(snapshot, db, { checkFirst: checkEmpty, progress });
 
     const { services, close } = await openServices(basics);

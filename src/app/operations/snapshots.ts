@@ -17,7 +17,7 @@ import type { Closers } from '../closers.ts';
 import type { Progress, Storage } from './storage.ts';
 
 /** They describe one running installation, not its data. Jobs are made again from the rows that owe them. */
-const NOT_CARRIED_OVER = ['migrations', 'jobs', 'blob_holds'];
+const NOT_CARRIED_OVER = ['migrations', 'jobs', 'blob_holds', 'secret_holders'];
 
 /** What these hold is made again when it is missing, so a backup leaves out their blobs, and a restore their rows. */
 export const CACHE_TABLES = ['derivatives'];

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Finding } from '../../app/operations/doctor.ts';
 import { commandBasics } from '../operator.ts';
@@ -9,6 +9,7 @@ import { withProgress } from './progress.ts';
 interface Flags {
   json?: boolean;
   prune?: boolean;
+  withoutSecret?: boolean;
 }
 
 async function runDoctor({ json }: Flags): Promise<void> {
@@ -40,13 +41,17 @@ async function runVerify(flags: Flags): Promise<void> {
 async function runBackup(directory: string, flags: Flags): Promise<void> {
   const [{ backup }, basics] = await Promise.all([import('../../app/operations/backup.ts'), commandBasics()]);
   const report = await withProgress((progress) =>
-    backup(basics, resolve(directory), { prune: flags.prune === true, progress }),
+    backup(basics, resolve(directory), {
+      prune: flags.prune === true,
+      withoutSecret: flags.withoutSecret === true,
+      progress,
+    }),
   );
   printBlobReport(flags, report, [
     `Backed up the database and ${describeBlobs(report)} to ${directory}. Copied ${report.copied}, pruned ${report.pruned}.`,
     report.includesSecret
       ? 'The backup holds the secret: keep it private.'
-      : 'Keep STOWAGE_SECRET safe: the backup does not hold it, and a restore needs it.',
+      : `Keep ${basics.settings.secret === undefined ? join(basics.settings.dataDir, 'secret') : 'STOWAGE_SECRET'} safe: the backup does not hold it, and a restore needs it.`,
     ...(report.isEncrypted
       ? ['Its files are encrypted: a restore needs STOWAGE_ENCRYPTION_KEY as it is now.']
       : []),
@@ -90,6 +95,10 @@ export function addOperationCommands(program: Command): void {
     .action(runVerify);
   command('backup <directory>', 'Back up while serving; a repeat copies only new blobs')
     .option('--prune', 'also remove from the backup the bytes of files since deleted')
+    .option(
+      '--without-secret',
+      'keep a generated secret out of the backup; a restore then needs your own copy',
+    )
     .action(runBackup);
   command('encrypt', 'Encrypt the blobs from before, or finish a change of key, while serving').action(
     runEncrypt,

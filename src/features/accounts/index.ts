@@ -6,6 +6,7 @@ import type { Services } from '../../platform/services.ts';
 import { authRoutes } from './auth-routes.ts';
 import { secondFactorRuleRoutes } from './factors/security-routes.ts';
 import { signInRoutes } from './factors/sign-in-routes.ts';
+import { SEALED_TOTP } from './factors/totp.ts';
 import { oidcRoutes } from './oidc/routes.ts';
 import { ownAccountRoutes } from './own-account-routes.ts';
 import { disbandTeam } from './team/memberships.ts';
@@ -45,6 +46,7 @@ async function pruneExpired({ db, clock }: Services): Promise<void> {
 }
 
 export const accounts: Feature = {
+  sealedColumns: [SEALED_TOTP],
   async openRoutes(app, services) {
     for (const add of [authRoutes, signInRoutes, oidcRoutes])
       await app.register(async (routes: Routes) => add(routes, services), { prefix: '/api/v1/auth' });

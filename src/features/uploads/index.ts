@@ -1,6 +1,6 @@
 import type { Feature } from '../../platform/feature.ts';
 import { workOnFetches } from './fetch/fetch-upload.ts';
-import { enqueueAllFetches } from './fetch/request-fetch.ts';
+import { enqueueAllFetches, SEALED_SOURCE } from './fetch/request-fetch.ts';
 import { keyRoutes } from './key-routes.ts';
 import { enqueueAllProcessing, PROCESSING_JOBS } from './process/jobs.ts';
 import { checkCanProcess, processUpload } from './process/process-upload.ts';
@@ -34,6 +34,7 @@ export const uploads: Feature = {
       services.queue.work(job, ({ uploadId }) => processUpload(services, uploadId), options);
     for (const schedule of sessionSchedules(services)) services.queue.schedule(schedule);
   },
+  sealedColumns: [SEALED_SOURCE],
   startOwnWork: workOnFetches,
   async resumeOwedWork(services) {
     await enqueueAllProcessing(services);

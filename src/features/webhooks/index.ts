@@ -9,6 +9,7 @@ import { pruneLog } from './log/prune-log.ts';
 import { purgeProject } from './purge-project.ts';
 import { closeWebhooks, purgeWebhooks } from './purge-workspace.ts';
 import { recordEvent } from './record-event.ts';
+import { SEALED_SECRETS } from './secrets.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
 export { webhookBacklog } from './delivery/backlog.ts';
@@ -21,6 +22,7 @@ export const webhooks: Feature = {
   purgeProject,
   closeWorkspace: closeWebhooks,
   purgeWorkspace: purgeWebhooks,
+  sealedColumns: SEALED_SECRETS,
 
   setUp(services) {
     services.outbox.addRecorder((tx, event) => recordEvent(services, tx, event));

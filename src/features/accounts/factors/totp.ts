@@ -6,8 +6,8 @@ import type { AddedFactor } from '../../../contract/dashboard/sign-in.ts';
 import { ApiError, invalid, notFound } from '../../../contract/errors.ts';
 import { SECOND } from '../../../platform/clock.ts';
 import type { Transaction } from '../../../platform/database/database.ts';
+import type { SealedColumn } from '../../../platform/keys/sealed-columns.ts';
 import type { Services } from '../../../platform/services.ts';
-import { seal, unseal } from '../../../platform/signing/sealed-text.ts';
 import { isSameSecret } from '../../../platform/signing/signer.ts';
 import { lockUser } from '../users/passwords.ts';
 import { addFactor, type Caller, removeFactor } from './change-factors.ts';
@@ -15,6 +15,12 @@ import { factorsOf } from './factors.ts';
 import { tidyCode } from './recovery-codes.ts';
 
 const PURPOSE = 'totp-secrets';
+export const SEALED_TOTP: SealedColumn = {
+  table: 'user_totp',
+  column: 'sealed_secret',
+  owner: 'user_id',
+  purpose: PURPOSE,
+};
 const PERIOD_MS = 30 * SECOND;
 
 export const TOTP_CODE = /^\d{6}$/;
@@ -37,7 +43,7 @@ export async function matchTotp(
     .where('user_id', '=', userId)
     .executeTakeFirst();
   if (row === undefined || isConfirmed !== (row.confirmed_at !== null)) return undefined;
-  const { hotp } = createOTP(unseal(signer.key(PURPOSE), userId, row.sealed_secret));
+  const { hotp } = createOTP(signer.unseal(PURPOSE, userId, row.sealed_secret));
   const now = Math.floor(clock.now() / PERIOD_MS);
   for (const step of [now + 1, now, now - 1]) {
     if (!isSameSecret(await hotp(step), code)) continue;
@@ -65,7 +71,7 @@ export async function beginTotp({ db, signer, settings }: Services, user: User):
     if ((await factorsOf(tx, user.id)).totp)
       throw new ApiError('INVALID_STATE', 'You have an authenticator app already. Remove it first.');
     await tx.query.deleteFrom('user_totp').where('user_id', '=', user.id).execute();
-    const sealed = seal(signer.key(PURPOSE), user.id, secret);
+    const sealed = signer.seal(PURPOSE, user.id, secret);
     const row = { user_id: user.id, sealed_secret: sealed, last_step: 0, confirmed_at: null };
     await tx.query.insertInto('user_totp').values(row).execute();
   });

@@ -10,6 +10,7 @@ import { notFound } from '../../../contract/errors.ts';
 import { DAY } from '../../../platform/clock.ts';
 import { newId } from '../../../platform/ids.ts';
 import type { Services } from '../../../platform/services.ts';
+import type { Signer } from '../../../platform/signing/signer.ts';
 import { columnCodec, toAuthAddress } from './column-codec.ts';
 
 export interface Session {
@@ -61,7 +62,7 @@ function causeOf(error: unknown): unknown {
   return (isAPIError(error) && error.cause) || error;
 }
 
-export function createAuthenticator({ db, settings, signer, log }: Services): Authenticator {
+export function createAuthenticator({ db, settings, log }: Services, signer: Signer): Authenticator {
   const { api } = betterAuth({
     baseURL: settings.publicUrl,
     secret: signer.key('dashboard-sessions').toString('hex'),

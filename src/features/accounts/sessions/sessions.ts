@@ -5,6 +5,7 @@ import { ApiError } from '../../../contract/errors.ts';
 import { bearerToken } from '../../../platform/http/bearer-token.ts';
 import { lazy } from '../../../platform/lazy.ts';
 import type { Services } from '../../../platform/services.ts';
+import type { Signer } from '../../../platform/signing/signer.ts';
 import { findUser } from '../users/users.ts';
 import type { Authenticator } from './better-auth.ts';
 import { refuseOtherOrigins } from './same-origin.ts';
@@ -16,19 +17,43 @@ export interface UserSession {
 
 const COOKIE_NAME = 'stowage.session_token';
 
-const authenticators = new WeakMap<Services, () => Promise<Authenticator>>();
+const authenticators = new WeakMap<Signer, () => Promise<Authenticator>>();
 
-export function authenticatorOf(services: Services): Promise<Authenticator> {
+function authenticatorFor(services: Services, signer: Signer): Promise<Authenticator> {
   const authenticator =
-    authenticators.get(services) ??
-    lazy(async () => (await import('./better-auth.ts')).createAuthenticator(services));
-  authenticators.set(services, authenticator);
+    authenticators.get(signer) ??
+    lazy(async () => (await import('./better-auth.ts')).createAuthenticator(services, signer));
+  authenticators.set(signer, authenticator);
   return authenticator();
 }
 
 async function isBySingleSignOn({ db }: Services, sessionId: string): Promise<boolean> {
   const session = db.query.selectFrom('user_sessions').select('method').where('id', '=', sessionId);
   return (await session.executeTakeFirst())?.method === 'oidc';
+}
+
+/**
+ * better-auth checks cookies against one secret, so each secret in use has its own instance. A cookie stays with
+ * the secret that signed it: if it moved on, so would one that was forged with a leaked secret.
+ */
+export async function authenticatorOf(services: Services): Promise<Authenticator> {
+  const { current, accepted } = services.signer;
+  const main = await authenticatorFor(services, current);
+  const others = accepted.filter((signer) => signer !== current);
+  return {
+    ...main,
+    async readSession(...asked) {
+      for (const signer of others) {
+        const found = await (await authenticatorFor(services, signer)).readSession(...asked);
+        if (found.session) return found;
+      }
+      return main.readSession(...asked);
+    },
+    async signOut(cookie) {
+      for (const signer of others) await (await authenticatorFor(services, signer)).signOut(cookie);
+      return main.signOut(cookie);
+    },
+  };
 }
 
 /** Who the cookie belongs to, if anyone. Given the reply, it renews the cookie along with the session. */

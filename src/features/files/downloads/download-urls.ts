@@ -45,7 +45,7 @@ function isSigned({ signer }: Services, purpose: string, text: string, { signatu
   return typeof signature === 'string' && signer.verify(purpose, text, signature);
 }
 
-/** It never expires, and ends when the file is no longer public. */
+/** It never expires, and ends when the file is no longer public or, if signed, when the secret is retired. */
 export function publicUrl({ settings, signer }: Services, fileId: string, presentation = AS_STORED): string {
   const { image } = presentation;
   const pairs = queryOf(presentation);

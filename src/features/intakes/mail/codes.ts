@@ -1,10 +1,10 @@
 import { CODE_LENGTH } from '../../../contract/intakes/rules.ts';
 import type { Executor } from '../../../platform/database/database.ts';
 import type { IntakeCodeRow } from '../../../platform/database/tables/intakes.ts';
-import type { Services } from '../../../platform/services.ts';
+import type { Signer } from '../../../platform/signing/signer.ts';
 
 /** A keyed hash of the mail's random id: neither the database nor the queue holds the code. */
-export function codeFor({ signer }: Services, mailId: string): string {
+export function codeFor(signer: Signer, mailId: string): string {
   const digest = Buffer.from(signer.sign('intake-code', mailId), 'base64url');
   return String(digest.readUIntBE(0, 6) % 10 ** CODE_LENGTH).padStart(CODE_LENGTH, '0');
 }

@@ -21,7 +21,7 @@ async function sendCode(
   return tryMail(services, {
     to: recipient,
     replyTo: intake.reply_to,
-    ...(await codeMessage(intake, codeFor(services, id))),
+    ...(await codeMessage(intake, codeFor(services.signer.current, id))),
   });
 }
 

@@ -8,7 +8,7 @@ import type {
   SubmissionRow,
 } from '../../../platform/database/tables/intakes.ts';
 import type { Services } from '../../../platform/services.ts';
-import { isSameSecret } from '../../../platform/signing/signer.ts';
+import type { Signer } from '../../../platform/signing/signer.ts';
 import { linkTo } from '../intake-shapes.ts';
 
 export function newLinkSalt(): string {
@@ -16,25 +16,25 @@ export function newLinkSalt(): string {
 }
 
 /** In hex, since mail programs leave a last `-` or `_` out of a link. */
-export function signedToken({ signer }: Services, purpose: string, id: string, salt: string): string {
+export function signedToken(signer: Signer, purpose: string, id: string, salt: string): string {
   const signature = Buffer.from(signer.sign(purpose, `${id}:${salt}`), 'base64url');
   return `${id}.${signature.toString('hex', 0, 16)}`;
 }
 
 /** The token that stops reminders can do nothing else, so it outlives a new link. */
 const TOKENS = {
-  open: (services: Services, request: IntakeRequestRow): string =>
-    signedToken(services, 'intake-request', request.id, request.link_salt),
-  stop: (services: Services, request: IntakeRequestRow): string =>
-    signedToken(services, 'intake-reminders', request.id, request.email),
+  open: (signer: Signer, request: IntakeRequestRow): string =>
+    signedToken(signer, 'intake-request', request.id, request.link_salt),
+  stop: (signer: Signer, request: IntakeRequestRow): string =>
+    signedToken(signer, 'intake-reminders', request.id, request.email),
 };
 
 export function linkOf(services: Services, intake: IntakeRow, request: IntakeRequestRow): string {
-  return `${linkTo(services, intake)}#r=${TOKENS.open(services, request)}`;
+  return `${linkTo(services, intake)}#r=${TOKENS.open(services.signer.current, request)}`;
 }
 
 export function stopLinkOf(services: Services, intake: IntakeRow, request: IntakeRequestRow): string {
-  return `${linkTo(services, intake)}/reminders/${TOKENS.stop(services, request)}`;
+  return `${linkTo(services, intake)}/reminders/${TOKENS.stop(services.signer.current, request)}`;
 }
 
 export function findRequest(
@@ -59,7 +59,9 @@ export async function findByLink(
   token: string,
 ): Promise<IntakeRequestRow | undefined> {
   const request = await findRequest(db, intakeId, /^[\da-f-]*/.exec(token)?.[0] ?? '');
-  return request && isSameSecret(TOKENS[use](services, request), token) ? request : undefined;
+  return request && services.signer.recognises(token, (signer) => TOKENS[use](signer, request))
+    ? request
+    : undefined;
 }
 
 export async function requestOf(

@@ -5,7 +5,7 @@ import type { Executor } from '../../../platform/database/database.ts';
 import type { IntakeRow, SubmissionRow } from '../../../platform/database/tables/intakes.ts';
 import type { Routes } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
-import { isSameSecret } from '../../../platform/signing/signer.ts';
+import type { Signer } from '../../../platform/signing/signer.ts';
 import { findSubmission } from '../inbox/submissions.ts';
 import { linkTo } from '../intake-shapes.ts';
 import { admitsAddress, checkOpenToVisitors } from '../intake-status.ts';
@@ -15,8 +15,8 @@ import { enterByLink } from '../visiting/password-gate.ts';
 import { grantToken } from '../visiting/tokens.ts';
 import type { Caller } from '../visiting/visit.ts';
 
-function tokenOf(services: Services, { id, intake_id }: SubmissionRow): string {
-  return signedToken(services, 'intake-changes', id, intake_id);
+function tokenOf(signer: Signer, { id, intake_id }: SubmissionRow): string {
+  return signedToken(signer, 'intake-changes', id, intake_id);
 }
 
 /** A person who was asked has only their personal link, so that revoking it shuts them out. */
@@ -38,7 +38,7 @@ export async function wayBackTo(
   submission: SubmissionRow,
 ): Promise<WayBack | undefined> {
   if (hasOwnLink(intake, submission)) {
-    const url = `${linkTo(services, intake)}#c=${tokenOf(services, submission)}`;
+    const url = `${linkTo(services, intake)}#c=${tokenOf(services.signer.current, submission)}`;
     return { url, email: submission.email, language: intake.language };
   }
   const request = await requestOf(db, submission);
@@ -59,7 +59,11 @@ async function submissionBehind(
 ): Promise<SubmissionRow> {
   if (intake.state === 'disabled') checkOpenToVisitors(intake, services.clock.now());
   const submission = await findSubmission(db, intake.id, token.split('.')[0] ?? '');
-  if (submission && hasOwnLink(intake, submission) && isSameSecret(tokenOf(services, submission), token))
+  if (
+    submission &&
+    hasOwnLink(intake, submission) &&
+    services.signer.recognises(token, (signer) => tokenOf(signer, submission))
+  )
     return submission;
   throw new ApiError('UNAUTHORIZED', 'This link is wrong, or its submission is gone. Ask whoever sent it.', {
     extra: { reason: 'unknown' },

@@ -5,7 +5,6 @@ import type { StartedSubmission } from '../../../contract/intakes/visitor.ts';
 import { MINUTE } from '../../../platform/clock.ts';
 import { rateLimitStatus } from '../../../platform/rate-limits/shared-window.ts';
 import type { Services } from '../../../platform/services.ts';
-import { isSameSecret } from '../../../platform/signing/signer.ts';
 import { admitsAddress } from '../intake-status.ts';
 import { codeFor, findCode } from '../mail/codes.ts';
 import { logMail, queueMail } from '../mail/mail-log.ts';
@@ -60,7 +59,8 @@ export async function passEmailGate(
 
     const typed = code.normalize('NFKC').replace(/[\s-]/g, '');
     const key = { intake_id: intake.id, email };
-    if (isSameSecret(codeFor(services, issued.mail_id), typed) && admitsAddress(intake, email)) {
+    const isRight = services.signer.recognises(typed, (signer) => codeFor(signer, issued.mail_id));
+    if (isRight && admitsAddress(intake, email)) {
       await tx.query
         .deleteFrom('intake_codes')
         .where((where) => where.and(key))

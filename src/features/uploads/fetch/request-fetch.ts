@@ -6,10 +6,11 @@ import type { AcceptedUpload, UrlUpload } from '../../../contract/schemas/upload
 import type { Executor, Transaction } from '../../../platform/database/database.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import { newId } from '../../../platform/ids.ts';
+import type { SealedColumn } from '../../../platform/keys/sealed-columns.ts';
 import type { Job } from '../../../platform/queue/queue.ts';
 import type { RateLimitStatus } from '../../../platform/rate-limits/rate-limit.ts';
 import type { Services } from '../../../platform/services.ts';
-import { seal, unseal } from '../../../platform/signing/sealed-text.ts';
+import type { Signer } from '../../../platform/signing/signer.ts';
 import { checkCapacity } from '../process/jobs.ts';
 import { admitUpload, checkProject, declareUpload, type Uploader } from '../sessions/admission.ts';
 import { recallUploads, rememberUploads, requestHash } from '../sessions/idempotency.ts';
@@ -19,6 +20,12 @@ import { nameInUrl } from './remote-names.ts';
 /** With slots of its own, so that a slow site delays no scan. */
 export const FETCH_UPLOAD: Job<{ uploadId: string }> = { name: 'fetch-upload', concurrency: 16 };
 const PURPOSE = 'upload-source';
+export const SEALED_SOURCE: SealedColumn = {
+  table: 'upload_sessions',
+  column: 'sealed_source',
+  owner: 'id',
+  purpose: PURPOSE,
+};
 
 /** What a session keeps, sealed, until its fetch has ended. */
 export interface Source {
@@ -28,7 +35,7 @@ export interface Source {
 }
 
 export function sourceOf({ signer }: Services, { id, sealed_source: sealed }: SessionRow): Source {
-  return JSON.parse(unseal(signer.key(PURPOSE), id, sealed ?? ''));
+  return JSON.parse(signer.unseal(PURPOSE, id, sealed ?? ''));
 }
 
 function enqueueFetch(
@@ -90,9 +97,11 @@ export async function requestFetch(
   return db.transaction(async (tx) => {
     const now = services.clock.now();
     // Signed, because a plain digest would let a weak password in the URL be guessed.
-    const hash = requestHash(['url', { ...request, url: signer.sign(PURPOSE, url) }]);
+    const hashWith = (key: Signer): string =>
+      requestHash(['url', { ...request, url: key.sign(PURPOSE, url) }]);
+    const [hash, aliases] = [hashWith(signer.current), signer.accepted.map(hashWith)];
     const [earlier] = idempotencyKey
-      ? await recallUploads(tx, idempotencyKey, { hash, now, holdsClaim: false })
+      ? await recallUploads(tx, idempotencyKey, { hash, aliases, now, holdsClaim: false })
       : [];
     if (earlier) return { accepted: { ...earlier, status: 'processing' } };
 
@@ -103,7 +112,7 @@ export async function requestFetch(
       id,
       status: 'PROCESSING',
       lapses_at: null,
-      sealed_source: seal(signer.key(PURPOSE), id, JSON.stringify({ url, nameUnder } satisfies Source)),
+      sealed_source: signer.seal(PURPOSE, id, JSON.stringify({ url, nameUnder } satisfies Source)),
       original_name: [...folders, nameUnder === undefined ? name : nameInUrl(new URL(url))].join('/'),
       expected_mime: '',
       size_bytes: 0,

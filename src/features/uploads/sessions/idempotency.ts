@@ -69,15 +69,23 @@ function checkNotRunning(row: IdempotencyRow | undefined, now: number): void {
   );
 }
 
-/** What earlier tries of this very request made: all of it after a success, or the files before one that failed. */
+/**
+ * What earlier tries of this very request made: all of it after a success, or the files before one that failed.
+ * `aliases` are its hashes under other secrets.
+ */
 export async function recallUploads(
   tx: Transaction,
   id: IdempotencyKey,
-  { hash, now, holdsClaim }: { hash: string; now: number; holdsClaim: boolean },
+  {
+    hash,
+    aliases = [],
+    now,
+    holdsClaim,
+  }: { hash: string; aliases?: string[]; now: number; holdsClaim: boolean },
 ): Promise<MadeUploads> {
   const row = await lockKey(tx, id, now);
   if (!holdsClaim) checkNotRunning(row, now);
-  if (row?.request_hash === hash) return fromJson(row.uploads);
+  if (row?.request_hash && [hash, ...aliases].includes(row.request_hash)) return fromJson(row.uploads);
   if (row?.succeeded)
     throw invalid('Idempotency-Key', 'This Idempotency-Key was used with another payload. Use a new key.');
   return [];

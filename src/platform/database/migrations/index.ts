@@ -19,6 +19,7 @@ import { up as urlUploads } from './0018-url-uploads.ts';
 import { up as requests } from './0019-requests.ts';
 import { up as review } from './0020-review.ts';
 import { up as intakePages } from './0021-intake-pages.ts';
+import { up as secretHolders } from './0022-secret-holders.ts';
 import { up as encryption } from './0023-encryption.ts';
 import { up as signIn } from './0024-sign-in.ts';
 import { up as people } from './0025-people.ts';
@@ -50,6 +51,7 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0019-requests': requests,
   '0020-review': review,
   '0021-intake-pages': intakePages,
+  '0022-secret-holders': secretHolders,
   '0023-encryption': encryption,
   '0024-sign-in': signIn,
   '0025-people': people,

@@ -27,6 +27,8 @@ export interface PlatformTables {
   blob_removals: { key: string; remove_after: Time; created_at: Time };
   /** While there is one, no blob is removed. */
   blob_holds: { id: string; expires_at: Time };
+  /** One for each running server, which removes it as it stops. The next to renew its own removes lapsed ones. */
+  secret_holders: { id: string; server: string; key_id: string; expires_at: Time };
   /** One row for each use of a rate limit, kept until it leaves its window. */
   rate_hits: { id: string; bucket: string; taken_at: Time; expires_at: Time };
 }
