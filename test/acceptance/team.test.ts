@@ -47,6 +47,7 @@ describe('invitations', () => {
     expect((await preview(token)).body.invitation).toEqual({
       email,
       role: 'viewer',
+      isLimited: false,
       workspaceName: '<b>R&D</b>',
       hasAccount: false,
     });

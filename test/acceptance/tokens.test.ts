@@ -37,6 +37,7 @@ describe('an access token', () => {
           role: 'viewer',
           effectiveRole: 'viewer',
           projectIds: null,
+          effectiveProjectIds: null,
           createdBy: owner.email,
           status: 'active',
           createdAt: aTimestamp,
