@@ -51,7 +51,7 @@ function refusalOf(
     return "This access token's maker may no longer see any of its projects. Use another token.";
   if (projectIds && !isPerProject(route) && (tokenId || !perPerson)) return LIMITED_ACCESS;
   if (roleCan(role, permission)) return undefined;
-  const needed = `this needs the role ${rolesThatCan(permission).join(' or ')}`;
+  const needed = `this needs the role ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(rolesThatCan(permission))}`;
   return tokenId
     ? `This access token acts with the role ${role}, and ${needed}. Use a token that has it.`
     : `Your role here is ${role}, and ${needed}. Ask an owner for another role.`;

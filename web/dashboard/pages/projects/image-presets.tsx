@@ -41,7 +41,9 @@ function Example({ project, sample, chosen, onChoose }: ExampleProps): ReactNode
           onChange={onChoose}
         />
       ) : (
-        <p className="text-muted">There are no presets yet. A width alone needs none:</p>
+        <p className="text-muted">
+          There are no presets yet. Without one, a public URL can still ask for a width, like this:
+        </p>
       )}
       <PresetExample sample={sample} preset={(name && imagePresets[name]) || PLAIN} />
       <CopyField

@@ -50,7 +50,11 @@ export function FilePicture({ file, large }: { file: NamedFile; large?: boolean 
         loading="lazy"
         draggable={false}
         src={src}
-        className={cx(frame, 'bg-sunken', FITS[extension] ?? 'object-cover')}
+        className={cx(
+          frame,
+          'bg-sunken outline -outline-offset-1 outline-black/10',
+          FITS[extension] ?? 'object-cover',
+        )}
         onError={() => setFailed(true)}
       />
     );
