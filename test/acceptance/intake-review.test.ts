@@ -229,12 +229,14 @@ describe('the way back', () => {
 
   test('is the personal link of somebody who was asked, and no other', async () => {
     const email = newAddress('client');
-    const intake = await reviewed({ accessMode: 'personal' });
-    const [{ id, url }] = await intake.ask([{ email }], { send: false });
+    const intake = await reviewed({ accessMode: 'personal', replyTo: 'desk@example.com' });
+    const [{ id, url }] = await intake.ask([{ email, name: 'Jörg Weiß' }], { send: false });
     const visitor = await intake.requested(url);
     const [file] = await submit(visitor, 'a.txt');
     expect((await intake.decide(visitor, [file, 'rejected'])).changesUrl).toBe(url);
-    expect((await smtp.mailTo(email)).text).toContain(url);
+    const { text } = await smtp.mailTo(email);
+    expect(text).toContain(url);
+    expect(text).toMatch(/Hello Jörg Weiß,\s+desk@example\.com /);
     await submit(await intake.requested(url), 'b.txt');
     const [again] = await visitor.files();
     expect((await owner.post(`${intake.path}/requests/${id}/revoke`)).status).toBe(200);

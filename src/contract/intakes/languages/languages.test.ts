@@ -66,7 +66,7 @@ test('plurals, lists, days and sizes are written as the language does', async ()
   ]);
   expect(de.list(['A', 'B', 'C'], 'disjunction')).toBe('A, B oder C');
   expect(de.day('2026-03-01')).toBe('1. März 2026');
-  expect(de.size(1.5 * 1024 ** 2)).toMatch(/^1,5\sMB$/);
+  expect(de.size(1.5 * 1024 ** 2)).toBe('1,5\u00a0MB');
 });
 
 test('a value is never read as a text, and cannot turn the words around it', async () => {

@@ -72,11 +72,13 @@ export class Words {
     // As in the dashboard, where a kilobyte is "KB".
     if (this.language === 'en') return formatBytes(bytes);
     const { value, power, maximumFractionDigits } = scaleBytes(bytes);
-    return value.toLocaleString(this.#locale, {
+    const size = value.toLocaleString(this.#locale, {
       style: 'unit',
       unit: SIZE_UNITS[power],
       maximumFractionDigits,
     });
+    // A line must not break between the number and its unit.
+    return size.replaceAll(' ', '\u00a0');
   }
 
   /** For the page, in the visitor's time zone. */

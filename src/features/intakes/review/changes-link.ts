@@ -27,6 +27,7 @@ function hasOwnLink(intake: IntakeRow, { request_id, email }: SubmissionRow): bo
 export interface WayBack {
   url: string;
   email: string | null;
+  name: string | null;
   language: IntakeRow['language'];
 }
 
@@ -39,13 +40,14 @@ export async function wayBackTo(
 ): Promise<WayBack | undefined> {
   if (hasOwnLink(intake, submission)) {
     const url = `${linkTo(services, intake)}#c=${tokenOf(services.signer.current, submission)}`;
-    return { url, email: submission.email, language: intake.language };
+    return { url, email: submission.email, name: null, language: intake.language };
   }
   const request = await requestOf(db, submission);
   if (request?.revoked_at !== null) return undefined;
   return {
     url: linkOf(services, intake, request),
     email: request.email,
+    name: request.name,
     language: request.language ?? intake.language,
   };
 }

@@ -57,7 +57,11 @@ export async function sendChangesMail(
     subject: t('mail.changesSubject', { intake: intake.name }),
     heading: words.isolate(intake.name),
     paragraphs: [
-      t('mail.changesLead', { sender: mail.sender ?? intake.name, count: rejected.length }),
+      ...(wayBack.name ? [t('request.hello', { name: wayBack.name })] : []),
+      t('mail.changesLead', {
+        sender: intake.reply_to ?? mail.sender ?? intake.name,
+        count: rejected.length,
+      }),
       ...items,
       ...(approved > 0 ? [t('mail.changesApproved', { count: approved })] : []),
     ],

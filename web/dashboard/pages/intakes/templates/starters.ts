@@ -61,7 +61,7 @@ export const STARTERS: Starter[] = [
     name: 'Tax return',
     settings: settingsOf(
       'Documents for your tax return',
-      'Add what you have now. Your link brings you back here for the rest.',
+      'Add what you have now, and come back by your link for the rest. Send once everything is here.',
       [
         field('Income statements', 'The yearly statement from each employer or pension provider.', {
           maxFiles: 10,
