@@ -31,6 +31,15 @@ function printStatus({ signer }: Services, { json }: Flags, resealing?: Resealin
   }
 }
 
+/** Somebody who skips `rotate` after a leak must not take this for success. */
+function retire(services: Services, columns: SealedColumn[]): Promise<Resealing> {
+  if (!services.signer.state.previous)
+    printNote(
+      'No previous secret is left to retire. To end the current one, run `stowage secret rotate` first.',
+    );
+  return retireSecret(services, columns);
+}
+
 export function addSecretCommand(program: Command): void {
   const secret = program.command('secret').description("Replace the installation's secret, while serving");
   const add = (
@@ -51,5 +60,5 @@ export function addSecretCommand(program: Command): void {
 
   add('status', 'Show the ids of the secrets, and what each is good for');
   add('rotate', 'Generate a new secret, or adopt STOWAGE_SECRET, and seal everything again', rotateSecret);
-  add('retire', 'End every URL, link and sign-in that the previous secret signed', retireSecret);
+  add('retire', 'End every URL, link and sign-in that the previous secret signed', retire);
 }

@@ -48,6 +48,7 @@ test('rotate keeps all that was signed, retire ends it, and uploads go on throug
   const load = new UploadLoad(busy, 1);
   await load.progress(1);
 
+  expect((await stowage.run(['secret', 'retire'])).stderr).toContain('run `stowage secret rotate` first');
   const rotated = await stowage.arrange(['secret', 'rotate']);
   expect(rotated).toMatchObject({ previous: expect.any(String), resealed: 4, unreadable: [] });
   expect(await tryOld()).toEqual(WORKING);
