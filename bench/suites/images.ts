@@ -11,7 +11,7 @@ import { startIpx } from '../support/rivals.ts';
 import { StowageApi } from '../support/stowage-api.ts';
 import { scratchDirectory } from '../support/stowage-server.ts';
 
-const ROUNDS = 15;
+const ROUNDS = 21;
 const PARAMETERS = 'width=1200&format=webp&quality=80';
 
 /** Blotches of three sizes, which compress about as a phone's photo does. */
@@ -105,8 +105,8 @@ async function speed(): Promise<Record<string, Record<string, number>>> {
   }
   await ipx.dispose();
 
-  const cached = await store(api, 'a.jpg', original, 'width=640&format=webp');
-  const file = await store(api, 'a.mp4', movie((await bytesAt(cached)).length));
+  const cached = await store(api, 'a.jpg', original, 'width=640&format=webp&signed=true');
+  const file = await store(api, 'a.mp4', movie((await bytesAt(cached)).length), 'signed=true');
   const downloads = (url: string) => async () =>
     1000 *
     (await drive(api.server.port, { count: 4000, width: 32 }, (connection) => connection.send('GET', url)));

@@ -40,6 +40,10 @@ test('each size is made on first request, stored once, and served like a file', 
   expect(await library.blobKeys()).toHaveLength(4);
 
   const made = await thumbnail(fileId);
+  expect((await send(made.url)).bytes).toEqual(made.bytes);
+  expect((await send(made.url, { headers: { range: 'bytes=2-5' } })).bytes).toEqual(
+    made.bytes.subarray(2, 6),
+  );
   expect(Object.fromEntries(made.headers)).toMatchObject({
     'content-type': 'image/webp',
     'content-disposition': 'inline; filename=wide.webp',
@@ -145,7 +149,9 @@ test('a transform leaves only its result in the store, and may not outgrow the l
 
 test('a picture that the store has lost is made again, and a backup leaves them all out', async () => {
   const library = await Library.create(owner);
-  const url = await accessUrl(library.client, await library.upload('a.png', png(90, 90)), 'width=9');
+  // Too large to be served from memory.
+  const file = await library.upload('a.png', await grain().png().toBuffer());
+  const url = await accessUrl(library.client, file, 'width=250');
   const { bytes } = await pictureAt(url);
   const [original, derivative] = await library.blobKeys();
   await tamperWithBlob(stowage.env, derivative);

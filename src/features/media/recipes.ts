@@ -29,7 +29,8 @@ const KEY_ORDER = [
 
 /** The name of its result in the cache. */
 export function keyOf(recipe: Recipe): string {
-  return KEY_ORDER.flatMap((name) => (recipe[name] === undefined ? [] : `${name}=${recipe[name]}`)).join('&');
+  const names = KEY_ORDER.filter((name) => recipe[name] !== undefined);
+  return names.map((name) => `${name}=${recipe[name]}`).join('&');
 }
 
 export function fillPreset({ preset, ...given }: ImageParameters, presets: ImagePresets): ImagePreset {
@@ -39,11 +40,14 @@ export function fillPreset({ preset, ...given }: ImageParameters, presets: Image
 }
 
 /** Without the defaults, and without what has no effect. */
-function essentials({ width, height, fit, gravity, quality, page }: ImagePreset): Omit<Recipe, 'format'> {
+function recipeFor(asked: ImagePreset, format: Recipe['format'], accepted?: NewerFormat): Recipe {
+  const { width, height, fit, gravity, quality, page } = asked;
   const crops = fit === 'cover' && width !== undefined && height !== undefined;
   return {
     width,
     height,
+    format,
+    accepted,
     quality,
     fit: crops ? fit : undefined,
     gravity: crops && gravity !== 'center' ? gravity : undefined,
@@ -66,13 +70,13 @@ export function newerFormatIn(accept = ''): NewerFormat | undefined {
 
 export function downloadRecipe(asked: ImagePreset, accept: string | undefined): Recipe {
   const { format = 'auto' } = asked;
-  return { ...essentials(asked), format, accepted: format === 'auto' ? newerFormatIn(accept) : undefined };
+  return recipeFor(asked, format, format === 'auto' ? newerFormatIn(accept) : undefined);
 }
 
 /** For a picture that stands in for the original, where there is no client to choose for. */
 export function copyRecipe(asked: ImagePreset): Recipe {
   const { format = 'auto' } = asked;
-  return { ...essentials(asked), format: format === 'auto' ? 'same' : format };
+  return recipeFor(asked, format === 'auto' ? 'same' : format);
 }
 
 export function thumbnailRecipe(variant: Exclude<Variant, 'original'>): Recipe {

@@ -1,6 +1,14 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import type { FastifyReply } from 'fastify';
-import { BlobDamagedError, type ByteRange, isLostBlob, type SizedBlob } from '../blobs/blob-store.ts';
+import QuickLru from 'quick-lru';
+import {
+  BlobDamagedError,
+  type BlobStore,
+  type ByteRange,
+  type Deliver,
+  isLostBlob,
+  type SizedBlob,
+} from '../blobs/blob-store.ts';
 import { UnavailableError } from '../failures.ts';
 import type { Services } from '../services.ts';
 
@@ -8,6 +16,28 @@ export interface BlobReply extends SizedBlob {
   range: ByteRange;
   status: number;
   headers: OutgoingHttpHeaders;
+  /** For a blob that many will ask for, such as a picture on a page. */
+  isPopular?: boolean;
+}
+
+const LARGEST_KEPT = 128 * 1024;
+/** Blobs never change, so none goes stale. It holds up to twice its `maxSize`, which makes 25 MiB. */
+const kept = new QuickLru<string, Buffer>({ maxSize: 100 });
+
+/** A small, popular blob comes from memory after its first download, which spares the trips to the store. */
+async function read(blobs: BlobStore, blob: BlobReply, deliver: Deliver): Promise<void> {
+  const { key, size, range } = blob;
+  if (!blob.isPopular || size > LARGEST_KEPT || range.end - range.start + 1 < size)
+    return blobs.send(blob, range, deliver);
+  const whole = kept.get(key);
+  if (whole) return void (await deliver(whole));
+  const copy = Buffer.allocUnsafeSlow(size);
+  let filled = 0;
+  await blobs.send(blob, range, (piece) => {
+    filled += piece.copy(copy, filled);
+    return deliver(piece);
+  });
+  if (filled === size) kept.set(key, copy);
 }
 
 /** Throws only before the reply starts. A failure after that cuts the connection, so no one takes a part for the whole. */
@@ -20,7 +50,7 @@ export async function sendBlob(
   let left = length;
   let isClientThere = true;
   try {
-    await blobs.send(blob, blob.range, async (piece) => {
+    await read(blobs, blob, async (piece) => {
       if (!reply.raw.headersSent) reply.hijack().raw.writeHead(blob.status, blob.headers);
       left -= piece.length;
       isClientThere = await flush(reply.raw, piece, left === 0);

@@ -1,8 +1,8 @@
 import { ApiError } from '../../../contract/errors.ts';
-import { IMAGE_PARAMETER_NAMES, type ImageParameters, imageQuery } from '../../../contract/images.ts';
+import { IMAGE_PARAMETER_NAMES, type ImageParameters } from '../../../contract/images.ts';
 import type { Variant } from '../../../contract/schemas/files.ts';
 import type { Services } from '../../../platform/services.ts';
-import type { Presentation } from './pictures.ts';
+import { type Presentation, readImageQuery } from './pictures.ts';
 
 const PURPOSE = 'download-url';
 const PUBLIC_PURPOSE = 'public-picture';
@@ -58,7 +58,7 @@ export function readPublicUrl(services: Services, fileId: string, query: Query):
   const asked = { variant: query.variant as Variant, download: query.download === 'true' };
   const given = imagePartOf(query);
   return given && isSigned(services, PUBLIC_PURPOSE, signedText(fileId, [], given), query)
-    ? { ...asked, image: imageQuery.parse(given) }
+    ? { ...asked, image: readImageQuery(given) }
     : { ...asked, unsigned: given };
 }
 
@@ -114,5 +114,5 @@ export function verifySignedUrl(services: Services, fileId: string, query: Query
   // Parameters may have been added to a URL that was signed without any.
   const signed = given && isSigned(services, PURPOSE, textWith(given), query) ? given : undefined;
   checkSignature(services, PURPOSE, textWith(signed), query);
-  return signed ? { ...asked, image: imageQuery.parse(signed) } : { ...asked, unsigned: given };
+  return signed ? { ...asked, image: readImageQuery(signed) } : { ...asked, unsigned: given };
 }

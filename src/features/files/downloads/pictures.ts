@@ -1,4 +1,5 @@
 /** Decides whether a download is the file itself or a picture made from it, and which. */
+import QuickLru from 'quick-lru';
 import { ApiError, invalid } from '../../../contract/errors.ts';
 import { correctedName } from '../../../contract/file-names.ts';
 import {
@@ -31,6 +32,18 @@ export interface Presentation {
   variant: Variant;
   download: boolean;
   image?: ImageParameters;
+}
+
+/** A site asks for the same few sizes again and again, and checking them is a twentieth of a download's work. */
+const checked = new QuickLru<string, ImageParameters>({ maxSize: 500 });
+
+export function readImageQuery(given: Record<string, unknown>): ImageParameters {
+  const key = JSON.stringify(given);
+  const known = checked.get(key);
+  if (known) return known;
+  const image = validate(imageQuery, given);
+  checked.set(key, image);
+  return image;
 }
 
 /** The error that says why a file has no picture, under the name of what was asked for. */
@@ -85,7 +98,7 @@ export function unsignedImage(
       `This transform (${names}) needs a signature: give the parameters to GET /files/:fileId/access.${unsigned}`,
     );
   }
-  const { width, preset } = validate(imageQuery, given);
+  const { width, preset } = readImageQuery(given);
   if (width === undefined) return { preset };
   return { width: PUBLIC_WIDTHS.find((allowed) => allowed >= width) ?? PUBLIC_WIDTHS.at(-1) };
 }
@@ -118,8 +131,19 @@ export async function withPicture(
   use: (picture: Servable) => Promise<void>,
 ): Promise<void> {
   try {
-    await withDerivative(services, asOriginal(services, file), recipe, (picture) =>
-      use({ ...picture, name: correctedName(file.name, picture.extension) }),
+    await withDerivative(
+      services,
+      asOriginal(services, file),
+      recipe,
+      ({ extension, blob_key, size_bytes, sha256 }) =>
+        use({
+          name: correctedName(file.name, extension),
+          extension,
+          blob_key,
+          size_bytes,
+          sha256,
+          isPopular: true,
+        }),
     );
   } catch (error) {
     throw error instanceof NoPictureError ? noPicture({ variant }, error.message) : error;

@@ -1,3 +1,4 @@
+import type { OutgoingHttpHeaders } from 'node:http';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ApiError } from '../../../contract/errors.ts';
 import { namesEntityTag, parseRange } from '../../../platform/http/ranges.ts';
@@ -10,6 +11,7 @@ export interface Servable extends NamedContent {
   blob_key: string;
   size_bytes: number;
   sha256: string;
+  isPopular?: boolean;
 }
 
 /** Answers GET or HEAD, with the conditions and ranges of RFC 9110. */
@@ -26,12 +28,8 @@ export async function serveFile(
 ): Promise<void> {
   const size = file.size_bytes;
   const etag = `"${file.sha256}"`;
-  const validators = {
-    ...READ_FROM_ANYWHERE,
-    etag,
-    'cache-control': cacheControl,
-    ...(followsAccept && { vary: 'Accept' }),
-  };
+  const validators: OutgoingHttpHeaders = { ...READ_FROM_ANYWHERE, etag, 'cache-control': cacheControl };
+  if (followsAccept) validators.vary = 'Accept';
   // Unlike If-None-Match, it is never met by a weak tag.
   const required = request.headers['if-match']?.split(',').map((tag) => tag.trim());
   if (required && !required.includes(etag) && !required.includes('*')) {
@@ -61,5 +59,12 @@ export async function serveFile(
   };
   if (request.method === 'HEAD') reply.hijack().raw.writeHead(200, headers).end();
   else
-    await sendBlob(services, reply, { key: file.blob_key, size, range, status: asked ? 206 : 200, headers });
+    await sendBlob(services, reply, {
+      key: file.blob_key,
+      size,
+      range,
+      status: asked ? 206 : 200,
+      headers,
+      isPopular: file.isPopular,
+    });
 }
