@@ -134,7 +134,7 @@ describe.skipIf(!hasBrowser)('the intake page loses nothing and says what is so'
     await visitor.sent(1);
     const receipt = await visitor.page.locator('main').innerText();
     expect(receipt).toMatch(
-      /2 files were not sent\s+setup.exe, huge.pdf\s+1 file that you sent has since been deleted/,
+      /2 files were not sent\s+setup.exe and huge.pdf\s+1 file that you sent is no longer available/,
     );
     expect(receipt).not.toContain('Everything arrived');
     await expectAccessibleEverywhere(visitor.page, 'intake-page-receipt-short');

@@ -147,6 +147,10 @@ describe.skipIf(!hasBrowser)("an accountant's whole job", () => {
     await phone.shows('Erinnerungen sind abbestellt');
     await expectAccessible(phone.page);
 
+    const lastMails = async () =>
+      (await owner.get(`${intake.path}/requests?status=changes_requested`)).body.items;
+    await expect.poll(lastMails).toMatchObject([{ lastMail: { kind: 'review', status: 'sent' } }]);
+
     // The file is mended on another device.
     const other = new IntakePage(await openPage(ON_A_PHONE), intake);
     await other.page.goto(sentBack.links[0]);
@@ -188,8 +192,8 @@ describe.skipIf(!hasBrowser)("an accountant's whole job", () => {
     await desk.getByRole('tab', { name: 'Inbox' }).click();
     await link(desk, 'Download all').waitFor();
     const submitted = (await readCsv()).filter(({ Status }) => Status === 'Submitted').reverse();
-    expect(submitted.map((line) => [line['Request email'], line.Review])).toEqual(
-      emails.map((email, at) => [email, at === 0 ? 'Approved' : 'Pending']),
+    expect(submitted.map((line) => [line.Email, line['Request email'], line.Review])).toEqual(
+      emails.map((email, at) => [email, email, at === 0 ? 'Approved' : 'Pending']),
     );
 
     const zipped = await unzip(await download(desk, link(desk, 'Download all')));

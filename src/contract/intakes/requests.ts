@@ -134,7 +134,7 @@ export const intakeRequest = z
     remindersStopped: z.boolean().describe('By the recipient.'),
     lastMail: z
       .object({
-        kind: z.enum(['link', 'reminder']),
+        kind: z.enum(['link', 'reminder', 'review']),
         status: z.enum(['queued', 'sent', 'failed', 'skipped']),
         error: z.string().nullable(),
         timestamp,

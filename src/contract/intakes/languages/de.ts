@@ -199,8 +199,8 @@ export const texts: Translation = {
     other: '{count} Dateien wurden nicht gesendet',
   },
   'receipt.deleted': {
-    one: '{count} gesendete Datei wurde inzwischen vom Empfänger gelöscht und ist nicht aufgeführt.',
-    other: '{count} gesendete Dateien wurden inzwischen vom Empfänger gelöscht und sind nicht aufgeführt.',
+    one: '{count} gesendete Datei ist nicht mehr verfügbar und daher nicht aufgeführt.',
+    other: '{count} gesendete Dateien sind nicht mehr verfügbar und daher nicht aufgeführt.',
   },
   'receipt.heading': 'Ihre Empfangsbestätigung',
   'receipt.sent': 'Gesendet',

@@ -185,8 +185,8 @@ export const texts = {
   'receipt.allArrived': 'Thank you. Everything arrived, and you can close this page.',
   'receipt.leftOut': { one: '{count} file was not sent', other: '{count} files were not sent' },
   'receipt.deleted': {
-    one: '{count} file that you sent has since been deleted by the recipient, and is not listed.',
-    other: '{count} files that you sent have since been deleted by the recipient, and are not listed.',
+    one: '{count} file that you sent is no longer available, and is not listed.',
+    other: '{count} files that you sent are no longer available, and are not listed.',
   },
   'receipt.heading': 'Your receipt',
   'receipt.sent': 'Sent',

@@ -185,8 +185,8 @@ export const texts: Translation = {
   'receipt.allArrived': 'Gracias. Ha llegado todo y ya puede cerrar esta página.',
   'receipt.leftOut': { one: 'No se ha enviado {count} archivo', other: 'No se han enviado {count} archivos' },
   'receipt.deleted': {
-    one: 'El destinatario ha eliminado {count} archivo de los que envió, y no aparece en la lista.',
-    other: 'El destinatario ha eliminado {count} archivos de los que envió, y no aparecen en la lista.',
+    one: '{count} archivo de los que envió ya no está disponible y no aparece en la lista.',
+    other: '{count} archivos de los que envió ya no están disponibles y no aparecen en la lista.',
   },
   'receipt.heading': 'Su comprobante',
   'receipt.sent': 'Enviado',

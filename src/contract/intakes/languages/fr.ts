@@ -199,9 +199,8 @@ export const texts: Translation = {
     other: '{count} fichiers n’ont pas été envoyés',
   },
   'receipt.deleted': {
-    one: '{count} fichier envoyé a depuis été supprimé par le destinataire et ne figure pas dans la liste.',
-    other:
-      '{count} fichiers envoyés ont depuis été supprimés par le destinataire et ne figurent pas dans la liste.',
+    one: '{count} fichier envoyé n’est plus disponible et ne figure pas dans la liste.',
+    other: '{count} fichiers envoyés ne sont plus disponibles et ne figurent pas dans la liste.',
   },
   'receipt.heading': 'Votre accusé de réception',
   'receipt.sent': 'Envoyé le',

@@ -189,8 +189,8 @@ export const texts: Translation = {
     other: '{count} file non sono stati inviati',
   },
   'receipt.deleted': {
-    one: '{count} file inviato è stato poi eliminato dal destinatario e non è in elenco.',
-    other: '{count} file inviati sono stati poi eliminati dal destinatario e non sono in elenco.',
+    one: '{count} file inviato non è più disponibile e non è in elenco.',
+    other: '{count} file inviati non sono più disponibili e non sono in elenco.',
   },
   'receipt.heading': 'La sua ricevuta',
   'receipt.sent': 'Data di invio',

@@ -196,9 +196,8 @@ export const texts: Translation = {
     other: '{count} bestanden zijn niet verstuurd',
   },
   'receipt.deleted': {
-    one: '{count} verstuurd bestand is inmiddels door de ontvanger verwijderd en staat niet in de lijst.',
-    other:
-      '{count} verstuurde bestanden zijn inmiddels door de ontvanger verwijderd en staan niet in de lijst.',
+    one: '{count} verstuurd bestand is niet meer beschikbaar en staat niet in de lijst.',
+    other: '{count} verstuurde bestanden zijn niet meer beschikbaar en staan niet in de lijst.',
   },
   'receipt.heading': 'Uw ontvangstbewijs',
   'receipt.sent': 'Verstuurd',

@@ -184,8 +184,8 @@ export const texts: Translation = {
   'receipt.allArrived': 'Agradecemos. Tudo chegou, e você já pode fechar esta página.',
   'receipt.leftOut': { one: '{count} arquivo não foi enviado', other: '{count} arquivos não foram enviados' },
   'receipt.deleted': {
-    one: '{count} arquivo que você enviou foi excluído pelo destinatário e não aparece na lista.',
-    other: '{count} arquivos que você enviou foram excluídos pelo destinatário e não aparecem na lista.',
+    one: '{count} arquivo que você enviou não está mais disponível e não aparece na lista.',
+    other: '{count} arquivos que você enviou não estão mais disponíveis e não aparecem na lista.',
   },
   'receipt.heading': 'Seu comprovante',
   'receipt.sent': 'Enviado em',

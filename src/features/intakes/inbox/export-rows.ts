@@ -61,13 +61,15 @@ export async function* exportRows(services: Services, intake: IntakeRow): AsyncG
     const responses = new Map(Object.entries(submission.responses));
     const columns = fields.map(({ id }) => files.filter(({ fieldId }) => fieldId === id));
     if (hasRetired) columns.push(files.filter(({ fieldId }) => !fields.some(({ id }) => id === fieldId)));
+    // A personal link stands in for what its visitor was not asked.
+    const asked = submission.request && { ...submission.request, note: null };
     yield [
       submission.id,
       submission.status === 'submitted' ? 'Submitted' : 'Not submitted',
       submission.createdAt,
       submission.completedAt,
-      submission.submitterEmail,
-      ...QUESTIONS.map((question) => submission.answers[question] ?? null),
+      submission.submitterEmail ?? asked?.email ?? null,
+      ...QUESTIONS.map((question) => submission.answers[question] ?? asked?.[question] ?? null),
       files.length,
       files.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0),
       ...columns.map((inField) => inField.map(({ name }) => name).join('\n')),

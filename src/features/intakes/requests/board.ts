@@ -30,7 +30,7 @@ export interface BoardRow extends IntakeRequestRow {
   status: RequestStatus;
   submission_id: string | null;
   completed_at: number | null;
-  mail_kind: 'link' | 'reminder' | null;
+  mail_kind: 'link' | 'reminder' | 'review' | null;
   mail_status: IntakeMailRow['status'] | null;
   mail_error: string | null;
   mailed_at: number | null;

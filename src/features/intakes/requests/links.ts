@@ -98,3 +98,12 @@ export async function hasRequests(db: Executor, intakeId: string): Promise<boole
   const requests = db.query.selectFrom('intake_requests').select('id').where('intake_id', '=', intakeId);
   return (await requests.limit(1).executeTakeFirst()) !== undefined;
 }
+
+/** The board shows what became of this mail. */
+export async function noteLastMail(db: Executor, requestId: string, mailId: string): Promise<void> {
+  await db.query
+    .updateTable('intake_requests')
+    .set({ mail_id: mailId })
+    .where('id', '=', requestId)
+    .execute();
+}

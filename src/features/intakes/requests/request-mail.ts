@@ -16,6 +16,7 @@ import { statusOf } from '../intake-status.ts';
 import { logMail, SEND_REQUEST_MAIL } from '../mail/mail-log.ts';
 import { type Outcome, skipped, tryMail } from '../mail/try-mail.ts';
 import { type BoardRow, boardRows, OWING } from './board.ts';
+import { noteLastMail } from './links.ts';
 import { requestMessage } from './request-message.ts';
 
 export type RequestMailKind = 'link' | 'reminder';
@@ -65,7 +66,7 @@ export async function queueRequestMail(
 ): Promise<void> {
   const mail = { intake_id: intake.id, request_id: id, kind, recipient: email, sender };
   const mailId = await logMail(services, tx, { ...mail, status: 'queued' });
-  await tx.query.updateTable('intake_requests').set({ mail_id: mailId }).where('id', '=', id).execute();
+  await noteLastMail(tx, id, mailId);
   await services.queue.enqueue(tx, SEND_REQUEST_MAIL, { mailId }, { group: intake.workspace_id });
 }
 

@@ -7,6 +7,7 @@ import type { Services } from '../../../platform/services.ts';
 import { findSubmission } from '../inbox/submissions.ts';
 import { queueMail } from '../mail/mail-log.ts';
 import { type Outcome, skipped, tryMail } from '../mail/try-mail.ts';
+import { noteLastMail } from '../requests/links.ts';
 import { filesOfSubmission } from '../submission-files.ts';
 import { wayBackTo } from './changes-link.ts';
 
@@ -20,13 +21,14 @@ export async function queueChangesMail(
 ): Promise<void> {
   const recipient = (await wayBackTo(services, tx, intake, submission))?.email;
   if (!recipient) return;
-  await queueMail(services, tx, {
+  const mailId = await queueMail(services, tx, {
     intake_id: intake.id,
     kind: 'review',
     recipient,
     sender,
     submission_id: submission.id,
   });
+  if (submission.request_id !== null) await noteLastMail(tx, submission.request_id, mailId);
 }
 
 /** Written as things stand when it goes out, so a rejection that was undone at once is not in it. */

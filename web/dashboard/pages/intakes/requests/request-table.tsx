@@ -22,8 +22,10 @@ import { personOf, STATUSES } from './statuses.ts';
 
 const NOTE = 'text-[0.8125rem] text-muted';
 
+const MAIL_NAMES = { link: 'Link', reminder: 'Reminder', review: 'Rejection' };
+
 function LastMail({ request: { lastMail, remindersStopped } }: { request: IntakeRequest }): ReactNode {
-  const kind = lastMail?.kind === 'link' ? 'Link' : 'Reminder';
+  const kind = lastMail && MAIL_NAMES[lastMail.kind];
   return (
     <div className="md:max-w-56">
       {lastMail === null && <span className="text-muted">Not mailed</span>}
