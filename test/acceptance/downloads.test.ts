@@ -248,11 +248,12 @@ test('a blob that has been cut short is never passed off as the file', async () 
   const { fileId, url } = (await stowage.first.upload()).file;
   const [{ blob_key }] = await stowage.sql(`select blob_key from files where id = '${fileId}'`);
   await tamperWithBlob(stowage.env, blob_key, 'he');
-  // From an object store the loss shows only once the reply has begun, and the connection is cut.
+  // Unencrypted in an object store, the loss shows only once the reply has begun, and the connection is cut.
+  const showsLate = isScaled && !stowage.env.STOWAGE_ENCRYPTION_KEY;
   const outcome = await send(url).then(
     ({ status }) => status,
     (error) => error.name,
   );
-  expect(outcome).toBe(isScaled ? 'TypeError' : 503);
-  if (isScaled) await expect.poll(() => stowage.stderr).toContain('gave 2 bytes, not 5');
+  expect(outcome).toBe(showsLate ? 'TypeError' : 503);
+  if (showsLate) await expect.poll(() => stowage.stderr).toContain('gave 2 bytes, not 5');
 });

@@ -83,12 +83,12 @@ describe('a database that grants every new table to other roles', () => {
     await stowage.json(['init']);
     await expectClosed();
 
-    // The tables of the first release, as it left them.
+    // The tables of the first release, as it left them. A later migration drops one.
     await queryPostgres(
       owner.url,
-      `do $$ declare name text; begin
+      `create table thumbnails (); do $$ declare name text; begin
          foreach name in array array['${(await releasedTables()).join("', '")}', 'pgboss.version'] loop
-           execute format('alter table %1$s disable row level security; drop policy signed_in_roles on %1$s; grant all on %1$s to anon', name);
+           execute format('alter table %1$s disable row level security; drop policy if exists signed_in_roles on %1$s; grant all on %1$s to anon', name);
          end loop;
        end $$; delete from migrations where name = '0014-row-security'`,
     );

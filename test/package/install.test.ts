@@ -10,7 +10,7 @@ import { UserShell } from './user-shell.ts';
 const CURRENT_NODE = process.env.STOWAGE_CURRENT_NODE;
 const NODES = CURRENT_NODE ? [process.execPath, CURRENT_NODE] : [process.execPath];
 const SHIPPED =
-  /^(package\.json|LICENSE|(README|SECURITY)\.md|deploy\/[\w.]+|docs\/.+\.(md|png|svg)|dist\/(stowage\.cjs|server\/[\w-]+\.js|licences\/\w+\.txt|sdk\/(stowage-sdk\.tgz|uploader\.js(\.gz)?)|web\/.+\.(html|js|css|woff2|svg)(\.gz)?))$/;
+  /^(package\.json|LICENSE|(README|SECURITY)\.md|deploy\/[\w.]+|docs\/.+\.(md|png|svg)|dist\/(stowage\.cjs|server\/[\w-]+\.(js|wasm)|licences\/\w+\.txt|sdk\/(stowage-sdk\.tgz|uploader\.js(\.gz)?)|web\/.+\.(html|js|css|woff2|svg)(\.gz)?))$/;
 
 let shell: UserShell;
 beforeAll(() => {

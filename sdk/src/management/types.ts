@@ -113,6 +113,8 @@ export interface NewApiKey {
   permissions: Permission[];
   /** Default: all projects. */
   projectIds?: string[] | null;
+  /** By default it works until it is revoked. */
+  expiresAt?: string | null;
 }
 
 export interface ApiKey extends Required<NewApiKey> {
@@ -133,6 +135,8 @@ export interface AccessToken {
   /** The lower of `role` and its maker's present role. */
   effectiveRole: Role;
   projectIds: string[] | null;
+  /** Those of `projectIds` that its maker may see now. Null if neither is limited. */
+  effectiveProjectIds: string[] | null;
   /** Its maker's address. Null for the command line. */
   createdBy: string | null;
   status: 'active' | 'expired';

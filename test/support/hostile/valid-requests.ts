@@ -20,7 +20,9 @@ export async function workspaceRequests(owner: Dashboard, receiverUrl: string) {
     const { route, query, body, path } = JSON.parse(
       JSON.stringify(sample).replace(/(?<=[="]):(\w+(?:Id|Url))\b/g, (_, name) => ids[name]),
     );
-    const params = { ...ids, ...(path && { uploadId: ids.failedUploadId }) };
+    // A sample's own path names another id in the place of its route's one parameter.
+    const nameIn = (pattern: string) => /:(\w+)/.exec(pattern)?.[1];
+    const params = { ...ids, ...(path && { [nameIn(route)]: ids[nameIn(path)] }) };
     const draft = { params, query: queryOf(query ?? ''), json: body, headers: { cookie: owner.cookie } };
     return [route.replace(' ', ' /api/v1/workspaces/:workspaceId'), () => draft];
   });
