@@ -131,6 +131,9 @@ describe.skipIf(!hasBrowser)("an accountant's whole job", () => {
     await button(desk, 'Send back 1 file').click();
     const sentBack = await smtp.mailTo(mender.email, 2);
     expect(sentBack.text).toMatch(/unscharf\.pdf.*Bitte schärfer scannen\./s);
+    const lastMails = async () =>
+      (await owner.get(`${intake.path}/requests?status=changes_requested`)).body.items;
+    await expect.poll(lastMails).toMatchObject([{ lastMail: { kind: 'review', status: 'sent' } }]);
 
     // Three days before the due date, those who owe something are told what.
     await stowage.advanceClock(2 * DAY);
@@ -146,10 +149,6 @@ describe.skipIf(!hasBrowser)("an accountant's whole job", () => {
     await phone.press('Diese Erinnerungen abbestellen');
     await phone.shows('Erinnerungen sind abbestellt');
     await expectAccessible(phone.page);
-
-    const lastMails = async () =>
-      (await owner.get(`${intake.path}/requests?status=changes_requested`)).body.items;
-    await expect.poll(lastMails).toMatchObject([{ lastMail: { kind: 'review', status: 'sent' } }]);
 
     // The file is mended on another device.
     const other = new IntakePage(await openPage(ON_A_PHONE), intake);

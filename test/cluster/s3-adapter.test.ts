@@ -139,10 +139,17 @@ describe('the S3 store', () => {
       const { store, key } = await open({ endpoint: proxy.url });
       const bytes = bytesOf(40 * MIB);
       await putBlob(store, key, inChunks(bytes));
-      const reader = await store.get(key, range);
-      proxy.cutAll();
       const chunks = [];
-      for await (const chunk of reader) if (chunks.push(chunk) % 100 === 0) proxy.cutAll();
+      const take = async (chunk) => {
+        if (chunks.push(chunk) % 100 === 1) proxy.cutAll();
+        return true;
+      };
+      if (range) await store.send({ key, size: bytes.length }, range, take);
+      else {
+        const reader = await store.get(key);
+        proxy.cutAll();
+        for await (const chunk of reader) await take(chunk);
+      }
       expect(await digestOf(chunks)).toBe(
         await digestOf([bytes.subarray(range?.start, range && range.end + 1)]),
       );
