@@ -9,10 +9,10 @@ import {
   listOption,
   typedId,
   type WorkspaceFlags,
+  withProjects,
   workspaceCommand,
 } from './operator.ts';
-import { printResult } from './tables.ts';
-import { printLine } from './terminal.ts';
+import { printResult, printWithSecret } from './tables.ts';
 
 interface KeyFlags extends WorkspaceFlags {
   name?: string;
@@ -43,16 +43,10 @@ function create(name: string | undefined, flags: KeyFlags): Promise<void> {
     projectIds: flags.project,
     expiresAt: flags.expires,
   });
-  const [projectId] = wanted.projectIds ?? [];
-  return inWorkspace(
-    { ...flags, owning: projectId ? ['projects', projectId] : undefined },
-    async (services, actor) => {
-      const created = await createApiKey(services, actor, wanted);
-      printResult(flags, created, rowsOf([created.apiKey]));
-      if (!flags.json)
-        for (const line of ['', `The key is shown only this once: ${created.key}`]) printLine(line);
-    },
-  );
+  return inWorkspace(withProjects(flags, wanted.projectIds), async (services, actor) => {
+    const created = await createApiKey(services, actor, wanted);
+    printWithSecret(flags, created, rowsOf([created.apiKey]), { noun: 'key', secret: created.key });
+  });
 }
 
 export function addKeysCommand(program: Command): void {

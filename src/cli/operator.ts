@@ -70,6 +70,15 @@ export function inWorkspace(
   );
 }
 
+/** Lets the first project that a command names say which workspace is meant. */
+export function withProjects(
+  flags: WorkspaceFlags,
+  projectIds: string[] | null | undefined,
+): WorkspaceFlags & { owning?: Owned } {
+  const [projectId] = projectIds ?? [];
+  return { ...flags, owning: projectId ? ['projects', projectId] : undefined };
+}
+
 /** A subcommand with `--workspace` and `--json`. */
 export function workspaceCommand(parent: Command, usage: string, description: string): Command {
   return parent

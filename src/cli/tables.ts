@@ -19,3 +19,14 @@ export function printResult({ json }: { json?: boolean }, value: unknown, rows: 
   if (json) printJson(value);
   else printTable(rows);
 }
+
+/** As `printResult`. The JSON holds the secret, and a table is followed by a line with it. */
+export function printWithSecret(
+  flags: { json?: boolean },
+  value: unknown,
+  rows: string[][],
+  { noun, secret }: { noun: string; secret: string },
+): void {
+  printResult(flags, value, rows);
+  if (!flags.json) for (const line of ['', `The ${noun} is shown only this once: ${secret}`]) printLine(line);
+}

@@ -10,10 +10,10 @@ import {
   listOption,
   typedId,
   type WorkspaceFlags,
+  withProjects,
   workspaceCommand,
 } from './operator.ts';
-import { printResult } from './tables.ts';
-import { printLine } from './terminal.ts';
+import { printResult, printWithSecret } from './tables.ts';
 
 interface TokenFlags extends WorkspaceFlags {
   name?: string;
@@ -45,16 +45,10 @@ function create(name: string | undefined, flags: TokenFlags): Promise<void> {
     projectIds: flags.project,
     expiresAt: flags.expires,
   });
-  const [projectId] = wanted.projectIds ?? [];
-  return inWorkspace(
-    { ...flags, owning: projectId ? ['projects', projectId] : undefined },
-    async (services, actor) => {
-      const created = await createAccessToken(services, actor, wanted);
-      printResult(flags, created, rowsOf([created.accessToken]));
-      if (!flags.json)
-        for (const line of ['', `The token is shown only this once: ${created.token}`]) printLine(line);
-    },
-  );
+  return inWorkspace(withProjects(flags, wanted.projectIds), async (services, actor) => {
+    const created = await createAccessToken(services, actor, wanted);
+    printWithSecret(flags, created, rowsOf([created.accessToken]), { noun: 'token', secret: created.token });
+  });
 }
 
 export function addTokensCommand(program: Command): void {

@@ -23,10 +23,10 @@ import {
   listOption,
   typedId,
   type WorkspaceFlags,
+  withProjects,
   workspaceCommand,
 } from './operator.ts';
-import { printResult } from './tables.ts';
-import { printLine } from './terminal.ts';
+import { printResult, printWithSecret } from './tables.ts';
 
 interface WebhookFlags extends WorkspaceFlags {
   url?: string;
@@ -59,10 +59,8 @@ function rowsOf(webhooks: Webhook[]): string[][] {
   ];
 }
 
-function printWithSecret(flags: WorkspaceFlags, result: WebhookWithSecret): void {
-  printResult(flags, result, rowsOf([result.webhook]));
-  if (!flags.json)
-    for (const line of ['', `The secret is shown only this once: ${result.secret}`]) printLine(line);
+function printNewSecret(flags: WorkspaceFlags, result: WebhookWithSecret): void {
+  printWithSecret(flags, result, rowsOf([result.webhook]), { noun: 'secret', secret: result.secret });
 }
 
 function fieldsOf({
@@ -98,10 +96,8 @@ function withFields(command: Command): Command {
 
 function create(url: string | undefined, flags: WebhookFlags): Promise<void> {
   const wanted = validate(newWebhook, fieldsOf({ url, ...flags }));
-  const [projectId] = wanted.projectIds ?? [];
-  return inWorkspace(
-    { ...flags, owning: projectId ? ['projects', projectId] : undefined },
-    async (services, actor) => printWithSecret(flags, await createWebhook(services, actor, wanted)),
+  return inWorkspace(withProjects(flags, wanted.projectIds), async (services, actor) =>
+    printNewSecret(flags, await createWebhook(services, actor, wanted)),
   );
 }
 
@@ -146,7 +142,7 @@ export function addWebhooksCommand(program: Command): void {
     .option('--overlap', 'sign with the old secret as well for 24 hours')
     .action(
       onWebhook(async (services, actor, id, flags) =>
-        printWithSecret(flags, await rotateSecret(services, actor, id, { overlap: flags.overlap ?? false })),
+        printNewSecret(flags, await rotateSecret(services, actor, id, { overlap: flags.overlap ?? false })),
       ),
     );
 
