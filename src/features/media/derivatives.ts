@@ -8,6 +8,7 @@ import type { Transaction } from '../../platform/database/database.ts';
 import { prepared } from '../../platform/database/prepared.ts';
 import type { DerivativeRow } from '../../platform/database/tables/media.ts';
 import type { Services } from '../../platform/services.ts';
+import { sharedCalls } from '../../platform/shared-calls.ts';
 import { NoPictureError } from './decoder/protocol.ts';
 import { noteGrowth } from './eviction.ts';
 import { makePicture } from './make-picture.ts';
@@ -34,8 +35,9 @@ type Content = Pick<DerivativeRow, 'blob_key' | 'size_bytes' | 'sha256' | 'exten
 
 /** Spares a download its second query. Callers have just read the file's row, so a deletion still holds at once. */
 const recent = new QuickLru<string, DerivativeRow>({ maxSize: 5000 });
-/** Callers that ask for the same picture meanwhile share it. */
-const underWay = new Map<string, Promise<DerivativeRow>>();
+const findOrMakeOnce = sharedCalls((_key: string, ...asked: Parameters<typeof findOrMake>) =>
+  findOrMake(...asked),
+);
 
 const selectDerivative = prepared((db, { file_id, recipe }: Id) =>
   db.query.selectFrom('derivatives').selectAll().where('file_id', '=', file_id).where('recipe', '=', recipe),
@@ -48,17 +50,10 @@ export async function withDerivative(
   recipe: Recipe,
   use: (derivative: Derivative) => Promise<void>,
 ): Promise<void> {
-  const id = { file_id: original.id, recipe: keyOf(recipe) };
-  const key = `${id.file_id}?${id.recipe}`;
+  const key = `${original.id}?${keyOf(recipe)}`;
   const get = async (lostKey?: string): Promise<Derivative> => {
-    let row = lostKey === undefined ? recent.get(key) : undefined;
-    if (row === undefined) {
-      const work =
-        underWay.get(key) ??
-        findOrMake(services, original, recipe, lostKey).finally(() => underWay.delete(key));
-      underWay.set(key, work);
-      row = await work;
-    }
+    const known = lostKey === undefined ? recent.get(key) : undefined;
+    const row = known ?? (await findOrMakeOnce(key, services, original, recipe, lostKey));
     if (row.refusal !== null) throw new NoPictureError(row.refusal);
     recent.set(key, row);
     noteUse(services, row);

@@ -3,6 +3,7 @@ import type { LocatedFiles } from '../../../contract/dashboard/files.ts';
 import { type FileInfo, mediaKindOf } from '../../../contract/images.ts';
 import { fromJson, toJson } from '../../../platform/database/codec.ts';
 import type { Services } from '../../../platform/services.ts';
+import { sharedCalls } from '../../../platform/shared-calls.ts';
 import { analyze, hasLocation } from '../../media/index.ts';
 import { getProject } from '../../projects/index.ts';
 import type { StoredFile } from './file-queries.ts';
@@ -10,15 +11,13 @@ import { lendFile } from './lend-file.ts';
 
 const DESCRIBED_AT_ONCE = 4;
 
-/** Callers that ask about the same file meanwhile share the answer. */
-const underWay = new Map<string, Promise<FileInfo>>();
+const workOutOnce = sharedCalls((_id: string, services: Services, file: StoredFile) =>
+  workOut(services, file),
+);
 
 /** Worked out on first use, and kept. */
 export async function infoOf(services: Services, file: StoredFile): Promise<FileInfo> {
-  if (file.info) return fromJson(file.info);
-  const info = underWay.get(file.id) ?? workOut(services, file).finally(() => underWay.delete(file.id));
-  underWay.set(file.id, info);
-  return info;
+  return file.info ? fromJson(file.info) : workOutOnce(file.id, services, file);
 }
 
 async function workOut(services: Services, file: StoredFile): Promise<FileInfo> {
