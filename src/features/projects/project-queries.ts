@@ -25,7 +25,9 @@ const selectOwner = prepared((db, { id }: { id: string }) =>
     .where('deleted_at', 'is', null),
 );
 
-function rulesIn(row: Pick<ProjectRow, 'extra_extensions' | 'image_presets'>): UploadRules {
+type RulesRow = Pick<ProjectRow, 'extra_extensions' | 'image_presets'>;
+
+function rulesIn(row: RulesRow): UploadRules {
   return {
     extraExtensions: row.extra_extensions ? fromJson(row.extra_extensions) : [],
     imagePresets: row.image_presets ? fromJson(row.image_presets) : {},
@@ -50,13 +52,18 @@ export function toProject(row: ProjectRow): Project {
 export type UploadRules = Pick<Project, 'extraExtensions' | 'imagePresets'>;
 
 /** Undefined unless the project exists, undeleted, within the scope. */
+async function findInScope(db: Executor, scope: Scope, id: string): Promise<RulesRow | undefined> {
+  const [row] = await selectOwner(db, { id });
+  return row && inScope(scope, { workspace_id: row.workspace_id, project_id: id }) ? row : undefined;
+}
+
 export async function uploadRulesOf(
   db: Executor,
   scope: Scope,
   id: string,
 ): Promise<UploadRules | undefined> {
-  const [row] = await selectOwner(db, { id });
-  return row && inScope(scope, { workspace_id: row.workspace_id, project_id: id }) ? rulesIn(row) : undefined;
+  const row = await findInScope(db, scope, id);
+  return row && rulesIn(row);
 }
 
 export async function extraExtensionsOf(
@@ -68,7 +75,7 @@ export async function extraExtensionsOf(
 }
 
 export async function hasProject(db: Executor, scope: Scope, id: string): Promise<boolean> {
-  return (await uploadRulesOf(db, scope, id)) !== undefined;
+  return (await findInScope(db, scope, id)) !== undefined;
 }
 
 /** For another feature's query, whose `column` holds a project's id. */

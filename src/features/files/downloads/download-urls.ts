@@ -92,7 +92,11 @@ export function checkSignature(services: Services, purpose: string, text: string
       'The signature of this URL is missing or wrong. Use the URL exactly as it was given.',
     );
   }
-  if (Number(query.expires) * 1000 <= services.clock.now())
+  checkNotLapsed(services, query);
+}
+
+function checkNotLapsed({ clock }: Services, { expires }: Query): void {
+  if (Number(expires) * 1000 <= clock.now())
     throw new ApiError('EXPIRED', 'This download URL has expired. Ask for a new one.');
 }
 
@@ -111,8 +115,11 @@ export function verifySignedUrl(services: Services, fileId: string, query: Query
   const textWith = (image?: Query): string =>
     signedText(fileId, [String(expires), variant, download, query.epoch], image);
   const given = imagePartOf(query);
+  if (given && isSigned(services, PURPOSE, textWith(given), query)) {
+    checkNotLapsed(services, query);
+    return { ...asked, image: readImageQuery(given) };
+  }
   // Parameters may have been added to a URL that was signed without any.
-  const signed = given && isSigned(services, PURPOSE, textWith(given), query) ? given : undefined;
-  checkSignature(services, PURPOSE, textWith(signed), query);
-  return signed ? { ...asked, image: readImageQuery(signed) } : { ...asked, unsigned: given };
+  checkSignature(services, PURPOSE, textWith(), query);
+  return { ...asked, unsigned: given };
 }
