@@ -81,8 +81,20 @@ describe.skipIf(!hasBrowser)('the intake page on a bad network, with the CDN on 
     await expectAccessibleEverywhere(page, 'intake-page-interrupted');
 
     await partStored(visitor);
+    // A slow phone is still reading the file when the button is pressed.
+    const finishReading = await page.evaluateHandle(() => {
+      const { promise, resolve } = Promise.withResolvers<void>();
+      const read = Blob.prototype.arrayBuffer;
+      Blob.prototype.arrayBuffer = function () {
+        return promise.then(() => read.call(this));
+      };
+      return resolve;
+    });
     await visitor.pick('Documents', [path], 'Choose it again');
-    await visitor.send(2);
+    await visitor.press('Send files');
+    await visitor.shows('Waiting for 1 file');
+    await finishReading.evaluate((finish) => finish());
+    await visitor.sent(2);
     expect(cdn.offsets().at(-1)).toBeGreaterThan(0);
     await visitor.expectDelivered(receiver, { documents: [pdfNamed('done.pdf'), large] });
   });

@@ -36,9 +36,13 @@ export async function submit(visit: Sender, without: string[], signal: AbortSign
   const { get } = visit.state;
   const refuse = (): void => visit.set({ sending: undefined, refusals: get().refusals + 1 });
   const mustAsk = (): boolean => get().rows.some((row) => isUnfit(row) && !without.includes(row.id));
+  const mustWait = (): boolean =>
+    // A file that is still being read may take the place of the one that stands in the way.
+    get().rows.some(({ state }) => state === 'reading') ||
+    (get().rows.some(isBusy) && !isUnready(get()) && !mustAsk());
 
   const attempt = async (): Promise<void> => {
-    while (get().rows.some(isBusy) && !isUnready(get()) && !mustAsk()) {
+    while (mustWait()) {
       if (get().sending !== 'waiting') visit.set({ sending: 'waiting' });
       await nextChange(visit.state);
       signal.throwIfAborted();
