@@ -1,4 +1,3 @@
-import type { PlanName } from '../contract/plans.ts';
 import { KEY_PERMISSIONS } from '../contract/schemas/keys.ts';
 import { insertApiKey } from '../features/api-keys/index.ts';
 import { commandLineActor } from '../features/audit/index.ts';
@@ -21,7 +20,7 @@ export interface ReadyWorkspace {
 export async function insertReadyWorkspace(
   services: Services,
   tx: Transaction,
-  { name, plan, origins }: { name: string; plan: PlanName; origins?: string[] },
+  { name, plan, origins }: { name: string; plan: string; origins?: string[] },
 ): Promise<ReadyWorkspace> {
   const workspace = await insertWorkspace(services, tx, { name, plan });
   const actor = commandLineActor(workspace.id);

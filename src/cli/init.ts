@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { DEFAULT_WORKSPACE, insertReadyWorkspace } from '../app/first-workspace.ts';
 import { accountEmail } from '../contract/dashboard/accounts.ts';
-import type { PlanName } from '../contract/plans.ts';
 import { label } from '../contract/schemas/common.ts';
 import { prepareOwner } from '../features/accounts/index.ts';
 import { OperatorError } from '../platform/failures.ts';
@@ -15,7 +14,7 @@ import { describeWorkspace } from './welcome.ts';
 
 interface InitFlags {
   name: string;
-  plan: PlanName;
+  plan: string;
   email?: string;
   passwordStdin?: boolean;
   json?: boolean;

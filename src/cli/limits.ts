@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { parseByteSize } from '../contract/byte-sizes.ts';
-import type { Limits, PlanName } from '../contract/plans.ts';
+import type { Limits } from '../contract/plans.ts';
 import { limitOverrides } from '../contract/schemas/limits.ts';
 import { getWorkspace, listWorkspaces, setLimits, type Workspace } from '../features/workspaces/index.ts';
 import { OperatorError } from '../platform/failures.ts';
@@ -19,12 +19,13 @@ const FLAGS: Record<keyof Limits, [flag: string, description: string]> = {
   monthlyUploads: ['--monthly-uploads <count>', 'completed uploads in a UTC month'],
   monthlyAttempts: ['--monthly-attempts <count>', 'sessions created in a UTC month'],
   storageBytes: ['--storage-bytes <size>', 'of all stored files'],
+  monthlyTrafficBytes: ['--monthly-traffic-bytes <size>', 'served in a UTC month'],
   readsPerMinute: ['--reads-per-minute <count>', 'for each key'],
 };
 const NAMES = Object.keys(FLAGS) as (keyof Limits)[];
 
 type LimitValue = number | 'none' | 'default';
-type SetFlags = WorkspaceFlags & { plan?: PlanName } & Partial<Record<keyof Limits, LimitValue>>;
+type SetFlags = WorkspaceFlags & { plan?: string } & Partial<Record<keyof Limits, LimitValue>>;
 
 function parseLimit(typed: string, isSize: boolean): LimitValue {
   const text = typed.trim().toLowerCase();

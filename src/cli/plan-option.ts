@@ -1,10 +1,7 @@
-import { InvalidArgumentError, Option } from 'commander';
-import { PLAN_NAMES, type PlanName } from '../contract/plans.ts';
+import { Option } from 'commander';
+import { BUILT_IN_PLANS } from '../contract/plans.ts';
 
 export function planOption(): Option {
-  return new Option('--plan <plan>', PLAN_NAMES.join(', ')).argParser((text): PlanName => {
-    const plan = PLAN_NAMES.find((name) => name === text.trim().toLowerCase());
-    if (plan === undefined) throw new InvalidArgumentError(`The plans are ${PLAN_NAMES.join(', ')}.`);
-    return plan;
-  });
+  const description = `${BUILT_IN_PLANS.join(', ')}, or another from \`stowage plans list\``;
+  return new Option('--plan <plan>', description).argParser((text) => text.trim().toLowerCase());
 }

@@ -1,5 +1,10 @@
-export const PLAN_NAMES = ['free', 'starter', 'pro', 'unlimited'] as const;
-export type PlanName = (typeof PLAN_NAMES)[number];
+/** The plans that every server has. They can be edited, and never deleted. */
+export const BUILT_IN_PLANS = ['free', 'starter', 'pro', 'unlimited'] as const;
+
+/** Where a sign-up starts, and where a workspace goes when its subscription ends. */
+export const DEFAULT_PLAN = 'free';
+
+export const MAX_PLANS = 100;
 
 /** `null` means no limit. */
 export interface Limits {
@@ -11,6 +16,8 @@ export interface Limits {
   monthlyUploads: number | null;
   monthlyAttempts: number | null;
   storageBytes: number | null;
+  /** Of bytes served. Once it is reached, uploads are refused and downloads go on. */
+  monthlyTrafficBytes: number | null;
   /** For each API key, in each process. */
   readsPerMinute: number | null;
 }
@@ -20,19 +27,25 @@ export type LimitOverrides = Partial<Limits>;
 export const LARGEST_FILE_SIZE = 5 * 1024 ** 3;
 const ATTEMPTS_PER_UPLOAD = 3;
 
-const EVERY_PLAN = { maxFileSize: 50 * 1024 ** 2, storageBytes: null };
-
-// biome-ignore format: a table reads best at one row a line
-const PLANS: Record<PlanName, Omit<Limits, 'monthlyAttempts'>> = {
-  free: { ...EVERY_PLAN, sessionsPerMinute: 10, pendingSessions: 20, monthlyUploads: 500, readsPerMinute: 60_000 },
-  starter: { ...EVERY_PLAN, sessionsPerMinute: 30, pendingSessions: 50, monthlyUploads: 5_000, readsPerMinute: 120_000 },
-  pro: { ...EVERY_PLAN, sessionsPerMinute: 60, pendingSessions: 100, monthlyUploads: 50_000, readsPerMinute: 240_000 },
-  unlimited: { ...EVERY_PLAN, sessionsPerMinute: null, pendingSessions: null, monthlyUploads: null, readsPerMinute: null },
+/** What a new plan has wherever it says nothing else. */
+export const BASE_LIMITS: Limits = {
+  maxFileSize: 50 * 1024 ** 2,
+  sessionsPerMinute: null,
+  pendingSessions: null,
+  monthlyUploads: null,
+  monthlyAttempts: null,
+  storageBytes: null,
+  monthlyTrafficBytes: null,
+  readsPerMinute: null,
 };
 
-/** Attempts follow the monthly uploads, overridden or not, unless they are overridden themselves. */
-export function limitsOf(plan: PlanName, overrides: LimitOverrides = {}): Limits {
-  const limits = { ...PLANS[plan], ...overrides };
-  const monthlyAttempts = limits.monthlyUploads === null ? null : limits.monthlyUploads * ATTEMPTS_PER_UPLOAD;
-  return { monthlyAttempts, ...limits };
+export function isBuiltInPlan(name: string): boolean {
+  return BUILT_IN_PLANS.some((builtIn) => builtIn === name);
+}
+
+/** Where the overrides set the monthly uploads, attempts follow them, unless they are set too. */
+export function withOverrides(limits: Limits, overrides: LimitOverrides): Limits {
+  const { monthlyUploads } = overrides;
+  if (monthlyUploads === undefined) return { ...limits, ...overrides };
+  return { ...limits, monthlyAttempts: monthlyUploads && monthlyUploads * ATTEMPTS_PER_UPLOAD, ...overrides };
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { ERROR_STATUS } from '../../src/contract/errors.ts';
-import { limitsOf, PLAN_NAMES } from '../../src/contract/plans.ts';
+import { BUILT_IN } from '../../src/platform/database/migrations/0027-plans.ts';
 
 const page = readFileSync('docs/errors-and-limits.md', 'utf8');
 
@@ -16,7 +16,7 @@ test('the guide lists every error with its status', () => {
 test.each(['sessionsPerMinute', 'pendingSessions', 'monthlyUploads', 'monthlyAttempts'])(
   'it gives the %s of each plan',
   (limit) => {
-    const cells = PLAN_NAMES.map((plan) => limitsOf(plan)[limit]?.toLocaleString('en-US') ?? 'none');
+    const cells = BUILT_IN.map(([, , limits]) => limits[limit]?.toLocaleString('en-US') ?? 'none');
     expect(page).toContain(`| ${cells.join(' | ')} |`);
   },
 );

@@ -38,7 +38,7 @@ async function load(baseUrl: string) {
       `${what} does not match the OpenAPI document:\n${problems.join('\n')}\n${JSON.stringify(body)}`,
     );
   };
-  return { paths: document.paths, templates, check };
+  return { paths: document.paths, templates, check, plans: document.components.schemas.PlanName?.enum };
 }
 
 // Every server under test is the same build, so a test process loads one document.
@@ -69,6 +69,10 @@ export async function checkReply(
   status: number,
   body: unknown,
 ) {
+  // Each server's document names its own plans, so one that was loaded earlier may lack this reply's.
+  const { usage, workspace } = Object(body);
+  const plan = (usage ?? workspace)?.plan;
+  if (plan && (await documentOf(baseUrl))?.plans?.includes(plan) === false) forgetDocument();
   const document = await documentOf(baseUrl);
   if (!document) return;
   const { paths, templates, check } = document;

@@ -5,7 +5,6 @@ import {
   type User,
 } from '../../contract/dashboard/accounts.ts';
 import { ApiError, invalid } from '../../contract/errors.ts';
-import type { PlanName } from '../../contract/plans.ts';
 import {
   actorOf,
   checkSetupToken,
@@ -34,7 +33,7 @@ async function insertOwnedWorkspace(
   services: Services,
   tx: Transaction,
   { user, address }: { user: User; address: string },
-  wanted: { name: string; plan: PlanName },
+  wanted: { name: string; plan: string },
 ): Promise<Workspace> {
   const workspace = await insertWorkspace(services, tx, wanted);
   const actor = actorOf(user, workspace.id, address);

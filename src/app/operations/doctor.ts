@@ -4,7 +4,7 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { exactBytes } from '../../contract/byte-sizes.ts';
-import { limitsOf } from '../../contract/plans.ts';
+import { BASE_LIMITS } from '../../contract/plans.ts';
 import { listWorkspaces } from '../../features/workspaces/index.ts';
 import { newBlobKey, putBlob } from '../../platform/blobs/blob-store.ts';
 import { DataKeys } from '../../platform/blobs/encrypted/data-keys.ts';
@@ -96,11 +96,11 @@ async function checkBuiltinScanner({ settings }: Basics): Promise<Verdict> {
 }
 
 async function largestAllowedFile(db: Database | undefined): Promise<number> {
-  const workspaces =
-    db && (await appliedMigrations(db)).length > 0 ? await listWorkspaces(db, MAX_WORKSPACES) : [];
+  const isUpToDate = db && missingMigrations(await appliedMigrations(db)).length === 0;
+  const workspaces = isUpToDate ? await listWorkspaces(db, MAX_WORKSPACES) : [];
   return workspaces.reduce(
     (largest, { limits }) => Math.max(largest, limits.maxFileSize),
-    limitsOf('free').maxFileSize,
+    BASE_LIMITS.maxFileSize,
   );
 }
 

@@ -1,8 +1,9 @@
 import * as z from 'zod';
-import { PLAN_NAMES, type PlanName } from '../plans.ts';
 import type { Role } from '../roles.ts';
 import { label } from '../schemas/common.ts';
 import { expected } from '../schemas/expected.ts';
+import { chosenPlanName } from './plans.ts';
+import type { Workspace } from './workspace.ts';
 
 const ACCOUNT_ADDRESS = /^([\w'+-]+\.)*[\w'+-]*[\w+-]@([a-z\d][a-z\d-]*\.)+([a-z]{2,}|xn--[a-z\d-]+)$/;
 
@@ -51,7 +52,7 @@ export const changePasswordRequest = z.object({ currentPassword: z.string(), new
 export const changeAddressRequest = z.object({ email: accountEmail, password: z.string().optional() });
 export const renameRequest = z.object({ name: label, expected });
 export type RenameRequest = z.output<typeof renameRequest>;
-export const newWorkspaceRequest = z.object({ name: label, plan: z.enum(PLAN_NAMES).default('unlimited') });
+export const newWorkspaceRequest = z.object({ name: label, plan: chosenPlanName.default('unlimited') });
 
 export interface User {
   id: string;
@@ -63,7 +64,10 @@ export interface User {
 
 export interface Me {
   user: User;
-  workspaces: { id: string; name: string; role: Role; projectIds: string[] | null; plan: PlanName }[];
+  workspaces: (Pick<Workspace, 'id' | 'name' | 'plan' | 'planLabel' | 'suspension'> & {
+    role: Role;
+    projectIds: string[] | null;
+  })[];
   /** The ids of those that stay closed until the user adds a second factor. */
   secondFactorOwedTo: string[];
   instance: {

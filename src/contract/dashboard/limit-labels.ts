@@ -7,6 +7,7 @@ export const LIMITS: Record<LimitName, { label: string; scope?: string; bytes?: 
   monthlyUploads: { label: 'Uploads a month' },
   monthlyAttempts: { label: 'Attempts a month' },
   storageBytes: { label: 'Storage', bytes: true },
+  monthlyTrafficBytes: { label: 'Traffic a month', bytes: true },
   maxFileSize: { label: 'Largest file', scope: 'for each upload', bytes: true },
   sessionsPerMinute: { label: 'Uploads a minute', scope: 'for each API key' },
   pendingSessions: { label: 'Unfinished uploads', scope: 'for each project' },

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { PLAN_NAMES } from '../plans.ts';
 import { id, timestamp } from '../schemas/common.ts';
 import { expected } from '../schemas/expected.ts';
 import { limitOverrides, limits } from '../schemas/limits.ts';
+import { chosenPlanName, planName } from './plans.ts';
 
 export const monthQuery = z.object({
   month: z
@@ -13,7 +13,7 @@ export const monthQuery = z.object({
 
 /** `overrides` replaces them all. A misspelt limit is refused, since it would otherwise lift the one meant. */
 export const planChange = z
-  .object({ plan: z.enum(PLAN_NAMES), overrides: limitOverrides.strict(), expected })
+  .object({ plan: chosenPlanName, overrides: limitOverrides.strict(), expected })
   .partial();
 
 const uploadTotals = z.object({
@@ -46,7 +46,8 @@ export type ProjectUsage = z.output<typeof projectUsage>;
 export const usage = monthUsage
   .extend({
     ...storedTotals.shape,
-    plan: z.enum(PLAN_NAMES),
+    plan: planName,
+    planLabel: z.string(),
     overrides: limitOverrides,
     limits,
     resetsAt: timestamp,
@@ -57,7 +58,9 @@ export const usage = monthUsage
 export type Usage = z.output<typeof usage>;
 
 /** A workspace as the instance's administrator sees it, with this month's uploads. */
-export interface WorkspacePlan extends StoredTotals, Pick<Usage, 'plan' | 'overrides' | 'uploads'> {
+export interface WorkspacePlan
+  extends StoredTotals,
+    Pick<Usage, 'plan' | 'planLabel' | 'overrides' | 'uploads'> {
   id: string;
   name: string;
 }

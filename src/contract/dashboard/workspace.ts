@@ -1,15 +1,20 @@
 import * as z from 'zod';
-import { PLAN_NAMES } from '../plans.ts';
 import { id, timestamp } from '../schemas/common.ts';
 import { limitOverrides, limits } from '../schemas/limits.ts';
+import { planName } from './plans.ts';
+
+const suspension = z.object({ reason: z.string(), suspendedAt: timestamp });
+export type Suspension = z.output<typeof suspension>;
 
 const workspace = z
   .object({
     id,
     name: z.string(),
-    plan: z.enum(PLAN_NAMES),
+    plan: planName,
+    planLabel: z.string(),
     overrides: limitOverrides,
     limits: limits.describe("The plan's, with the overrides applied."),
+    suspension: suspension.nullable(),
     createdAt: timestamp,
   })
   .meta({ id: 'Workspace' });

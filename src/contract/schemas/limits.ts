@@ -11,6 +11,7 @@ export const limitOverrides = z
     monthlyUploads: count,
     monthlyAttempts: count,
     storageBytes: count,
+    monthlyTrafficBytes: count,
     readsPerMinute: count,
   })
   .partial();

@@ -9,6 +9,7 @@ import { signInRoutes } from './factors/sign-in-routes.ts';
 import { SEALED_TOTP } from './factors/totp.ts';
 import { oidcRoutes } from './oidc/routes.ts';
 import { ownAccountRoutes } from './own-account-routes.ts';
+import { MAIL_OWNER, mailOwner } from './team/mail-owners.ts';
 import { disbandTeam } from './team/memberships.ts';
 import { tokenRoutes } from './tokens/routes.ts';
 import { MAIL_RESET_LINK, mailResetLink } from './users/password-resets.ts';
@@ -21,6 +22,7 @@ export { signedInUser } from './sessions/sessions.ts';
 export { signIn } from './sessions/sign-in.ts';
 export { guardWorkspaceRoutes } from './team/guard-workspace-routes.ts';
 export { invite } from './team/invitations.ts';
+export { mailOwners, type OwnerNotice } from './team/mail-owners.ts';
 export { insertMembership, memberAddress, ownerAddresses } from './team/memberships.ts';
 export { checkIsOwner } from './team/team-rules.ts';
 export { createAccessToken, listAccessTokens, revokeAccessToken } from './tokens/manage-tokens.ts';
@@ -61,6 +63,7 @@ export const accounts: Feature = {
   purgeWorkspace: ({ db }, { workspaceId }) => db.transaction((tx) => disbandTeam(tx, workspaceId)),
   work(services) {
     services.queue.work(MAIL_RESET_LINK, (request) => mailResetLink(services, request));
+    services.queue.work(MAIL_OWNER, (owed) => mailOwner(services, owed));
     services.queue.schedule({ name: 'prune-accounts', everyMs: HOUR, run: () => pruneExpired(services) });
   },
 };

@@ -1,7 +1,6 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { TOKEN_PREFIX } from '../../contract/dashboard/access-tokens.ts';
 import { ApiError } from '../../contract/errors.ts';
-import { limitsOf } from '../../contract/plans.ts';
 import { isoTime, MINUTE } from '../../platform/clock.ts';
 import { fromJson } from '../../platform/database/codec.ts';
 import { prepared } from '../../platform/database/prepared.ts';
@@ -11,7 +10,7 @@ import { sha256Hex } from '../../platform/ids.ts';
 import { LocalWindows } from '../../platform/rate-limits/local-window.ts';
 import { rateLimitHeaders } from '../../platform/rate-limits/rate-limit.ts';
 import type { Services } from '../../platform/services.ts';
-import { workspacePlans } from '../workspaces/index.ts';
+import { limitsOf, workspacePlans } from '../workspaces/index.ts';
 
 const selectKey = prepared((db, { hash }: { hash: string }) =>
   db.query
@@ -25,7 +24,7 @@ const selectKey = prepared((db, { hash }: { hash: string }) =>
       'project_ids',
       'last_used_at',
       'api_keys.expires_at',
-      'plan',
+      'plan_limits',
       'limit_overrides',
     ])
     .where('secret_hash', '=', hash)
@@ -63,7 +62,7 @@ async function findCaller({ db, clock, log }: Services, secret: string | undefin
     workspaceId: key.workspace_id,
     projectIds: key.project_ids && fromJson(key.project_ids),
     permissions: fromJson(key.permissions),
-    limits: limitsOf(key.plan, fromJson(key.limit_overrides)),
+    limits: limitsOf(key),
   };
 }
 

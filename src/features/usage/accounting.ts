@@ -20,6 +20,7 @@ const addUsage = prepared((db, row: Tables['usage_days']) =>
         intake_attempts: sql`usage_days.intake_attempts + excluded.intake_attempts`,
         uploads: sql`usage_days.uploads + excluded.uploads`,
         bytes: sql`usage_days.bytes + excluded.bytes`,
+        bytes_served: sql`usage_days.bytes_served + excluded.bytes_served`,
       }),
     ),
 );
@@ -52,6 +53,7 @@ export async function countAttempt(
     intake_attempts: byIntake,
     uploads: 0,
     bytes: 0,
+    bytes_served: 0,
   });
 }
 
@@ -66,6 +68,7 @@ export async function countUpload(
     intake_attempts: 0,
     uploads: 1,
     bytes: file.size_bytes,
+    bytes_served: 0,
   });
   await addStorage(tx, {
     workspace_id: file.workspace_id,

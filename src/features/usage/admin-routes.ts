@@ -8,6 +8,7 @@ import type { Services } from '../../platform/services.ts';
 import { signedInUser } from '../accounts/index.ts';
 import { setLimits } from '../workspaces/index.ts';
 import { exportAllUsage } from './export-usage.ts';
+import { planRoutes } from './plan-routes.ts';
 import { listWorkspacePlans, toWorkspacePlan } from './workspace-plans.ts';
 
 const params = z.object({ workspaceId: pathId });
@@ -21,6 +22,8 @@ export function adminRoutes(routes: Routes, services: Services): void {
       throw new ApiError('FORBIDDEN', "Only this server's administrator assigns plans. Ask them.");
     request.setDecorator('administrator', { userId: id, label: email, address: request.ip });
   });
+
+  planRoutes(routes, services);
 
   routes.get('/api/v1/admin/workspaces', { schema: { querystring: pageQuery } }, ({ query }) =>
     listWorkspacePlans(services, query),

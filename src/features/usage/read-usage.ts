@@ -65,10 +65,11 @@ export async function thisMonthsTotals({ db, clock }: Services, workspaceId: str
 
 export async function readUsage({ db, clock }: Services, workspaceId: string): Promise<Usage> {
   const now = clock.now();
-  const { plan, overrides, limits } = await getWorkspace(db, workspaceId);
+  const { plan, planLabel, overrides, limits } = await getWorkspace(db, workspaceId);
   const days = await usedDays(db, workspaceId);
   return {
     plan,
+    planLabel,
     overrides,
     limits,
     month: monthName(now),

@@ -7,10 +7,10 @@ import { storedTotals, thisMonthsTotals } from './read-usage.ts';
 
 export async function toWorkspacePlan(
   services: Services,
-  { id, name, plan, overrides }: Workspace,
+  { id, name, plan, planLabel, overrides }: Workspace,
 ): Promise<WorkspacePlan> {
   const { uploads } = await thisMonthsTotals(services, id);
-  return { id, name, plan, overrides, uploads, ...(await storedTotals(services.db, id)) };
+  return { id, name, plan, planLabel, overrides, uploads, ...(await storedTotals(services.db, id)) };
 }
 
 /** Every workspace of the instance, oldest first. */

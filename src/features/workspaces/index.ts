@@ -1,12 +1,23 @@
+export {
+  type Administrator,
+  addPlan,
+  deletePlan,
+  editPlan,
+  findPlanByPrice,
+  listPlans,
+  listPlansInUse,
+} from './plans.ts';
 export { renameWorkspace } from './rename-workspace.ts';
-export { setLimits } from './set-limits.ts';
+export { changeLimits, setLimits } from './set-limits.ts';
 export {
   deletedWorkspaces,
   getWorkspace,
   insertWorkspace,
+  limitsOf,
   listWorkspaces,
   markWorkspaceDeleted,
   removeWorkspaceRow,
+  suspensionOf,
   type Workspace,
   workspacePlans,
 } from './workspaces.ts';

@@ -1,31 +1,62 @@
 import type { SelectQueryBuilder } from 'kysely';
-import type { Workspace } from '../../contract/dashboard/workspace.ts';
+import type { Suspension, Workspace } from '../../contract/dashboard/workspace.ts';
 import { notFound } from '../../contract/errors.ts';
-import { type LimitOverrides, limitsOf, type PlanName } from '../../contract/plans.ts';
+import { type LimitOverrides, type Limits, withOverrides } from '../../contract/plans.ts';
 import { isoTime } from '../../platform/clock.ts';
-import { fromJson, toJson } from '../../platform/database/codec.ts';
+import { fromJson, type Json, toJson } from '../../platform/database/codec.ts';
 import type { Executor, Transaction } from '../../platform/database/database.ts';
 import type { Tables } from '../../platform/database/tables/index.ts';
 import type { WorkspaceRow } from '../../platform/database/tables/workspaces.ts';
 import { newId } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
+import { holdPlan } from './plans.ts';
 
 export type { Workspace };
 
-function liveWorkspaces(db: Executor): SelectQueryBuilder<Tables, 'workspaces', object> {
-  return db.query.selectFrom('workspaces').where('deleted_at', 'is', null);
+type WorkspaceWithPlan = WorkspaceRow & { plan_label: string; plan_limits: Json<Limits> };
+
+/** Each workspace with its plan, also for another feature to join on. */
+export function workspacePlans(
+  db: Executor,
+): SelectQueryBuilder<Tables, 'workspaces' | 'plans', WorkspaceWithPlan> {
+  return db.query
+    .selectFrom('workspaces')
+    .innerJoin('plans', 'plans.name', 'workspaces.plan')
+    .selectAll('workspaces')
+    .select(['plans.label as plan_label', 'plans.limits as plan_limits'])
+    .where('workspaces.deleted_at', 'is', null);
 }
 
-function toWorkspace({ id, name, plan, limit_overrides, created_at }: WorkspaceRow): Workspace {
-  const overrides = fromJson(limit_overrides);
-  return { id, name, plan, overrides, limits: limitsOf(plan, overrides), createdAt: isoTime(created_at) };
+export function limitsOf(row: Pick<WorkspaceWithPlan, 'plan_limits' | 'limit_overrides'>): Limits {
+  return withOverrides(fromJson(row.plan_limits), fromJson(row.limit_overrides));
+}
+
+export function suspensionOf(
+  row: Pick<WorkspaceRow, 'suspended_at' | 'suspension_reason'>,
+): Suspension | null {
+  if (row.suspended_at === null) return null;
+  return { reason: row.suspension_reason ?? '', suspendedAt: isoTime(row.suspended_at) };
+}
+
+function toWorkspace(row: WorkspaceWithPlan): Workspace {
+  return {
+    id: row.id,
+    name: row.name,
+    plan: row.plan,
+    planLabel: row.plan_label,
+    overrides: fromJson(row.limit_overrides),
+    limits: limitsOf(row),
+    suspension: suspensionOf(row),
+    createdAt: isoTime(row.created_at),
+  };
 }
 
 export async function insertWorkspace(
   { clock }: Services,
   tx: Transaction,
-  { name, plan }: { name: string; plan: PlanName },
+  { name, plan }: { name: string; plan: string },
 ): Promise<Workspace> {
+  await holdPlan(tx, plan);
   const row = {
     id: newId(),
     name,
@@ -35,26 +66,19 @@ export async function insertWorkspace(
     deleted_at: null,
   };
   await tx.query.insertInto('workspaces').values(row).execute();
-  return toWorkspace(row);
+  return getWorkspace(tx, row.id);
 }
 
 export async function getWorkspace(db: Executor, id: string): Promise<Workspace> {
-  const row = await liveWorkspaces(db).selectAll().where('id', '=', id).executeTakeFirst();
+  const row = await workspacePlans(db).where('id', '=', id).executeTakeFirst();
   if (row === undefined) throw notFound('workspace');
   return toWorkspace(row);
 }
 
 /** Oldest first. */
 export async function listWorkspaces(db: Executor, limit: number, afterId = ''): Promise<Workspace[]> {
-  const workspaces = liveWorkspaces(db).selectAll().where('id', '>', afterId);
+  const workspaces = workspacePlans(db).where('id', '>', afterId);
   return (await workspaces.orderBy('id').limit(limit).execute()).map(toWorkspace);
-}
-
-/** Each workspace's name and plan, for another feature to join on. */
-export function workspacePlans(
-  db: Executor,
-): SelectQueryBuilder<Tables, 'workspaces', Omit<WorkspaceRow, 'created_at' | 'deleted_at'>> {
-  return liveWorkspaces(db).select(['id', 'name', 'plan', 'limit_overrides']);
 }
 
 export async function markWorkspaceDeleted({ clock }: Services, tx: Transaction, id: string): Promise<void> {

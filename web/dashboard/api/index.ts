@@ -1,5 +1,6 @@
 export { type Api, api, type QueryParams } from './client.ts';
 export * from './pictures.ts';
+export { refreshPlans, usePlans } from './plans.ts';
 export * from './projects.ts';
 export * from './queries.ts';
 export { enterDashboard, type Me, meQuery, refreshMe, signOut, useMe } from './session.ts';

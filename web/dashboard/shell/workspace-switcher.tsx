@@ -15,7 +15,7 @@ export function WorkspaceSwitcher(): ReactNode {
       square
       purpose="Switch workspace"
       heading={current.name}
-      detail={`${capitalize(current.role)} · ${capitalize(current.plan)} plan`}
+      detail={`${capitalize(current.role)} · ${current.planLabel} plan`}
       className="border bg-surface shadow-card hover:border-line-strong"
     />
   );

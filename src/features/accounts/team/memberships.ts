@@ -2,7 +2,7 @@ import type { Me } from '../../../contract/dashboard/accounts.ts';
 import type { Role } from '../../../contract/roles.ts';
 import type { Executor, Transaction } from '../../../platform/database/database.ts';
 import type { Services } from '../../../platform/services.ts';
-import { workspacePlans } from '../../workspaces/index.ts';
+import { suspensionOf, workspacePlans } from '../../workspaces/index.ts';
 import { type ProjectLimit, readLimit, storedLimit } from './project-limits.ts';
 
 export interface Membership {
@@ -54,11 +54,19 @@ export async function workspacesOf(db: Executor, userId: string): Promise<Me['wo
   const rows = await db.query
     .selectFrom('memberships')
     .innerJoin(workspacePlans(db).as('workspace'), 'workspace.id', 'workspace_id')
-    .select(['id', 'name', 'role', 'plan', 'project_ids'])
+    .select(['id', 'name', 'role', 'plan', 'plan_label', 'project_ids', 'suspended_at', 'suspension_reason'])
     .where('user_id', '=', userId)
     .orderBy('workspace_id')
     .execute();
-  return rows.map(({ project_ids, ...workspace }) => ({ ...workspace, projectIds: readLimit(project_ids) }));
+  return rows.map((row) => ({
+    id: row.id,
+    name: row.name,
+    role: row.role,
+    projectIds: readLimit(row.project_ids),
+    plan: row.plan,
+    planLabel: row.plan_label,
+    suspension: suspensionOf(row),
+  }));
 }
 
 /** Empty for a workspace that was made without an account. */

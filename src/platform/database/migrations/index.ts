@@ -24,6 +24,7 @@ import { up as encryption } from './0023-encryption.ts';
 import { up as signIn } from './0024-sign-in.ts';
 import { up as people } from './0025-people.ts';
 import { up as trail } from './0026-trail.ts';
+import { up as plans } from './0027-plans.ts';
 import type { SchemaEditor } from './schema-editor.ts';
 
 export type Migration = (schema: SchemaEditor) => Promise<void>;
@@ -56,4 +57,5 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0024-sign-in': signIn,
   '0025-people': people,
   '0026-trail': trail,
+  '0027-plans': plans,
 };

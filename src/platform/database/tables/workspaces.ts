@@ -1,17 +1,28 @@
 import type { FileAction } from '../../../contract/dashboard/file-actions.ts';
 import type { ImagePresets } from '../../../contract/images.ts';
-import type { LimitOverrides, PlanName } from '../../../contract/plans.ts';
+import type { LimitOverrides, Limits } from '../../../contract/plans.ts';
 import type { KeyPermission } from '../../../contract/schemas/keys.ts';
 import type { Flag, Json, Time } from '../codec.ts';
 
 export interface WorkspaceRow {
   id: string;
   name: string;
-  plan: PlanName;
+  plan: string;
   limit_overrides: Json<LimitOverrides>;
   created_at: Time;
   /** Set, and the name emptied, while it is being purged. */
   deleted_at: Time | null;
+  suspended_at: Time | null;
+  suspension_reason: string | null;
+}
+
+export interface PlanRow {
+  name: string;
+  label: string;
+  limits: Json<Limits>;
+  stripe_price_id: string | null;
+  /** Orders the list. */
+  position: number;
 }
 
 export interface ProjectRow {
@@ -80,6 +91,7 @@ export interface FileEventRow {
 
 export interface WorkspaceTables {
   workspaces: WorkspaceRow;
+  plans: PlanRow;
   projects: ProjectRow;
   refused_origins: { project_id: string; origin: string; last_seen_at: Time };
   api_keys: ApiKeyRow;
@@ -93,6 +105,7 @@ export interface WorkspaceTables {
     intake_attempts: number;
     uploads: number;
     bytes: number;
+    bytes_served: number;
   };
   storage_totals: { workspace_id: string; project_id: string; files: number; bytes: number };
   audit_entries: AuditEntryRow;

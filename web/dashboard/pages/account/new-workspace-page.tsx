@@ -1,18 +1,16 @@
 import { Link } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
-import { PLAN_NAMES, type PlanName } from '../../../../src/contract/plans.ts';
-import { capitalize, Form, Select, TextField, toast, useAction } from '../../../ui/index.ts';
-import { api, enterDashboard, signOut, useMe } from '../../api/index.ts';
+import { Form, Select, TextField, toast, useAction } from '../../../ui/index.ts';
+import { api, enterDashboard, signOut, useMe, usePlans } from '../../api/index.ts';
 import { StandaloneLayout } from '../../shell/standalone-layout.tsx';
 import { SubmitButton } from './fields.tsx';
 import { DeleteAccountLink } from './leaving.tsx';
 
-const PLAN_OPTIONS = PLAN_NAMES.map((value) => ({ value, label: capitalize(value) }));
-
 export function NewWorkspacePage(): ReactNode {
   const { user, workspaces } = useMe();
   const [name, setName] = useState('');
-  const [plan, setPlan] = useState<PlanName>('unlimited');
+  const [plan, setPlan] = useState('unlimited');
+  const plans = usePlans({ enabled: user.isAdministrator }).data ?? [{ name: plan, label: 'Unlimited' }];
   const create = useAction({
     mutationFn: () => api.post<{ workspace: { id: string } }>('/workspaces', { name, plan }),
     onSuccess: ({ workspace }) => enterDashboard(`/w/${workspace.id}`),
@@ -59,7 +57,7 @@ export function NewWorkspacePage(): ReactNode {
         <Select
           label="Plan"
           name="plan"
-          options={PLAN_OPTIONS}
+          options={plans.map(({ name, label }) => ({ value: name, label }))}
           value={plan}
           onChange={setPlan}
           hint="You can change it later, under Plan and usage."

@@ -5,7 +5,6 @@ import {
   Badge,
   Button,
   Card,
-  capitalize,
   DataTable,
   EmptyState,
   formatBytes,
@@ -64,11 +63,11 @@ export function AllWorkspaces(): ReactNode {
   );
 }
 
-function Plan({ plan, overrides }: WorkspacePlan): ReactNode {
+function Plan({ planLabel, overrides }: WorkspacePlan): ReactNode {
   const overridden = Object.keys(overrides).length;
   return (
     <span className="flex flex-wrap items-center gap-2">
-      {capitalize(plan)} {overridden > 0 && <Badge tone="accent">{plural(overridden, 'override')}</Badge>}
+      {planLabel} {overridden > 0 && <Badge tone="accent">{plural(overridden, 'override')}</Badge>}
     </span>
   );
 }

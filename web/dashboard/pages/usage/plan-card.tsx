@@ -1,18 +1,18 @@
 import { type ReactNode, useState } from 'react';
 import { formatLimit, LIMIT_NAMES, LIMITS } from '../../../../src/contract/dashboard/limit-labels.ts';
 import type { Usage } from '../../../../src/contract/dashboard/usage.ts';
-import { Badge, Button, Card, capitalize } from '../../../ui/index.ts';
+import { Badge, Button, Card } from '../../../ui/index.ts';
 import { useMe, useWorkspace } from '../../api/index.ts';
 import { PlanDialog } from './plan-dialog.tsx';
 
-export function PlanCard({ usage: { plan, overrides, limits } }: { usage: Usage }): ReactNode {
+export function PlanCard({ usage: { plan, planLabel, overrides, limits } }: { usage: Usage }): ReactNode {
   const { id, name } = useWorkspace();
   const { isAdministrator } = useMe().user;
   const [editing, setEditing] = useState(false);
   return (
     <Card
-      title={`${capitalize(plan)} plan`}
-      description={`${isAdministrator ? 'You assign plans, as' : 'Plans are assigned by'} this server’s administrator. Stowage takes no payments.`}
+      title={`${planLabel} plan`}
+      description={`${isAdministrator ? 'You assign plans, as' : 'Plans are assigned by'} this server’s administrator.`}
       actions={isAdministrator && <Button onClick={() => setEditing(true)}>Change plan</Button>}
     >
       <dl className="grid grid-cols-2 gap-x-6 gap-y-4 md:grid-cols-4">

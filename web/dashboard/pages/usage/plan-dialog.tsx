@@ -1,26 +1,30 @@
 import type { ReactNode } from 'react';
 import { formatLimit, LIMIT_NAMES, LIMITS } from '../../../../src/contract/dashboard/limit-labels.ts';
+import type { Plan } from '../../../../src/contract/dashboard/plans.ts';
 import type { WorkspacePlan } from '../../../../src/contract/dashboard/usage.ts';
-import { limitsOf, PLAN_NAMES } from '../../../../src/contract/plans.ts';
+import { withOverrides } from '../../../../src/contract/plans.ts';
 import {
-  capitalize,
   FieldGroup,
   FormDialog,
   formatCount,
+  QueryBoundary,
   RadioCards,
   RequestError,
   TextField,
   UNSAVED_CHANGES,
 } from '../../../ui/index.ts';
-import { api, changesTo, refreshMe, useEdits, useWorkspaceMutation } from '../../api/index.ts';
+import { api, changesTo, refreshMe, useEdits, usePlans, useWorkspaceMutation } from '../../api/index.ts';
 import { type OverrideTexts, overridesToTexts, textsToOverrides } from './override-text.ts';
 
-const PLANS = PLAN_NAMES.map((plan) => {
-  const { monthlyUploads } = limitsOf(plan);
+function toOption({ name, label, limits: { monthlyUploads } }: Plan): {
+  value: string;
+  label: string;
+  description: string;
+} {
   const description =
     monthlyUploads === null ? 'No monthly limit' : `${formatCount(monthlyUploads)} uploads a month`;
-  return { value: plan, label: capitalize(plan), description };
-});
+  return { value: name, label, description };
+}
 
 const LABELS = {
   plan: 'the plan',
@@ -41,7 +45,9 @@ export function PlanDialog({ workspace, onClose }: PlanDialogProps): ReactNode {
     LABELS,
   );
   const { draft } = edits;
-  const limits = limitsOf(draft.plan, textsToOverrides(draft).overrides);
+  const plans = usePlans();
+  const chosen = plans.data?.find(({ name }) => name === draft.plan);
+  const limits = chosen && withOverrides(chosen.limits, textsToOverrides(draft).overrides);
 
   const save = useWorkspaceMutation(
     () =>
@@ -70,13 +76,17 @@ export function PlanDialog({ workspace, onClose }: PlanDialogProps): ReactNode {
       pending={save.isPending}
       error={save.error}
     >
-      <RadioCards
-        label="Plan"
-        name="plan"
-        options={PLANS}
-        value={draft.plan}
-        onChange={(plan) => edits.change({ plan })}
-      />
+      <QueryBoundary query={plans}>
+        {(all) => (
+          <RadioCards
+            label="Plan"
+            name="plan"
+            options={all.map(toOption)}
+            value={draft.plan}
+            onChange={(plan) => edits.change({ plan })}
+          />
+        )}
+      </QueryBoundary>
       <FieldGroup label="Overrides">
         <p className="-mt-1 mb-3 text-muted">
           Leave a field empty to follow the plan, or type a number, a size such as 2 GB, or “unlimited”.
@@ -88,7 +98,7 @@ export function PlanDialog({ workspace, onClose }: PlanDialogProps): ReactNode {
               label={LIMITS[name].label}
               name={`overrides.${name}`}
               autoComplete="off"
-              placeholder={formatLimit(name, limits[name])}
+              placeholder={limits && formatLimit(name, limits[name])}
               value={draft[name]}
               onChange={(text) => edits.change({ [name]: text })}
             />
