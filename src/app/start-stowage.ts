@@ -1,5 +1,5 @@
-import { SAVE_USES_EVERY_MS, saveUses } from '../features/audit/index.ts';
 import { DAY, HOUR, SECOND } from '../platform/clock.ts';
+import { Gathering, SAVE_GATHERED_EVERY_MS } from '../platform/gathering.ts';
 import { watchRing } from '../platform/keys/ring-watch.ts';
 import { announceSecret } from '../platform/keys/secret-holders.ts';
 import { runSchedules } from '../platform/queue/run-schedules.ts';
@@ -34,7 +34,7 @@ export function startStowage(basics: Basics, roles: ReadonlySet<ServerRole>): Pr
     });
     closers.add(close);
     // Runs once the last request has ended, and before the database closes.
-    closers.add(() => saveUses(services));
+    closers.add(() => Gathering.saveAll(services));
     closers.add(await announceSecret(services));
     const ringWatch = watchRing(services);
     closers.add(ringWatch.stop);
@@ -44,7 +44,7 @@ export function startStowage(basics: Basics, roles: ReadonlySet<ServerRole>): Pr
     // In every process, since each may have its own spool. By the wall clock, which is what dates the files.
     closers.add(
       runSchedules(clock, log, [
-        { name: 'save-uses', everyMs: SAVE_USES_EVERY_MS, run: () => saveUses(services) },
+        { name: 'save-uses', everyMs: SAVE_GATHERED_EVERY_MS, run: () => Gathering.saveAll(services) },
         { name: 'sweep-spool', everyMs: 15 * SECOND, run: () => spool.sweep(Date.now() - DAY) },
         {
           name: 'sweep-unfinished',

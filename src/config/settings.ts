@@ -53,6 +53,7 @@ export interface Settings {
   smtpUrl: string | undefined;
   mailFrom: string;
   oidc: OidcSettings | undefined;
+  signUp: 'invite' | 'open';
   webhookAllowedRanges: string[];
   fetchAllowedRanges: string[];
   fetchTimeoutSeconds: number;
@@ -104,6 +105,7 @@ export function readSettings(variables: Variables = process.env): Settings {
     ),
     mailFrom: env.get('STOWAGE_MAIL_FROM', readers.mailbox) ?? `Stowage <stowage@${publicHost}>`,
     oidc: readOidcSettings(env),
+    signUp: env.get('STOWAGE_SIGN_UP', readers.oneOf(['invite', 'open'])) ?? 'invite',
     webhookAllowedRanges: env.get('STOWAGE_WEBHOOK_ALLOW_CIDRS', readers.addressRanges) ?? [],
     fetchAllowedRanges: env.get('STOWAGE_FETCH_ALLOW_CIDRS', readers.addressRanges) ?? [],
     fetchTimeoutSeconds: env.get('STOWAGE_FETCH_TIMEOUT_SECONDS', readers.wholeNumber(1, 86_400)) ?? 600,
@@ -122,6 +124,14 @@ export function readSettings(variables: Variables = process.env): Settings {
   }
   if (settings.previousSecret !== undefined && settings.secret === undefined)
     throw new OperatorError('STOWAGE_PREVIOUS_SECRET needs STOWAGE_SECRET, the secret that replaces it.');
+  if (settings.signUp === 'open' && settings.oidc?.isOnly)
+    settings.warnings.push(
+      'STOWAGE_SIGN_UP=open has no effect, because STOWAGE_OIDC_ONLY turns passwords off.',
+    );
+  else if (settings.signUp === 'open' && settings.smtpUrl === undefined && !settings.localMode)
+    throw new OperatorError(
+      'STOWAGE_SMTP_URL is required with STOWAGE_SIGN_UP=open, to verify addresses by mail.',
+    );
   if (givenPublicUrl === undefined && !readers.isLoopbackHost(host)) {
     settings.warnings.push(
       `Listening on ${host}, but STOWAGE_PUBLIC_URL is not set, so every link will point at ${publicUrl}.`,

@@ -3,19 +3,12 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { auditTrail } from '../support/audit-trail.ts';
 import { callApi, expectError } from '../support/client.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
+import { nextMonth } from '../support/months.ts';
 import { useStowage } from '../support/stowage.ts';
 
 const stowage = useStowage({ movableClock: true });
 let administrator: Dashboard;
 let owner: Dashboard;
-
-/** Moves to the second day of the next UTC month, and gives that month's name. */
-async function nextMonth() {
-  const now = new Date(stowage.now());
-  const target = Date.UTC(now.getUTCFullYear(), now.getUTCMonth() + 1, 2, 12);
-  await stowage.advanceClock(target - now.getTime());
-  return new Date(target).toISOString().slice(0, 7);
-}
 
 beforeAll(async () => {
   administrator = await newOwner(stowage);
@@ -31,10 +24,10 @@ describe('usage over two months', () => {
     const { client } = owner;
     await owner.patch(`/projects/${owner.projectId}`, { name: 'Reçus, "2026"' });
     doomedId = (await owner.post('/projects', { name: '=1+1' })).body.project.id;
-    earlier = await nextMonth();
+    earlier = await nextMonth(stowage);
     await client.upload('a.txt', 'hello');
     await client.upload('b.txt', 'seven b', { projectId: doomedId });
-    current = await nextMonth();
+    current = await nextMonth(stowage);
     await client.delete(`/files/${(await client.upload('c.txt', 'abc')).file.fileId}`);
     await client.delete(`/uploads/session/${(await client.session()).uploadId}`);
     await owner.delete(`/projects/${doomedId}`);
@@ -60,8 +53,8 @@ describe('usage over two months', () => {
     });
     expect(usage.days).toHaveLength(30);
     expect(usage.days.slice(-2)).toEqual([
-      { day: `${current}-01`, attempts: 0, uploads: 0, uploadedBytes: 0 },
-      { day: `${current}-02`, attempts: 2, uploads: 1, uploadedBytes: 3 },
+      { day: `${current}-01`, attempts: 0, uploads: 0, uploadedBytes: 0, bytesServed: 0 },
+      { day: `${current}-02`, attempts: 2, uploads: 1, uploadedBytes: 3, bytesServed: 0 },
     ]);
   });
 

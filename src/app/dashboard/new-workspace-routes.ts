@@ -1,17 +1,24 @@
 import {
+  finishSignUpRequest,
   linkToken,
   newWorkspaceRequest,
   setupRequest,
+  signUpRequest,
   type User,
 } from '../../contract/dashboard/accounts.ts';
 import { ApiError, invalid } from '../../contract/errors.ts';
+import { DEFAULT_PLAN } from '../../contract/plans.ts';
 import {
   actorOf,
   checkSetupToken,
+  currentSession,
   insertMembership,
   insertUser,
   lockUsers,
+  previewSignUp,
+  redeemSignUp,
   refuseOtherOrigins,
+  requestSignUp,
   signedInUser,
   signIn,
 } from '../../features/accounts/index.ts';
@@ -49,10 +56,41 @@ async function workspaceToTakeOver({ settings, db }: Services): Promise<Workspac
   return settings.localMode ? (await listWorkspaces(db, 1))[0] : undefined;
 }
 
-/** The two ways in which a browser makes a workspace: the set-up link, and the administrator. */
+function signUpRoutes(routes: Routes, services: Services): void {
+  const { db } = services;
+
+  routes.post('/auth/sign-up', { schema: { body: signUpRequest } }, async ({ body, ip }, reply) => {
+    await requestSignUp(services, body.email, ip);
+    return reply.code(202).send({ success: true });
+  });
+
+  routes.get('/auth/sign-up/finish', { schema: { querystring: linkToken } }, ({ query }) =>
+    previewSignUp(services, db, query.token),
+  );
+
+  routes.post('/auth/sign-up/finish', { schema: { body: finishSignUpRequest } }, async (request, reply) => {
+    const { token, name, workspaceName = DEFAULT_WORKSPACE.name } = request.body;
+    const address = request.ip;
+    const { email, hasAccount } = await previewSignUp(services, db, token);
+    const password = hasAccount ? null : request.body.password;
+    if (password === undefined) throw invalid('password', 'Choose a password for your new account.');
+    const passwordHash = password && (await hashPassword(password));
+    const signedIn = (await currentSession(services, request))?.user;
+    const made = await db.transaction(async (tx) => {
+      const user = await redeemSignUp(services, tx, token, { name, passwordHash, signedIn });
+      const wanted = { name: workspaceName, plan: DEFAULT_PLAN };
+      return { user, workspaceId: (await insertOwnedWorkspace(services, tx, { user, address }, wanted)).id };
+    });
+    if (password) await signIn(services, reply, { email, password }, { justChosen: true });
+    return reply.code(201).send(made);
+  });
+}
+
+/** The ways in which a browser makes a workspace: the set-up link, a sign-up, and the administrator. */
 export function newWorkspaceRoutes(routes: Routes, services: Services): void {
   const { db, settings } = services;
   routes.addHook('onRequest', async (request) => refuseOtherOrigins(settings, request));
+  signUpRoutes(routes, services);
 
   routes.get('/auth/setup', { schema: { querystring: linkToken } }, async ({ query }) => {
     await checkSetupToken(services, db, query.token);

@@ -6,6 +6,8 @@ import type { Services } from '../../platform/services.ts';
 const PAGES = [
   '/',
   '/sign-in',
+  '/sign-up',
+  '/finish-sign-up',
   '/setup',
   '/forgot-password',
   '/reset-password',

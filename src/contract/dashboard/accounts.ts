@@ -46,6 +46,15 @@ export const setupRequest = linkToken.extend({
   workspaceName: label.optional(),
 });
 
+export const signUpRequest = z.object({ email: accountEmail });
+/** `name` and `password` are for an address that has no account yet. */
+export const finishSignUpRequest = setupRequest.omit({ email: true });
+
+export interface SignUpPreview {
+  email: string;
+  hasAccount: boolean;
+}
+
 export const forgotPasswordRequest = z.object({ email: accountEmail });
 export const resetPasswordRequest = linkToken.extend({ password: newPassword });
 export const changePasswordRequest = z.object({ currentPassword: z.string(), newPassword });

@@ -5,6 +5,8 @@ export type SignInMethod = 'password' | 'passkey' | 'oidc';
 
 /** What the pages may offer somebody who is not signed in. */
 export interface SignInOptions {
+  /** Present where anybody may sign up. */
+  signUp?: true;
   passwords: boolean;
   /** The provider's host. */
   singleSignOn: string | null;

@@ -3,6 +3,7 @@ import { id, timestamp } from '../schemas/common.ts';
 import { expected } from '../schemas/expected.ts';
 import { limitOverrides, limits } from '../schemas/limits.ts';
 import { chosenPlanName, planName } from './plans.ts';
+import type { Workspace } from './workspace.ts';
 
 export const monthQuery = z.object({
   month: z
@@ -20,6 +21,7 @@ const uploadTotals = z.object({
   attempts: z.int().describe('Sessions created, whatever became of them.'),
   uploads: z.int(),
   uploadedBytes: z.int(),
+  bytesServed: z.int().describe('Of files, pictures and ZIPs. It may be five seconds behind.'),
 });
 export type UploadTotals = z.output<typeof uploadTotals>;
 
@@ -60,7 +62,8 @@ export type Usage = z.output<typeof usage>;
 /** A workspace as the instance's administrator sees it, with this month's uploads. */
 export interface WorkspacePlan
   extends StoredTotals,
-    Pick<Usage, 'plan' | 'planLabel' | 'overrides' | 'uploads'> {
+    Pick<Usage, 'plan' | 'planLabel' | 'overrides' | 'uploads' | 'bytesServed'>,
+    Pick<Workspace, 'suspension'> {
   id: string;
   name: string;
 }

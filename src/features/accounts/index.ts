@@ -13,12 +13,13 @@ import { MAIL_OWNER, mailOwner } from './team/mail-owners.ts';
 import { disbandTeam } from './team/memberships.ts';
 import { tokenRoutes } from './tokens/routes.ts';
 import { MAIL_RESET_LINK, mailResetLink } from './users/password-resets.ts';
+import { MAIL_SIGN_UP_LINK, mailSignUpLink } from './users/sign-ups.ts';
 import { teamRoutes } from './workspace-routes.ts';
 
 export { recoverAccount } from './factors/change-factors.ts';
 export { confirmSignedIn } from './sessions/confirm.ts';
 export { refuseOtherOrigins } from './sessions/same-origin.ts';
-export { signedInUser } from './sessions/sessions.ts';
+export { currentSession, signedInUser } from './sessions/sessions.ts';
 export { signIn } from './sessions/sign-in.ts';
 export { guardWorkspaceRoutes } from './team/guard-workspace-routes.ts';
 export { invite } from './team/invitations.ts';
@@ -32,6 +33,7 @@ export { prepareOwner } from './users/first-owner.ts';
 export { issueResetLink, overwritePassword } from './users/password-resets.ts';
 export { refuseIfPasswordsOff } from './users/passwords.ts';
 export { checkSetupToken, setupLink } from './users/setup.ts';
+export { previewSignUp, redeemSignUp, requestSignUp } from './users/sign-ups.ts';
 export { findUser, insertUser, listUsers, lockUsers } from './users/users.ts';
 
 /** So that the dashboard can still show that an invitation or a token lapsed. */
@@ -41,6 +43,7 @@ async function pruneExpired({ db, clock }: Services): Promise<void> {
   // better-auth dates sessions by the wall clock.
   await deleteOlderThan(db, 'user_sessions', 'expires_at', systemClock.now());
   await deleteOlderThan(db, 'password_resets', 'expires_at', clock.now());
+  await deleteOlderThan(db, 'sign_ups', 'expires_at', clock.now());
   await deleteOlderThan(db, 'sign_in_steps', 'expires_at', clock.now());
   await deleteOlderThan(db, 'address_changes', 'expires_at', clock.now());
   await deleteOlderThan(db, 'invitations', 'expires_at', clock.now() - EXPIRED_KEPT_MS);
@@ -63,6 +66,7 @@ export const accounts: Feature = {
   purgeWorkspace: ({ db }, { workspaceId }) => db.transaction((tx) => disbandTeam(tx, workspaceId)),
   work(services) {
     services.queue.work(MAIL_RESET_LINK, (request) => mailResetLink(services, request));
+    services.queue.work(MAIL_SIGN_UP_LINK, ({ id }) => mailSignUpLink(services, id));
     services.queue.work(MAIL_OWNER, (owed) => mailOwner(services, owed));
     services.queue.schedule({ name: 'prune-accounts', everyMs: HOUR, run: () => pruneExpired(services) });
   },

@@ -7,19 +7,18 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { v7 } from 'uuid';
 import type { FileAction } from '../../contract/dashboard/file-actions.ts';
-import { HOUR, SECOND } from '../../platform/clock.ts';
+import { HOUR } from '../../platform/clock.ts';
 import { BATCH_SIZE } from '../../platform/database/batches.ts';
 import type { Database } from '../../platform/database/database.ts';
 import type { FileEventRow } from '../../platform/database/tables/workspaces.ts';
+import { Gathering } from '../../platform/gathering.ts';
 import type { Actor } from '../../platform/http/routes.ts';
 import type { ZipEntry } from '../../platform/http/send-zip.ts';
 import { sha256Hex } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
-import { type SingleFlight, singleFlight } from '../../platform/single-flight.ts';
+import { Tally } from '../../platform/tally.ts';
 import { actorIdOf } from './record-audit.ts';
-import { Tally } from './tally.ts';
 
-export const SAVE_USES_EVERY_MS = 5 * SECOND;
 /** So many rows are saved without waiting for the period to end. */
 const SAVE_AT_ROWS = 2000;
 /** Reached only while the database takes no writes, or takes them more slowly than they come. */
@@ -31,14 +30,6 @@ export type Stranger = Pick<Actor, 'workspaceId' | 'address'>;
 type Use = Omit<FileEventRow, 'id'>;
 /** A key's links to any files. It names a file only while there is just one. */
 type Links = Omit<Use, 'file_id'> & { file_id: string | null };
-
-interface Gathered {
-  uses: Tally<Use>;
-  links: Tally<Links>;
-  saving: SingleFlight;
-}
-
-const gatheredByDatabase = new WeakMap<Database, Gathered>();
 
 /** Ordered by the hour, like other ids, so that inserts stay near the end of the index. */
 function idOf(key: string, { first_at: time }: Links): string {
@@ -90,25 +81,21 @@ async function saveLinks(db: Database, batch: [string, Links][]): Promise<void> 
   );
 }
 
-function gatheredIn({ db, log }: Services): Gathered {
-  const known = gatheredByDatabase.get(db);
-  if (known) return known;
-  const uses = new Tally<Use>(MAX_ROWS);
-  const links = new Tally<Links>(MAX_ROWS, (kept, added) => {
-    if (kept.file_id !== added.file_id) kept.file_id = null;
-  });
-  const saving = singleFlight(
-    async () => {
-      const dropped = uses.takeDropped() + links.takeDropped();
-      if (dropped > 0) log.warn({ dropped }, "Some uses of files were left out of the files' history");
-      await links.drain(BATCH_SIZE, (batch) => saveLinks(db, batch));
-      await uses.drain(BATCH_SIZE, (batch) => saveEvents(db, batch));
-    },
-    (err) => log.warn({ err }, 'Could not save the uses of files yet'),
-  );
-  gatheredByDatabase.set(db, { uses, links, saving });
-  return { uses, links, saving };
-}
+const gathered = new Gathering(
+  'the uses of files',
+  () => ({
+    uses: new Tally<Use>(MAX_ROWS),
+    links: new Tally<Links>(MAX_ROWS, (kept, added) => {
+      if (kept.file_id !== added.file_id) kept.file_id = null;
+    }),
+  }),
+  async ({ db, log }, { uses, links }) => {
+    const dropped = uses.takeDropped() + links.takeDropped();
+    if (dropped > 0) log.warn({ dropped }, "Some uses of files were left out of the files' history");
+    await links.drain(BATCH_SIZE, (batch) => saveLinks(db, batch));
+    await uses.drain(BATCH_SIZE, (batch) => saveEvents(db, batch));
+  },
+);
 
 function useOf({ clock }: Services, who: Actor | Stranger, fileId: string, action: FileAction): Use {
   const now = clock.now();
@@ -131,17 +118,17 @@ function keyOf({ first_at, action, actor_id, address }: Use, subject: string): s
 
 /** Adds to a file's history. It neither waits nor fails. */
 export function noteUse(services: Services, who: Actor | Stranger, fileId: string, action: FileAction): void {
-  const { uses, saving } = gatheredIn(services);
+  const { uses } = gathered.held(services);
   const use = useOf(services, who, fileId, action);
   uses.add(keyOf(use, fileId), use);
-  if (uses.size === SAVE_AT_ROWS) saving.trigger();
+  if (uses.size === SAVE_AT_ROWS) void gathered.save(services);
 }
 
 /** As `noteUse`, and the audit log gets one entry an hour for all of a key's links from one address. */
 export function noteLink(services: Services, key: Actor, fileId: string): void {
   noteUse(services, key, fileId, 'file.accessed');
   const use = useOf(services, key, fileId, 'file.accessed');
-  gatheredIn(services).links.add(keyOf(use, key.workspaceId), use);
+  gathered.held(services).links.add(keyOf(use, key.workspaceId), use);
 }
 
 /** Passes a ZIP's entries on, and notes each file as its turn comes. */
@@ -158,7 +145,5 @@ export async function* notingFiles(
 
 /** Saves what this process has gathered. A failure is logged, and the rows wait for the next time. */
 export function saveUses(services: Services): Promise<void> {
-  const { saving } = gatheredIn(services);
-  saving.trigger();
-  return saving.idle();
+  return gathered.save(services);
 }

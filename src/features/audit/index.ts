@@ -8,7 +8,7 @@ import { auditRoutes } from './workspace-routes.ts';
 
 export { type AuditedSetting, describeChanges } from './describe-changes.ts';
 export { listFileEvents, recordFileEvents } from './file-events.ts';
-export { noteLink, noteUse, notingFiles, SAVE_USES_EVERY_MS, saveUses } from './gather-uses.ts';
+export { noteLink, noteUse, notingFiles, saveUses } from './gather-uses.ts';
 export { type AuditEvent, commandLineActor, keyActor, recordAudit } from './record-audit.ts';
 
 const RETENTION_MS = 400 * DAY;

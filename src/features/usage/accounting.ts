@@ -5,7 +5,7 @@ import type { Transaction } from '../../platform/database/database.ts';
 import { prepared } from '../../platform/database/prepared.ts';
 import type { Tables } from '../../platform/database/tables/index.ts';
 
-interface Owner {
+export interface Owner {
   workspace_id: string;
   project_id: string;
 }
@@ -75,6 +75,17 @@ export async function countUpload(
     project_id: file.project_id,
     files: 1,
     bytes: file.size_bytes,
+  });
+}
+
+export async function addServed(tx: Transaction, owner: Owner, bytes: number, time: number): Promise<void> {
+  await addUsage(tx, {
+    ...dayOf(owner, time),
+    attempts: 0,
+    intake_attempts: 0,
+    uploads: 0,
+    bytes: 0,
+    bytes_served: bytes,
   });
 }
 

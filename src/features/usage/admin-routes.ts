@@ -9,6 +9,7 @@ import { signedInUser } from '../accounts/index.ts';
 import { setLimits } from '../workspaces/index.ts';
 import { exportAllUsage } from './export-usage.ts';
 import { planRoutes } from './plan-routes.ts';
+import { saveTraffic } from './traffic.ts';
 import { listWorkspacePlans, toWorkspacePlan } from './workspace-plans.ts';
 
 const params = z.object({ workspaceId: pathId });
@@ -22,6 +23,8 @@ export function adminRoutes(routes: Routes, services: Services): void {
       throw new ApiError('FORBIDDEN', "Only this server's administrator assigns plans. Ask them.");
     request.setDecorator('administrator', { userId: id, label: email, address: request.ip });
   });
+
+  routes.addHook('preHandler', () => saveTraffic(services));
 
   planRoutes(routes, services);
 

@@ -3,11 +3,13 @@ import { deleteOlderThan, deleteRowsOf } from '../../platform/database/batches.t
 import type { Feature } from '../../platform/feature.ts';
 import { adminRoutes } from './admin-routes.ts';
 import { monthStart } from './months.ts';
+import { saveTraffic } from './traffic.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
 export { countAttempt, countRemovals, countUpload } from './accounting.ts';
 export { monthStart } from './months.ts';
 export { type QuotaUse, quotaRefusal, usedQuota } from './quota-rules.ts';
+export { countServed, sendCountedZip } from './traffic.ts';
 
 const MONTHS_KEPT = 60;
 
@@ -15,7 +17,10 @@ export const usage: Feature = {
   workspaceRoutes,
   openRoutes: adminRoutes,
 
-  async purgeWorkspace({ db }, { workspaceId }) {
+  async purgeWorkspace(services, { workspaceId }) {
+    const { db } = services;
+    // Or what is still in memory would be saved after the rest has gone.
+    await saveTraffic(services);
     await deleteRowsOf(db, 'usage_days', 'workspace_id', workspaceId);
     await deleteRowsOf(db, 'storage_totals', 'workspace_id', workspaceId);
   },

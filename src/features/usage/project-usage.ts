@@ -18,11 +18,12 @@ export async function listProjectUsage(
   const { rows } = await sql<Omit<ProjectUsage, 'deleted'> & { deleted: Flag }>`
     select project.id as "projectId", project.name, case when deleted_at is null then 0 else 1 end as deleted,
       coalesce(used.attempts, 0) as attempts, coalesce(used.uploads, 0) as uploads,
-      coalesce(used.bytes, 0) as "uploadedBytes",
+      coalesce(used.bytes, 0) as "uploadedBytes", coalesce(used.served, 0) as "bytesServed",
       coalesce(kept.files, 0) as "storedFiles", coalesce(kept.bytes, 0) as "storedBytes"
     from ${projectNames(db, workspaceId).as('project')}
     left join (
-      select project_id, sum(attempts) as attempts, sum(uploads) as uploads, sum(bytes) as bytes from usage_days
+      select project_id, sum(attempts) as attempts, sum(uploads) as uploads, sum(bytes) as bytes,
+        sum(bytes_served) as served from usage_days
       where workspace_id = ${workspaceId} and day >= ${monthStart(time)} and day < ${monthStart(time, 1)}
       group by project_id
     ) as used on used.project_id = project.id

@@ -13,6 +13,7 @@ export interface QuotaUse {
   attempts: number;
   intakeAttempts: number;
   uploads: number;
+  bytesServed: number;
   storedBytes: number;
   /** Live sessions, which will use quota if they complete. */
   reservedUploads: number;
@@ -26,7 +27,7 @@ export interface QuotaUse {
 export function usedQuota(workspaceId: string, month: number): RawBuilder<unknown> {
   return sql`
     (select coalesce(sum(attempts), 0) as attempts, coalesce(sum(intake_attempts), 0) as "intakeAttempts",
-        coalesce(sum(uploads), 0) as uploads
+        coalesce(sum(uploads), 0) as uploads, coalesce(sum(bytes_served), 0) as "bytesServed"
       from usage_days where workspace_id = ${workspaceId} and day >= ${month}) as monthly,
     (select coalesce(sum(bytes), 0) as "storedBytes" from storage_totals where workspace_id = ${workspaceId}) as kept`;
 }
@@ -53,7 +54,7 @@ export function quotaRefusal(
   { size, via }: { size: number; via: UploadSource },
   now: number,
 ): ApiError | undefined {
-  const { monthlyUploads, storageBytes, monthlyAttempts, pendingSessions } = limits;
+  const { monthlyUploads, storageBytes, monthlyTrafficBytes, monthlyAttempts, pendingSessions } = limits;
   if (exceeds(use.uploads + 1, monthlyUploads)) {
     return new ApiError(
       'QUOTA_EXCEEDED',
@@ -64,6 +65,12 @@ export function quotaRefusal(
     return new ApiError(
       'QUOTA_EXCEEDED',
       `This file would take the workspace past its storage of ${exactBytes(storageBytes)}. Delete files, or ask for a larger plan.`,
+    );
+  }
+  if (exceeds(use.bytesServed + 1, monthlyTrafficBytes)) {
+    return new ApiError(
+      'QUOTA_EXCEEDED',
+      `The workspace has used its traffic of ${exactBytes(monthlyTrafficBytes)} for this month (UTC). Its files are still served. Wait for the next month, or ask for a larger plan.`,
     );
   }
   const untilNextMonth = { retryAfterSeconds: wholeSeconds(monthStart(now, 1) - now) };

@@ -13,14 +13,15 @@ import { getWorkspace } from '../workspaces/index.ts';
 import { monthName, monthStart } from './months.ts';
 
 const DAYS_CHARTED = 30;
-const NOTHING: UploadTotals = { attempts: 0, uploads: 0, uploadedBytes: 0 };
+const NOTHING: UploadTotals = { attempts: 0, uploads: 0, uploadedBytes: 0, bytesServed: 0 };
 
 type DayRow = UploadTotals & { day: number };
 
 /** Days with any use, newest first. */
 async function usedDays(db: Executor, workspaceId: string, since = 0): Promise<DayRow[]> {
   const { rows } = await sql<DayRow>`
-    select day, sum(attempts) as attempts, sum(uploads) as uploads, sum(bytes) as "uploadedBytes"
+    select day, sum(attempts) as attempts, sum(uploads) as uploads, sum(bytes) as "uploadedBytes",
+      sum(bytes_served) as "bytesServed"
     from usage_days where workspace_id = ${workspaceId} and day >= ${since} group by day order by day desc
   `.execute(db.query);
   return rows;
@@ -31,6 +32,7 @@ function add(a: UploadTotals, b: UploadTotals): UploadTotals {
     attempts: a.attempts + b.attempts,
     uploads: a.uploads + b.uploads,
     uploadedBytes: a.uploadedBytes + b.uploadedBytes,
+    bytesServed: a.bytesServed + b.bytesServed,
   };
 }
 

@@ -7,10 +7,20 @@ import { storedTotals, thisMonthsTotals } from './read-usage.ts';
 
 export async function toWorkspacePlan(
   services: Services,
-  { id, name, plan, planLabel, overrides }: Workspace,
+  { id, name, plan, planLabel, overrides, suspension }: Workspace,
 ): Promise<WorkspacePlan> {
-  const { uploads } = await thisMonthsTotals(services, id);
-  return { id, name, plan, planLabel, overrides, uploads, ...(await storedTotals(services.db, id)) };
+  const { uploads, bytesServed } = await thisMonthsTotals(services, id);
+  return {
+    id,
+    name,
+    plan,
+    planLabel,
+    overrides,
+    suspension,
+    uploads,
+    bytesServed,
+    ...(await storedTotals(services.db, id)),
+  };
 }
 
 /** Every workspace of the instance, oldest first. */

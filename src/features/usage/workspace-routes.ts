@@ -9,11 +9,14 @@ import { exportUsage } from './export-usage.ts';
 import { getProjectSummary, listProjectSummaries } from './project-summaries.ts';
 import { listProjectUsage } from './project-usage.ts';
 import { readUsage } from './read-usage.ts';
+import { saveTraffic } from './traffic.ts';
 
 const tags = ['Usage'];
 const config = { permission: 'workspace:view' } as const;
 
 export function workspaceRoutes(routes: Routes, services: Services): void {
+  const preHandler = (): Promise<void> => saveTraffic(services);
+
   routes.get(
     '/projects',
     {
@@ -47,7 +50,8 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
   routes.get(
     '/usage',
     {
-      config,
+      config: { ...config, whileSuspended: true },
+      preHandler,
       schema: {
         tags,
         operationId: 'getUsage',
@@ -63,7 +67,8 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
   routes.get(
     '/usage/projects',
     {
-      config,
+      config: { ...config, whileSuspended: true },
+      preHandler,
       schema: {
         tags,
         operationId: 'listProjectUsage',
@@ -78,7 +83,8 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
   routes.get(
     '/usage/export',
     {
-      config,
+      config: { ...config, whileSuspended: true },
+      preHandler,
       schema: {
         tags,
         operationId: 'exportUsage',

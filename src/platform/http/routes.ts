@@ -78,5 +78,7 @@ declare module 'fastify' {
     perPerson?: boolean;
     /** Refuses access tokens. */
     peopleOnly?: boolean;
+    /** Stays open to the people of a suspended workspace. */
+    whileSuspended?: boolean;
   }
 }

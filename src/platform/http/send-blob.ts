@@ -18,6 +18,8 @@ export interface BlobReply extends SizedBlob {
   headers: OutgoingHttpHeaders;
   /** For a blob that many will ask for, such as a picture on a page. */
   isPopular?: boolean;
+  /** Told of each piece that has left. */
+  onSent?(bytes: number): void;
 }
 
 const LARGEST_KEPT = 128 * 1024;
@@ -54,8 +56,10 @@ export async function sendBlob(
       if (!reply.raw.headersSent) reply.hijack().raw.writeHead(blob.status, blob.headers);
       left -= piece.length;
       isClientThere = await flush(reply.raw, piece, left === 0);
-      if (isClientThere) metrics.bytesSent(piece.length);
-      return isClientThere;
+      if (!isClientThere) return false;
+      metrics.bytesSent(piece.length);
+      blob.onSent?.(piece.length);
+      return true;
     });
     // A reply that ended short of its Content-Length would leave the client waiting for the rest.
     if (isClientThere && left !== 0)

@@ -11,7 +11,7 @@ import { ZipNames } from './zip-names.ts';
 
 /** `path` may be anything that a user typed, and may repeat. */
 export type ZipEntry = { path: string; modifiedAt: number } & (
-  | { blobKey: string; size: number; fileId?: string }
+  | { blobKey: string; size: number; fileId?: string; projectId?: string }
   | { text: string }
   | { isFolder: true }
 );
@@ -33,6 +33,7 @@ export async function sendZip(
   reply: FastifyReply,
   filename: string,
   entries: Entries,
+  onSent?: (bytes: number) => void,
 ): Promise<void> {
   const { default: yazl } = await import('yazl');
   const zip = new yazl.ZipFile();
@@ -50,7 +51,10 @@ export async function sendZip(
   addEntries(services, zip, entries, stopped.signal).catch(fail);
   try {
     const sending = pipeline(output, response);
-    output.on('data', (piece: Buffer) => services.metrics.bytesSent(piece.length));
+    output.on('data', (piece: Buffer) => {
+      services.metrics.bytesSent(piece.length);
+      onSent?.(piece.length);
+    });
     await sending;
   } catch (err) {
     if (errorCode(err) !== 'ERR_STREAM_PREMATURE_CLOSE') reply.log.warn({ err }, 'A ZIP was cut short');

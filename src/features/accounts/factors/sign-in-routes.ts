@@ -17,6 +17,7 @@ import { admit, type Proof } from '../sessions/admit.ts';
 import { refuseOtherOrigins } from '../sessions/same-origin.ts';
 import { findStep, stepCookie, useStep } from '../sessions/steps.ts';
 import { recordForUser } from '../users/account-audit.ts';
+import { isSignUpOpen } from '../users/sign-ups.ts';
 import { findUser } from '../users/users.ts';
 import { factorsOf } from './factors.ts';
 import { matchPasskey, requestOptions, unknownPasskey } from './passkeys.ts';
@@ -116,6 +117,7 @@ export function signInRoutes(routes: Routes, services: Services): void {
     async (): Promise<SignInOptions> => ({
       passwords: !oidc?.isOnly,
       singleSignOn: oidc ? new URL(oidc.issuer).host : null,
+      ...(isSignUpOpen(services.settings) && { signUp: true }),
     }),
   );
 

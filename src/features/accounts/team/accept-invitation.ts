@@ -11,6 +11,7 @@ import { getWorkspace } from '../../workspaces/index.ts';
 import { actorOf } from '../users/account-audit.ts';
 import { lockUser } from '../users/passwords.ts';
 import { findUser, insertUser } from '../users/users.ts';
+import { mayMakeAccount, withoutProof } from './mailed-invitations.ts';
 import { insertMembership, lockTeam, membershipOf } from './memberships.ts';
 import { readLimit } from './project-limits.ts';
 
@@ -27,14 +28,16 @@ async function openInvitation({ clock }: Services, db: Executor, tokenHash: stri
 
 export async function previewInvitation(services: Services, token: string): Promise<InvitationPreview> {
   const { db } = services;
-  const { email, role, workspace_id, project_ids } = await openInvitation(services, db, sha256Hex(token));
+  const row = await openInvitation(services, db, sha256Hex(withoutProof(token)));
+  const { email, role, workspace_id, project_ids } = row;
   const { name } = await getWorkspace(db, workspace_id);
   return {
     email,
     role,
     isLimited: project_ids !== null,
     workspaceName: name,
-    hasAccount: (await findUser(db, 'email', email)) !== undefined,
+    hasAccount:
+      !(await mayMakeAccount(services, row, token)) || (await findUser(db, 'email', email)) !== undefined,
   };
 }
 
@@ -85,7 +88,7 @@ export function acceptAsUser(
   user: User | undefined,
   address: string,
 ): Promise<string> {
-  return accept(services, sha256Hex(token), address, async (_tx, email) => {
+  return accept(services, sha256Hex(withoutProof(token)), address, async (_tx, email) => {
     if (user?.email === email) return user;
     throw new ApiError(
       user ? 'FORBIDDEN' : 'UNAUTHORIZED',
@@ -101,7 +104,7 @@ export async function acceptAsNewUser(
   address: string,
 ): Promise<string> {
   const passwordHash = await hashPassword(password);
-  return accept(services, sha256Hex(token), address, (tx, email) =>
+  return accept(services, sha256Hex(withoutProof(token)), address, (tx, email) =>
     insertUser(services, tx, { email, name, passwordHash }),
   );
 }

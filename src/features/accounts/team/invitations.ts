@@ -14,6 +14,7 @@ import { recordAudit } from '../../audit/index.ts';
 import { getWorkspace } from '../../workspaces/index.ts';
 import { newLinkToken } from '../link-tokens.ts';
 import { findUser } from '../users/users.ts';
+import { mailedToken } from './mailed-invitations.ts';
 import { membershipOf } from './memberships.ts';
 import { checkedLimit, describeLimit, readLimit, storedLimit } from './project-limits.ts';
 import { checkMayAssign, lockedRoleOf } from './team-rules.ts';
@@ -130,13 +131,13 @@ export async function invite(
       summary: `Invited ${email} as ${role}${projectIds ? ` in ${describeLimit(projectIds)}` : ''}`,
     });
   });
-  const link = `${services.settings.publicUrl}/invitation?token=${token}`;
+  const page = `${services.settings.publicUrl}/invitation?token=`;
   const invitation = toInvitation(row, now);
   return {
     invitation,
-    link,
+    link: page + token,
     mail: wanted.sendMail
-      ? await mailInvitation(services, actor, invitation, link)
+      ? await mailInvitation(services, actor, invitation, page + mailedToken(services, token))
       : { status: 'skipped', error: null },
   };
 }

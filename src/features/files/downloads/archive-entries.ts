@@ -15,7 +15,10 @@ import { treeOf } from '../folders/folder-trees.ts';
 import { keptFiles, NOT_IN_QUARANTINE, type StoredFile } from '../library/file-queries.ts';
 import { joinPath } from '../library/path-rules.ts';
 
-export type ArchivedFile = Pick<StoredFile, 'id' | 'name' | 'blob_key' | 'size_bytes' | 'created_at'>;
+export type ArchivedFile = Pick<
+  StoredFile,
+  'id' | 'project_id' | 'name' | 'blob_key' | 'size_bytes' | 'created_at'
+>;
 
 export interface Selection {
   files: (ArchivedFile & { folderPath: string })[];
@@ -25,10 +28,16 @@ export interface Selection {
 }
 
 function toEntry(file: ArchivedFile, folderPath: string): ZipEntry[] {
-  const { id: fileId, blob_key: blobKey, size_bytes: size, created_at: modifiedAt } = file;
+  const {
+    id: fileId,
+    project_id: projectId,
+    blob_key: blobKey,
+    size_bytes: size,
+    created_at: modifiedAt,
+  } = file;
   return blobKey === null
     ? []
-    : [{ path: joinPath(folderPath, file.name), blobKey, size, modifiedAt, fileId }];
+    : [{ path: joinPath(folderPath, file.name), blobKey, size, modifiedAt, fileId, projectId }];
 }
 
 /** Paths start below the deepest folder that holds them all. */

@@ -5,10 +5,11 @@ import type { ArchiveGrant, ArchiveRequest } from '../../../contract/dashboard/f
 import { invalid } from '../../../contract/errors.ts';
 import type { Executor } from '../../../platform/database/database.ts';
 import type { Actor, Scope } from '../../../platform/http/routes.ts';
-import { MAX_ARCHIVE_FILES, sendZip, type ZipEntry } from '../../../platform/http/send-zip.ts';
+import { MAX_ARCHIVE_FILES, type ZipEntry } from '../../../platform/http/send-zip.ts';
 import type { Services } from '../../../platform/services.ts';
 import { notingFiles, recordAudit } from '../../audit/index.ts';
 import { getProject, latestUrlEpoch } from '../../projects/index.ts';
+import { sendCountedZip } from '../../usage/index.ts';
 import { getFolder, topOf } from '../folders/folder-queries.ts';
 import { countFilesInside, folderEntries, selectionEntries } from './archive-entries.ts';
 import { findSelected, savedSelection, saveSelection } from './archive-selections.ts';
@@ -122,9 +123,10 @@ export async function sendArchive(
   );
   checkNotRevoked(query, await latestUrlEpoch(services.db, projectIds));
   const holder = { workspaceId: String(query.workspace), address: reply.request.ip };
-  await sendZip(
+  await sendCountedZip(
     services,
     reply,
+    { workspace_id: holder.workspaceId, project_id: projectIds[0] ?? '' },
     `${name.replace(/[/\\]/g, '_')}.zip`,
     notingFiles(services, holder, entries),
   );

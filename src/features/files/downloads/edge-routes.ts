@@ -5,6 +5,7 @@ import { accessQuery, fileParams } from '../../../contract/schemas/files.ts';
 import type { Routes } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { noteUse } from '../../audit/index.ts';
+import { countServed } from '../../usage/index.ts';
 import { findFile, findPublicFile, type StoredFile } from '../library/file-queries.ts';
 import { sendArchive } from './archives.ts';
 import { deadLinkPage, wantsPage } from './dead-link-page.ts';
@@ -35,7 +36,8 @@ export function edgeRoutes(routes: Routes, services: Services): void {
       image: image ?? unsignedImage(services, file, unsigned, { isPublicUrl }),
     };
     const recipe = await recipeOf(services, file, wanted, { accept: request.headers.accept, strips });
-    const options = { download, cacheControl, followsAccept: recipe?.format === 'auto' };
+    const onSent = (bytes: number): void => countServed(services, file, bytes);
+    const options = { download, cacheControl, followsAccept: recipe?.format === 'auto', onSent };
     const serve = (content: Servable): Promise<void> => serveFile(services, request, reply, content, options);
     await (recipe
       ? withPicture(services, file, { recipe, variant }, serve)

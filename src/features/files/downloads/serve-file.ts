@@ -24,7 +24,8 @@ export async function serveFile(
     download,
     cacheControl,
     followsAccept,
-  }: { download: boolean; cacheControl: string; followsAccept: boolean },
+    onSent,
+  }: { download: boolean; cacheControl: string; followsAccept: boolean; onSent(bytes: number): void },
 ): Promise<void> {
   const size = file.size_bytes;
   const etag = `"${file.sha256}"`;
@@ -66,5 +67,6 @@ export async function serveFile(
       status: asked ? 206 : 200,
       headers,
       isPopular: file.isPopular,
+      onSent,
     });
 }

@@ -2,9 +2,9 @@ import * as wire from '../../../contract/intakes/inbox.ts';
 import { pageOf, pageQuery, success } from '../../../contract/schemas/common.ts';
 import { sendCsv } from '../../../platform/http/csv.ts';
 import type { Routes } from '../../../platform/http/routes.ts';
-import { sendZip } from '../../../platform/http/send-zip.ts';
 import type { Services } from '../../../platform/services.ts';
 import { notingFiles } from '../../audit/index.ts';
+import { sendCountedZip } from '../../usage/index.ts';
 import { auditIntake } from '../audit-intake.ts';
 import { submissionFor } from '../review/read-review.ts';
 import { manage, oneIntake, tags, view } from '../route-options.ts';
@@ -106,9 +106,10 @@ export function inboxRoutes(routes: Routes, services: Services): void {
     async ({ member, intake, params }, reply) => {
       const submission = await getSubmission(services, intake, params.submissionId);
       await auditIntake(services, db, member, intake, 'submission.downloaded', 'Downloaded a submission to');
-      await sendZip(
+      await sendCountedZip(
         services,
         reply,
+        intake,
         `${submissionTitle(submission)}.zip`,
         notingFiles(services, member, submissionEntries(services, intake, submission)),
       );
@@ -130,9 +131,10 @@ export function inboxRoutes(routes: Routes, services: Services): void {
     async ({ member, intake }, reply) => {
       await checkFitsInArchive(services, intake);
       await auditIntake(services, db, member, intake, 'intake.downloaded', 'Downloaded every submission to');
-      await sendZip(
+      await sendCountedZip(
         services,
         reply,
+        intake,
         `${asSegment(intake.name)}.zip`,
         notingFiles(services, member, intakeEntries(services, intake)),
       );

@@ -115,10 +115,8 @@ export async function overQuota(
   { projectId, size }: Pick<UploadRequest, 'projectId' | 'size'>,
   now: number,
 ): Promise<ApiError | undefined> {
-  if (
-    (limits.monthlyUploads ?? limits.monthlyAttempts ?? limits.pendingSessions ?? limits.storageBytes) ===
-    null
-  )
+  const { monthlyUploads, monthlyAttempts, pendingSessions, storageBytes, monthlyTrafficBytes } = limits;
+  if ((monthlyUploads ?? monthlyAttempts ?? pendingSessions ?? storageBytes ?? monthlyTrafficBytes) === null)
     return undefined;
   await tx.lock(`workspace:${workspaceId}`);
   const [use] = await selectQuotaUse(tx, { workspaceId, projectId, month: monthStart(now), now });

@@ -28,4 +28,25 @@ export async function up(schema: SchemaEditor): Promise<void> {
   await schema.createIndex('workspaces_by_plan', 'workspaces', ['plan']);
 
   await schema.addColumn('usage_days', 'bytes_served', 'integer');
+  await schema.createTable(
+    'usage_alerts',
+    {
+      workspace_id: 'text',
+      limit_name: 'text',
+      threshold: 'integer',
+      limit_value: 'integer',
+      month: 'integer',
+    },
+    ['workspace_id', 'limit_name', 'threshold'],
+  );
+
+  await schema.createTable('sign_ups', {
+    id: 'text',
+    email: 'text',
+    token_hash: 'text?',
+    expires_at: 'integer',
+  });
+  await schema.createIndex('sign_ups_by_token', 'sign_ups', ['token_hash']);
+  await schema.createIndex('sign_ups_by_email', 'sign_ups', ['email']);
+  await schema.createIndex('sign_ups_by_expiry', 'sign_ups', ['expires_at']);
 }

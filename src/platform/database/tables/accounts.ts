@@ -45,6 +45,8 @@ export interface AccessTokenRow {
 
 /** better-auth reads the first three, as its user, account and session. */
 export interface AccountTables {
+  /** `token_hash` is set as the link is mailed. */
+  sign_ups: { id: string; email: string; token_hash: string | null; expires_at: Time };
   users: UserRow;
   user_credentials: {
     id: string;

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { useSearch } from '@tanstack/react-router';
+import { Link, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import type { InvitationPreview } from '../../../../src/contract/dashboard/team.ts';
 import { Banner, capitalize, Form, LoadingState, useAction } from '../../../ui/index.ts';
@@ -78,6 +78,15 @@ function InvitationForm({
           {signedInAs && signedInAs !== email && (
             <Banner tone="warning">
               You are signed in as {signedInAs}. Joining switches this browser to the invited account.
+            </Banner>
+          )}
+          {mustSignIn && options.signUp && (
+            <Banner title="No account yet?">
+              Open the link in the invitation’s mail. Or{' '}
+              <Link to="/sign-up" className="link">
+                sign up
+              </Link>
+              , then come back to this one.
             </Banner>
           )}
           <HiddenUsername email={email} />

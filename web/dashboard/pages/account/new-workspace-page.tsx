@@ -1,10 +1,11 @@
 import { Link } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
-import { Form, Select, TextField, toast, useAction } from '../../../ui/index.ts';
+import { buttonClass, Form, Select, TextField, toast, useAction } from '../../../ui/index.ts';
 import { api, enterDashboard, signOut, useMe, usePlans } from '../../api/index.ts';
 import { StandaloneLayout } from '../../shell/standalone-layout.tsx';
 import { SubmitButton } from './fields.tsx';
 import { DeleteAccountLink } from './leaving.tsx';
+import { useSignInOptions } from './ways-in.tsx';
 
 export function NewWorkspacePage(): ReactNode {
   const { user, workspaces } = useMe();
@@ -15,6 +16,7 @@ export function NewWorkspacePage(): ReactNode {
     mutationFn: () => api.post<{ workspace: { id: string } }>('/workspaces', { name, plan }),
     onSuccess: ({ workspace }) => enterDashboard(`/w/${workspace.id}`),
   });
+  const maySignUp = useSignInOptions()?.signUp;
   const hasWorkspace = workspaces.length > 0;
   const footer = hasWorkspace ? (
     <Link to="/" className="link">
@@ -29,6 +31,19 @@ export function NewWorkspacePage(): ReactNode {
     </span>
   );
 
+  if (!user.isAdministrator && maySignUp && !workspaces.some(({ role }) => role === 'owner')) {
+    return (
+      <StandaloneLayout
+        title={hasWorkspace ? 'Get a workspace of your own' : 'You are in no workspace'}
+        description={`Sign up as ${user.email} for one of your own, or ask to be invited to one that exists.`}
+        footer={footer}
+      >
+        <Link to="/sign-up" className={buttonClass('primary')}>
+          Sign up for a workspace
+        </Link>
+      </StandaloneLayout>
+    );
+  }
   if (!user.isAdministrator) {
     return (
       <StandaloneLayout

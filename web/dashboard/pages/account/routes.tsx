@@ -24,6 +24,17 @@ export const signedOutRoutes = [
   }),
   createRoute({
     getParentRoute: () => rootRoute,
+    path: '/sign-up',
+    component: lazyRouteComponent(() => import('./sign-up-page.tsx'), 'SignUpPage'),
+  }),
+  createRoute({
+    getParentRoute: () => rootRoute,
+    path: '/finish-sign-up',
+    validateSearch: textParams('token'),
+    component: lazyRouteComponent(() => import('./finish-sign-up-page.tsx'), 'FinishSignUpPage'),
+  }),
+  createRoute({
+    getParentRoute: () => rootRoute,
     path: '/setup',
     validateSearch: textParams('token'),
     component: lazyRouteComponent(() => import('./setup-page.tsx'), 'SetupPage'),

@@ -53,7 +53,18 @@ export function SignInPage(): ReactNode {
   return (
     <StandaloneLayout
       title="Sign in"
-      description="Accounts come by invitation."
+      description={
+        options.signUp ? (
+          <>
+            New here?{' '}
+            <Link to="/sign-up" className="link">
+              Create an account
+            </Link>
+          </>
+        ) : (
+          'Accounts come by invitation.'
+        )
+      }
       footer={passwords ? <ForgotPasswordLink /> : `You will sign in at ${singleSignOn}.`}
     >
       {status.data?.hasAccounts === false && (
