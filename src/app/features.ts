@@ -1,6 +1,7 @@
 import { accounts } from '../features/accounts/index.ts';
 import { apiKeys } from '../features/api-keys/index.ts';
 import { audit } from '../features/audit/index.ts';
+import { billing } from '../features/billing/index.ts';
 import { erasures } from '../features/erasures/index.ts';
 import { files } from '../features/files/index.ts';
 import { intakes } from '../features/intakes/index.ts';
@@ -20,6 +21,7 @@ export const FEATURES: readonly Feature[] = [
   media,
   webhooks,
   usage,
+  billing,
   apiKeys,
   projects,
   accounts,

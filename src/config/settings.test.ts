@@ -88,3 +88,15 @@ test('single sign-on is not started with half of its settings', () => {
   const half = { STOWAGE_OIDC_ISSUER: 'https://id.example.com', STOWAGE_OIDC_CLIENT_ID: 'stowage' };
   expect(() => readSettings(half)).toThrow(/^STOWAGE_OIDC_CLIENT_SECRET is required/);
 });
+
+test.each([
+  [{ SECRET_KEY: 'sk_test_abc' }, /STOWAGE_STRIPE_WEBHOOK_SECRET is required/],
+  [{ WEBHOOK_SECRET: 'whsec_abc' }, /STOWAGE_STRIPE_SECRET_KEY is required/],
+  [{ API_URL: 'http://127.0.0.1:1' }, /STOWAGE_STRIPE_SECRET_KEY is required/],
+  [{ SECRET_KEY: 'pk_test_abc', WEBHOOK_SECRET: 'whsec_abc' }, /^(?!.*abc).*starts with sk_ or rk_/],
+  [{ SECRET_KEY: 'sk_test_abc', WEBHOOK_SECRET: 'we_abc' }, /^(?!.*abc).*starts with whsec_/],
+  [{ API_URL: 'http://stripe.example' }, /https, or http on loopback/],
+])('the Stripe settings %j are refused', (given, message) => {
+  const variables = Object.entries(given).map(([name, value]) => [`STOWAGE_STRIPE_${name}`, value]);
+  expect(() => readSettings(Object.fromEntries(variables))).toThrow(message);
+});

@@ -5,6 +5,7 @@ import { readDatabaseUrl } from './database-url.ts';
 import { Environment, type Variables } from './environment.ts';
 import { type OidcSettings, readOidcSettings } from './oidc-settings.ts';
 import * as readers from './setting-readers.ts';
+import { readStripeSettings, type StripeSettings } from './stripe-settings.ts';
 
 const DECODER_VARIABLES = /^(?:PATH|HOME|TMPDIR|TEMP|SYSTEMROOT|LD_LIBRARY_PATH|XDG_\w+|FONTCONFIG_\w+)$/i;
 
@@ -57,6 +58,7 @@ export interface Settings {
   webhookAllowedRanges: string[];
   fetchAllowedRanges: string[];
   fetchTimeoutSeconds: number;
+  stripe: StripeSettings | undefined;
   metricsToken: string | undefined;
   logLevel: LogLevel;
   /** Things that work, but are probably not what the operator meant. */
@@ -109,6 +111,7 @@ export function readSettings(variables: Variables = process.env): Settings {
     webhookAllowedRanges: env.get('STOWAGE_WEBHOOK_ALLOW_CIDRS', readers.addressRanges) ?? [],
     fetchAllowedRanges: env.get('STOWAGE_FETCH_ALLOW_CIDRS', readers.addressRanges) ?? [],
     fetchTimeoutSeconds: env.get('STOWAGE_FETCH_TIMEOUT_SECONDS', readers.wholeNumber(1, 86_400)) ?? 600,
+    stripe: readStripeSettings(env),
     metricsToken: env.get('STOWAGE_METRICS_TOKEN', readers.longSecret(16)),
     logLevel:
       env.get('STOWAGE_LOG_LEVEL', readers.oneOf(['debug', 'info', 'warn', 'error', 'silent'])) ?? 'info',

@@ -4,6 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { eicar, png } from '../fixtures/index.ts';
+import { editPlan, useStripe } from '../support/billing.ts';
 import { type Reply, send } from '../support/client.ts';
 import { type Dashboard, newAddress, newOwner, PASSWORD, tokenOf } from '../support/dashboard.ts';
 import { activeIntake } from '../support/intakes.ts';
@@ -16,6 +17,7 @@ import { fillSignIn } from './stored-sign-in.ts';
 /** The receiver refuses every delivery while this runs. */
 const { FILL_DIR = '', FILL_RECEIVER_URL } = process.env;
 const smtp = useSmtp();
+const stripe = useStripe();
 const provider = useOidcProvider();
 
 async function ok(pending: Promise<Reply>) {
@@ -126,10 +128,19 @@ async function fillIntakes(owner: Dashboard) {
   };
 }
 
+async function fillBilling(owner: Dashboard) {
+  const { account } = stripe;
+  await editPlan(owner, 'pro', { stripePriceId: account.addPrice(4500) });
+  const { url } = await ok(owner.post('/billing/checkout', { plan: 'pro' }));
+  account.pay(url.split('/').at(-1));
+  await ok(owner.post('/billing/refresh'));
+}
+
 test('fill a data directory with every kind of record', async () => {
   const stowage = await startStowage({
     env: async (port) => ({
       ...smtp.env,
+      ...stripe.env,
       ...(await provider.env(port)),
       STOWAGE_DATA_DIR: join(FILL_DIR, 'data'),
       STOWAGE_UPLOAD_TTL_SECONDS: '3600',
@@ -152,6 +163,8 @@ test('fill a data directory with every kind of record', async () => {
   const erased = (await client.upload('erased.txt', 'hello', { metadata: { userId: '7' } })).file;
   await expect.poll(() => stowage.sql('select 1 from webhook_attempts')).not.toEqual([]);
 
+  await fillBilling(owner);
+
   // Without a worker, what is done from here on stays owed.
   await stowage.stop();
   stowage.options.args = ['--role', 'api,edge'];
@@ -164,7 +177,7 @@ test('fill a data directory with every kind of record', async () => {
 
   const { locked, gated } = made.intakes;
   const paths = [
-    ...['', '/members', '/invitations', '/projects', '/audit-log', '/files', '/intakes'],
+    ...['', '/members', '/invitations', '/projects', '/audit-log', '/files', '/intakes', '/billing'],
     ...[`/folders?projectId=${projectId}`, `/uploads/failed?projectId=${projectId}`],
     ...[
       `/intakes/${locked.id}/submissions`,

@@ -3,6 +3,7 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { useStripe } from '../support/billing.ts';
 import { Client, callApi, send } from '../support/client.ts';
 import { querySql, scratchDirectory } from '../support/stack.ts';
 import { Stowage } from '../support/stowage.ts';
@@ -19,6 +20,7 @@ const EMPTY_AT_REST = ['blob_holds'];
 
 describe.each(SOURCES)('what %s stored', { timeout: 300_000 }, (source) => {
   const receiver = useReceiver();
+  const stripe = useStripe();
   let directory: string;
   let checkout: string;
 
@@ -32,7 +34,11 @@ describe.each(SOURCES)('what %s stored', { timeout: 300_000 }, (source) => {
   afterAll(() => rmSync(directory, { recursive: true, force: true }));
 
   async function prepare(own = {}) {
-    const env = { ...JSON.parse(readFileSync(join(directory, 'filled.json'), 'utf8')).env, ...own };
+    const env = {
+      ...JSON.parse(readFileSync(join(directory, 'filled.json'), 'utf8')).env,
+      ...stripe.env,
+      ...own,
+    };
     // It starts without a worker, so that the records can be compared before the owed work changes them.
     const stowage = await new Stowage({ env, movableClock: true, args: ['--role', 'api,edge'] }).prepare();
     onTestFinished(() => stowage.dispose());

@@ -5,6 +5,7 @@ import { accessTokensRoutes } from './pages/access-tokens/routes.tsx';
 import { accountRoutes, signedInAccountRoutes, signedOutRoutes } from './pages/account/routes.tsx';
 import { apiKeysRoutes } from './pages/api-keys/routes.tsx';
 import { auditRoutes } from './pages/audit/routes.tsx';
+import { billingRoutes } from './pages/billing/routes.tsx';
 import { filesRoutes } from './pages/files/routes.tsx';
 import { intakesRoutes } from './pages/intakes/routes.tsx';
 import { overviewRoutes } from './pages/overview/routes.tsx';
@@ -31,6 +32,7 @@ const routeTree = rootRoute.addChildren([
       ...teamRoutes,
       ...auditRoutes,
       ...usageRoutes,
+      ...billingRoutes,
       ...accountRoutes,
     ]),
   ]),

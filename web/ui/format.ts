@@ -28,8 +28,8 @@ export function formatDate(moment: Moment): string {
   return new Date(moment).toLocaleDateString(LOCALE, { dateStyle: 'medium' });
 }
 
-export function formatDateTime(moment: Moment): string {
-  return new Date(moment).toLocaleString(LOCALE, { dateStyle: 'medium', timeStyle: 'medium' });
+export function formatDateTime(moment: Moment, timeStyle: 'medium' | 'short' = 'medium'): string {
+  return new Date(moment).toLocaleString(LOCALE, { dateStyle: 'medium', timeStyle });
 }
 
 /** "5 minutes ago" or "in 2 days"; beyond a month, the date. */

@@ -88,5 +88,7 @@ export interface Me {
     /** Whether videos have a picture, which takes ffmpeg. */
     posters: boolean;
     localMode: boolean;
+    /** Whether owners can pay for a plan. */
+    payments: boolean;
   };
 }

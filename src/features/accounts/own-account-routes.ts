@@ -31,6 +31,7 @@ export function ownAccountRoutes(routes: Routes, services: Services): void {
     smtp: smtpUrl !== undefined,
     posters: ffmpeg !== undefined,
     localMode,
+    payments: services.settings.stripe !== undefined,
   };
 
   routes.decorateRequest('session');

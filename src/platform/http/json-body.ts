@@ -48,9 +48,13 @@ export function parseJson(text: string, field: string): unknown {
 }
 
 /** Callers are authenticated in `onRequest`, so a route's guard has run by the time that its body is read. */
-function readBody({ raw, apiKey, member }: FastifyRequest, budget: BodyBudget): Promise<Buffer> {
+function readBody(
+  { raw, apiKey, member }: FastifyRequest,
+  budget: BodyBudget,
+  openLimit = OPEN_LIMIT,
+): Promise<Buffer> {
   const workspaceId = (apiKey ?? member)?.workspaceId;
-  const limit = workspaceId ? WORKSPACE_LIMIT : OPEN_LIMIT;
+  const limit = workspaceId ? WORKSPACE_LIMIT : openLimit;
   const declared = Number(raw.headers['content-length']);
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
@@ -105,6 +109,13 @@ export function acceptJsonBodies(app: FastifyInstance): void {
     if ((await readBody(request, budget)).length === 0) return undefined;
     throw invalid('body', 'Send the body as JSON, with the header "Content-Type: application/json".');
   });
+}
+
+/** For routes whose caller signs the body: they get its exact bytes, up to 1 MiB. */
+export function acceptSignedBodies(app: FastifyInstance): void {
+  const budget = new BodyBudget(MAX_UNFINISHED_BYTES);
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', (request: FastifyRequest) => readBody(request, budget, WORKSPACE_LIMIT));
 }
 
 /** For routes that stream the body themselves, from `requestBytes`. */

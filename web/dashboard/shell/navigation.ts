@@ -1,5 +1,6 @@
 import {
   Boxes,
+  CreditCard,
   FolderOpen,
   Gauge,
   House,
@@ -42,6 +43,7 @@ export const NAVIGATION = [
       { label: 'Team', to: '/w/$workspaceId/team', icon: Users, needs: 'workspace:view' },
       { label: 'Audit log', to: '/w/$workspaceId/audit', icon: ScrollText, needs: 'audit:view' },
       { label: 'Plan and usage', to: '/w/$workspaceId/usage', icon: Gauge, needs: 'workspace:view' },
+      { label: 'Billing', to: '/w/$workspaceId/billing', icon: CreditCard, needs: 'workspace:manage' },
     ],
   },
 ] as const;

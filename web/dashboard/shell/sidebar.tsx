@@ -1,6 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import { ArrowUpRight, BookOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useMe } from '../api/session.ts';
 import { useWorkspace } from '../api/workspace.ts';
 import { mayOpen, NAVIGATION } from './navigation.ts';
 import { UserMenu } from './user-menu.tsx';
@@ -11,9 +12,10 @@ const LINK_CLASS =
 
 export function Sidebar({ onNavigate }: { onNavigate?: () => void }): ReactNode {
   const workspace = useWorkspace();
+  const { payments } = useMe().instance;
   const groups = NAVIGATION.map(({ heading, links }) => ({
     heading,
-    links: [...links].filter((link) => mayOpen(workspace, link)),
+    links: [...links].filter((link) => mayOpen(workspace, link) && (payments || link.label !== 'Billing')),
   })).filter(({ links }) => links.length > 0);
   return (
     <>

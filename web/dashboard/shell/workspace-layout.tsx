@@ -6,6 +6,7 @@ import { refreshWorkspace } from '../api/queries.ts';
 import { queryClient } from '../api/query-client.ts';
 import { refreshMe, useMe } from '../api/session.ts';
 import { toWorkspace, useWorkspace, WorkspaceContext } from '../api/workspace.ts';
+import { PaymentBanner } from '../pages/billing/payment-banner.tsx';
 import { LeaveGuard } from './leave-guard.tsx';
 import { mayOpenPath } from './navigation.ts';
 import { NoAccessPage, NotFoundPage, RemovedPage, SecondFactorOwedPage } from './problem-pages.tsx';
@@ -111,6 +112,7 @@ function Frame(): ReactNode {
         tabIndex={-1}
         className="mx-auto max-w-7xl px-4 pt-6 pb-20 outline-none sm:px-8 lg:pt-8"
       >
+        {!isClosed && pathname.split('/')[3] !== 'billing' && <PaymentBanner />}
         {isClosed ? (
           <SecondFactorOwedPage id={id} name={name} />
         ) : allowed ? (

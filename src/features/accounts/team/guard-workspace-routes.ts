@@ -46,7 +46,7 @@ function refusalOf(
   const { permission, peopleOnly, perPerson } = route.config;
   if (permission === undefined) return 'No role may do this.';
   if (tokenId && peopleOnly)
-    return 'An access token cannot make tokens or change the team. Do this in the dashboard.';
+    return 'An access token cannot make tokens, change the team or see billing. Do this in the dashboard.';
   if (projectIds?.length === 0)
     return "This access token's maker may no longer see any of its projects. Use another token.";
   if (projectIds && !isPerProject(route) && (tokenId || !perPerson)) return LIMITED_ACCESS;

@@ -25,6 +25,7 @@ import { up as signIn } from './0024-sign-in.ts';
 import { up as people } from './0025-people.ts';
 import { up as trail } from './0026-trail.ts';
 import { up as plans } from './0027-plans.ts';
+import { up as billing } from './0028-billing.ts';
 import type { SchemaEditor } from './schema-editor.ts';
 
 export type Migration = (schema: SchemaEditor) => Promise<void>;
@@ -58,4 +59,5 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0025-people': people,
   '0026-trail': trail,
   '0027-plans': plans,
+  '0028-billing': billing,
 };

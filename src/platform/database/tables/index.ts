@@ -1,4 +1,5 @@
 import type { AccountTables } from './accounts.ts';
+import type { BillingTables } from './billing.ts';
 import type { ErasureTables } from './erasures.ts';
 import type { FileTables } from './files.ts';
 import type { IntakeTables } from './intakes.ts';
@@ -18,6 +19,7 @@ export type Tables = PlatformTables &
   UploadTables &
   FileTables &
   ErasureTables &
+  BillingTables &
   MediaTables &
   AccountTables &
   SignInTables &
