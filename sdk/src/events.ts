@@ -40,6 +40,18 @@ export interface CompletedIntake {
   responses?: Record<string, string | number | boolean>;
 }
 
+export interface UsageThreshold {
+  workspaceId: string;
+  plan: string;
+  limit: 'monthlyUploads' | 'monthlyAttempts' | 'storageBytes' | 'monthlyTrafficBytes';
+  /** In percent. */
+  threshold: 80 | 100;
+  used: number;
+  allowed: number;
+  /** Such as `2026-01`, in UTC. */
+  month: string;
+}
+
 export interface EventData {
   'file.uploaded': ReadyFile;
   'file.updated': ReadyFile;
@@ -49,6 +61,7 @@ export interface EventData {
   'intake.completed': CompletedIntake;
   'intake.resubmitted': CompletedIntake;
   'intake.approved': CompletedIntake;
+  'usage.threshold': UsageThreshold;
   /** Sent only when somebody asks for a test. */
   'webhook.test': { webhookId: string };
 }

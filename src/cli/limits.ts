@@ -1,59 +1,32 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import { parseByteSize } from '../contract/byte-sizes.ts';
-import type { Limits } from '../contract/plans.ts';
+import type { Command } from 'commander';
 import { limitOverrides } from '../contract/schemas/limits.ts';
 import { getWorkspace, listWorkspaces, setLimits, type Workspace } from '../features/workspaces/index.ts';
 import { OperatorError } from '../platform/failures.ts';
 import { validate } from '../platform/http/validation.ts';
+import { addLimitOptions, FLAG_LIMITS, type LimitFlags, limitRows } from './limit-options.ts';
 import { inWorkspace, type WorkspaceFlags, withServices, workspaceCommand } from './operator.ts';
 import { planOption } from './plan-option.ts';
 import { printResult } from './tables.ts';
 
 const MAX_LISTED = 10_000;
 
-/** Commander turns each flag into the name of its limit. */
-const FLAGS: Record<keyof Limits, [flag: string, description: string]> = {
-  maxFileSize: ['--max-file-size <size>', 'largest file, up to 5GiB'],
-  sessionsPerMinute: ['--sessions-per-minute <count>', 'for each key'],
-  pendingSessions: ['--pending-sessions <count>', 'for each project'],
-  monthlyUploads: ['--monthly-uploads <count>', 'completed uploads in a UTC month'],
-  monthlyAttempts: ['--monthly-attempts <count>', 'sessions created in a UTC month'],
-  storageBytes: ['--storage-bytes <size>', 'of all stored files'],
-  monthlyTrafficBytes: ['--monthly-traffic-bytes <size>', 'served in a UTC month'],
-  readsPerMinute: ['--reads-per-minute <count>', 'for each key'],
-};
-const NAMES = Object.keys(FLAGS) as (keyof Limits)[];
-
-type LimitValue = number | 'none' | 'default';
-type SetFlags = WorkspaceFlags & { plan?: string } & Partial<Record<keyof Limits, LimitValue>>;
-
-function parseLimit(typed: string, isSize: boolean): LimitValue {
-  const text = typed.trim().toLowerCase();
-  if (text === 'none' || text === 'default') return text;
-  const value = isSize || /^\d+$/.test(text) ? parseByteSize(text) : undefined;
-  if (value !== undefined) return value;
-  throw new InvalidArgumentError(
-    `Give ${isSize ? 'a size such as 200MiB' : 'a whole number'}, "none" or "default".`,
-  );
-}
+type SetFlags = WorkspaceFlags & LimitFlags & { plan?: string };
 
 function printLimits(flags: WorkspaceFlags, workspace: Workspace): void {
-  const rows = NAMES.map((name) => [
-    FLAGS[name][0].slice(2, FLAGS[name][0].indexOf(' ')),
-    `${workspace.limits[name] ?? 'none'}${name in workspace.overrides ? ' (overridden)' : ''}`,
-  ]);
+  const rows = limitRows(workspace.limits, workspace.overrides);
+  if (workspace.suspension) rows.push(['suspended', workspace.suspension.reason]);
   printResult(flags, { workspace }, [['workspace', workspace.name], ['plan', workspace.plan], ...rows]);
 }
 
 function set(flags: SetFlags): Promise<void> {
-  if (flags.plan === undefined && NAMES.every((name) => flags[name] === undefined)) {
+  if (flags.plan === undefined && FLAG_LIMITS.every((name) => flags[name] === undefined)) {
     throw new OperatorError(
       'Say what to set: --plan, or a limit such as --max-file-size. See `stowage limits set --help`.',
     );
   }
   return inWorkspace(flags, async (services, actor) => {
     const { overrides } = await getWorkspace(services.db, actor.workspaceId);
-    const wanted = NAMES.map((name) => [name, flags[name] ?? overrides[name]] as const)
+    const wanted = FLAG_LIMITS.map((name) => [name, flags[name] ?? overrides[name]] as const)
       .filter(([, value]) => value !== undefined && value !== 'default')
       .map(([name, value]) => [name, value === 'none' ? null : value]);
     const change = { plan: flags.plan, overrides: validate(limitOverrides, Object.fromEntries(wanted)) };
@@ -71,10 +44,10 @@ export function addLimitsCommand(program: Command): void {
     .action((flags: WorkspaceFlags) =>
       withServices(async ({ db }) => {
         const items = await listWorkspaces(db, MAX_LISTED);
-        const rows = items.map(({ id, name, plan, overrides }) => [
+        const rows = items.map(({ id, name, plan, overrides, suspension }) => [
           id,
           name,
-          plan,
+          suspension ? `${plan} (suspended)` : plan,
           Object.keys(overrides).join(','),
         ]);
         printResult(flags, { items }, [['ID', 'NAME', 'PLAN', 'OVERRIDES'], ...rows]);
@@ -93,9 +66,7 @@ export function addLimitsCommand(program: Command): void {
     'Change the plan, or override limits ("none" lifts one, "default" restores it)',
   );
   setCommand.addOption(planOption()).action(set);
-  for (const [flag, description] of Object.values(FLAGS)) {
-    setCommand.option(flag, description, (text) => parseLimit(text, flag.endsWith('<size>')));
-  }
+  addLimitOptions(setCommand);
 
   workspaceCommand(limits, 'reset', 'Remove every override').action((flags: WorkspaceFlags) =>
     inWorkspace(flags, async (services, actor) =>

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { QUOTAS, THRESHOLDS } from './dashboard/thresholds.ts';
 import { responses } from './intakes/custom-questions.ts';
 import { requestSummary } from './intakes/parts.ts';
 import { id, timestamp } from './schemas/common.ts';
@@ -49,6 +50,15 @@ export const EVENT_DATA = {
   'intake.completed': submissionData,
   'intake.resubmitted': submissionData,
   'intake.approved': submissionData,
+  'usage.threshold': z.object({
+    workspaceId: id,
+    plan: z.string(),
+    limit: z.enum(QUOTAS).describe('Its name among the limits.'),
+    threshold: z.literal(THRESHOLDS).describe('In percent.'),
+    used: z.int(),
+    allowed: z.int(),
+    month: z.string().describe('Such as `2026-01`, in UTC.'),
+  }),
 };
 
 export type EventType = keyof typeof EVENT_DATA;

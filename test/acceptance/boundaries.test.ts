@@ -18,7 +18,7 @@ const TABLES =
 
 /** The routes under `/api` that are meant to answer without a key or a cookie. */
 const OPEN =
-  /^\/api\/v1\/(openapi\.json|intake\/:slug.*|auth\/(status|options|sign-in\/(email|passkey.*)|second-factor.*|oidc\/.*|sign-out|setup|invitation|(forgot|reset)-password))$/;
+  /^\/api\/v1\/(openapi\.json|intake\/:slug.*|auth\/(status|options|sign-in\/(email|passkey.*)|second-factor.*|oidc\/.*|sign-out|sign-up.*|setup|invitation|(forgot|reset)-password))$/;
 
 const FOR_PEOPLE_ONLY =
   /^(DELETE $|POST \/tokens|PUT \/second-factor|(POST|PATCH|DELETE) \/(members|invitations))/;

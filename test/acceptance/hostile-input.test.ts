@@ -30,6 +30,7 @@ const stowage = useStowage({
   env: () => ({
     ...smtp.env,
     STOWAGE_LOG_LEVEL: 'error',
+    STOWAGE_SIGN_UP: 'open',
     STOWAGE_TRUST_PROXY: '127.0.0.1',
     STOWAGE_WEBHOOK_ALLOW_CIDRS: '127.0.0.1/32',
     NODE_OPTIONS: `--import=${new URL('../support/hostile/print-inputs.mjs', import.meta.url)}`,

@@ -1,11 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { expectAccessibleEverywhere, hasBrowser, useBrowser } from '../support/browser.ts';
+import { expectAccessible, expectAccessibleEverywhere, hasBrowser, useBrowser } from '../support/browser.ts';
 import { type Dashboard, newOwner } from '../support/dashboard.ts';
+import { useSmtp } from '../support/smtp.ts';
 import { useStowage } from '../support/stowage.ts';
 
 describe.skipIf(!hasBrowser)('the plan and usage page', () => {
-  const stowage = useStowage({ movableClock: true });
+  const smtp = useSmtp();
+  const stowage = useStowage({ movableClock: true, env: () => ({ ...smtp.env, STOWAGE_SIGN_UP: 'open' }) });
   const openPage = useBrowser();
   let administrator: Dashboard;
   let owner: Dashboard;
@@ -38,6 +40,7 @@ describe.skipIf(!hasBrowser)('the plan and usage page', () => {
 
     const page = await openPage({ session: owner.session });
     await page.goto(owner.pageUrl('/usage?tab=all'));
+    await page.getByText('100% of this month’s uploads used').waitFor();
     await page.getByText('5 B of 2 GB').waitFor();
     await page.getByText('Limit reached').waitFor();
     expect(await page.getByRole('button', { name: 'Change plan' }).count()).toBe(0);
@@ -47,6 +50,66 @@ describe.skipIf(!hasBrowser)('the plan and usage page', () => {
     const download = page.waitForEvent('download');
     await page.getByRole('link', { name: 'Export CSV' }).click();
     expect((await download).suggestedFilename()).toBe('stowage-usage.csv');
-    expect(await readFile(await (await download).path(), 'utf8')).toMatch(/,1,1,5\r\n$/);
+    expect(await readFile(await (await download).path(), 'utf8')).toMatch(/,1,1,5,0\r\n$/);
+  });
+
+  test('somebody signs up, and the administrator moves them to a new plan, suspends them and restores them', async () => {
+    const page = await openPage();
+    await page.goto(`${stowage.url}/sign-in`);
+    await page.getByRole('link', { name: 'Create an account' }).click();
+    await page.getByRole('heading', { name: 'Create your account' }).waitFor();
+    await page.getByLabel('Email').fill('ada@example.com');
+    await expectAccessible(page);
+    await page.getByRole('button', { name: 'Send the link' }).click();
+    await page.getByRole('heading', { name: 'Check your mail' }).waitFor();
+    await expectAccessible(page);
+    await page.goto((await smtp.mailTo('ada@example.com')).links[0]);
+    await page.getByLabel('Your name').fill('Ada');
+    await page.getByLabel('Password', { exact: true }).fill('a long password');
+    await page.getByLabel('Workspace name').fill('Engines');
+    await expectAccessible(page);
+    await page.getByRole('button', { name: 'Create workspace' }).click();
+    await page.getByText('Owner · Free plan').waitFor();
+
+    const adminPage = await openPage({ session: administrator.session });
+    await adminPage.goto(administrator.pageUrl('/usage?tab=plans'));
+    await adminPage.getByRole('button', { name: 'New plan' }).click();
+    await adminPage.getByLabel('Label').fill('Team');
+    await adminPage.getByRole('textbox', { name: 'Name' }).fill('team');
+    await adminPage.getByLabel('Traffic a month').fill('20 GB');
+    expect(await adminPage.getByText(/Stripe|price/i).count()).toBe(0);
+    await expectAccessible(adminPage);
+    await adminPage.getByRole('button', { name: 'Add plan' }).click();
+    await adminPage.getByRole('dialog').waitFor({ state: 'hidden' });
+    await adminPage.getByRole('cell', { name: '20 GB' }).click();
+    await adminPage.getByLabel('Uploads a month').fill('2,000');
+    await adminPage.getByRole('button', { name: 'Save plan' }).click();
+    await adminPage.getByRole('row', { name: /Team.*2,000.*20 GB/ }).waitFor();
+    await expectAccessibleEverywhere(adminPage, 'plans');
+
+    await adminPage.getByRole('tab', { name: 'All workspaces' }).click();
+    await adminPage.getByRole('button', { name: 'Change plan of Engines' }).click();
+    await adminPage.getByRole('radio', { name: 'Team' }).check();
+    await adminPage.getByRole('button', { name: 'Save plan' }).click();
+    await adminPage.getByRole('row', { name: /Engines.*Team/ }).waitFor();
+    await adminPage.getByRole('button', { name: 'Actions for Engines' }).click();
+    await adminPage.getByRole('menuitem', { name: 'Suspend' }).click();
+    await adminPage.getByLabel('Reason').fill('<b>Unpaid</b>. Write to help@example.com.');
+    await expectAccessible(adminPage);
+    await adminPage.getByRole('button', { name: 'Suspend workspace' }).click();
+    await adminPage.getByRole('row', { name: /Engines.*Suspended/ }).waitFor();
+    await expectAccessible(adminPage);
+
+    await page.reload();
+    await page.getByText('<b>Unpaid</b>').waitFor();
+    await page.getByRole('heading', { name: 'Closed until it is restored' }).waitFor();
+    await expectAccessible(page);
+
+    await adminPage.getByRole('button', { name: 'Actions for Engines' }).click();
+    await adminPage.getByRole('menuitem', { name: 'Restore' }).click();
+    await adminPage.getByRole('button', { name: 'Restore workspace' }).click();
+    await adminPage.getByText('Workspace restored').waitFor();
+    await page.reload();
+    await page.getByRole('heading', { name: 'Overview' }).waitFor();
   });
 });

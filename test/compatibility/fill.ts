@@ -164,13 +164,20 @@ test('fill a data directory with every kind of record', async () => {
   await expect.poll(() => stowage.sql('select 1 from webhook_attempts')).not.toEqual([]);
 
   await fillBilling(owner);
+  await ok(owner.api('POST', '/admin/plans', { name: 'tiny', label: 'Tiny', limits: { storageBytes: 5 } }));
+  await (await stowage.workspace({ plan: 'tiny' })).upload();
+  // A worker checks the limits as it starts.
+  await stowage.stop();
+  await stowage.start();
+  await expect.poll(() => stowage.sql('select 1 from usage_alerts')).not.toEqual([]);
 
   // Without a worker, what is done from here on stays owed.
   await stowage.stop();
   stowage.options.args = ['--role', 'api,edge'];
   // And it is encrypted, so that both kinds of blob are there.
   const env = { STOWAGE_ENCRYPTION_KEY: Buffer.alloc(32, 'fill').toString('base64') };
-  await stowage.start(env);
+  await stowage.start({ ...env, STOWAGE_SIGN_UP: 'open' });
+  await ok(owner.api('POST', '/auth/sign-up', { email: newAddress() }));
   await ok(client.delete(`/files/${deleted.fileId}`));
   await ok(owner.post('/erasures', { projectId, metadata: { userId: '7' } }));
   const unscanned = await ok(client.direct([['unscanned.txt', 'hello']]));

@@ -64,6 +64,8 @@ export const SAMPLES: Sample[] = [
   { route: 'GET /intakes', role: 'viewer', ...ofProject },
   { route: 'POST /intakes', role: 'member', body: { ...intake, webhookId: ':webhookId' } },
   { route: 'GET /intakes/:intakeId', role: 'viewer' },
+  // Before the change, of which a spoilt form can remove the logo.
+  { route: 'GET /intakes/:intakeId/logo', role: 'viewer' },
   { route: 'PATCH /intakes/:intakeId', role: 'member', body: { ...inProject, webhookId: ':webhookId' } },
   { route: 'POST /intakes/:intakeId/duplicate', role: 'member' },
   { route: 'POST /intakes/:intakeId/share-link', role: 'member', body: { emails: ['guest@example.com'] } },
@@ -82,7 +84,6 @@ export const SAMPLES: Sample[] = [
   { route: 'DELETE /intakes/:intakeId/requests/:requestId', role: 'member' },
   { route: 'POST /intakes/:intakeId/disable', role: 'member' },
   { route: 'POST /intakes/:intakeId/activate', role: 'member' },
-  { route: 'GET /intakes/:intakeId/logo', role: 'viewer' },
   { route: 'GET /intakes/:intakeId/share-logs', role: 'viewer' },
   { route: 'GET /intakes/:intakeId/recipients', role: 'viewer' },
   { route: 'GET /intakes/:intakeId/files', role: 'viewer' },

@@ -32,6 +32,10 @@ const MEANINGS: Record<DeliveredType, [summary: string, description: string]> = 
     'Every file of a submission was approved',
     'Sent only to endpoints that name this event.',
   ],
+  'usage.threshold': [
+    'Use reached 80% or 100% of a limit',
+    'Sent only to endpoints that name this event, whatever their sources and projects.',
+  ],
   [TEST_EVENT]: ['A test', 'Sent only when somebody asks for one, whatever the filters.'],
 };
 

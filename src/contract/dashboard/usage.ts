@@ -12,6 +12,19 @@ export const monthQuery = z.object({
     .optional(),
 });
 
+export const exportQuery = monthQuery.extend({
+  served: z
+    .stringbool({ truthy: ['true'], falsy: ['false'] })
+    .default(false)
+    .describe('Adds the column `Bytes served`.'),
+});
+export type ExportQuery = z.output<typeof exportQuery>;
+
+export const adminExportQuery = monthQuery.extend({
+  by: z.enum(['project', 'workspace']).default('project'),
+});
+export type AdminExportQuery = z.output<typeof adminExportQuery>;
+
 /** `overrides` replaces them all. A misspelt limit is refused, since it would otherwise lift the one meant. */
 export const planChange = z
   .object({ plan: chosenPlanName, overrides: limitOverrides.strict(), expected })

@@ -20,6 +20,15 @@ const workspace = z
   .meta({ id: 'Workspace' });
 export type Workspace = z.output<typeof workspace>;
 
+export const suspensionRequest = z.object({
+  reason: z
+    .string()
+    .trim()
+    .min(1, 'Give a reason')
+    .max(500)
+    .regex(/^\P{Cc}*$/u, 'Write it on one line'),
+});
+
 export const workspaceReply = z.object({ workspace });
 
 export const deleteWorkspaceRequest = z.object({

@@ -28,7 +28,7 @@ export function teamRoutes(routes: Routes, services: Services): void {
   routes.get(
     '',
     {
-      config: view,
+      config: { ...view, whileSuspended: true },
       schema: {
         tags,
         operationId: 'getWorkspace',

@@ -10,7 +10,7 @@ import { sha256Hex } from '../../platform/ids.ts';
 import { LocalWindows } from '../../platform/rate-limits/local-window.ts';
 import { rateLimitHeaders } from '../../platform/rate-limits/rate-limit.ts';
 import type { Services } from '../../platform/services.ts';
-import { limitsOf, workspacePlans } from '../workspaces/index.ts';
+import { limitsOf, workspacePlans, workspaceSuspended } from '../workspaces/index.ts';
 
 const selectKey = prepared((db, { hash }: { hash: string }) =>
   db.query
@@ -26,6 +26,7 @@ const selectKey = prepared((db, { hash }: { hash: string }) =>
       'api_keys.expires_at',
       'plan_limits',
       'limit_overrides',
+      'suspended_at',
     ])
     .where('secret_hash', '=', hash)
     .where('revoked_at', 'is', null),
@@ -47,6 +48,7 @@ async function findCaller({ db, clock, log }: Services, secret: string | undefin
   const now = clock.now();
   if (key.expires_at !== null && key.expires_at <= now)
     throw unauthorized(`The API key expired at ${isoTime(key.expires_at)}. Create another.`);
+  if (key.suspended_at !== null) throw workspaceSuspended();
   if (now - (key.last_used_at ?? 0) > MINUTE) {
     // Not awaited: reads must keep working when the disk is too full to note them.
     const noting = db.query

@@ -5,6 +5,7 @@ import type { Tables } from '../../platform/database/tables/index.ts';
 import type { IntakeRow } from '../../platform/database/tables/intakes.ts';
 import { inScope, type Scope } from '../../platform/http/routes.ts';
 import { isLiveProject } from '../projects/index.ts';
+import { isSuspendedSql } from '../workspaces/index.ts';
 
 /** An intake is gone as soon as it or its project is deleted, although a job has yet to reach its rows. */
 export function liveIntakes(db: Executor): SelectQueryBuilder<Tables, 'intakes', IntakeRow> {
@@ -31,8 +32,19 @@ export function requirePublished(intake: IntakeRow | undefined): IntakeRow {
   throw new ApiError('NOT_FOUND', 'No such upload page. Check the link with whoever sent it.');
 }
 
-export async function getPublishedIntake(db: Executor, slug: string): Promise<IntakeRow> {
-  return requirePublished(await liveIntakes(db).where('slug', '=', slug).executeTakeFirst());
+/** To visitors, the intakes of a suspended workspace are disabled. */
+export async function getPublishedIntake(
+  db: Executor,
+  slug: string,
+): Promise<IntakeRow & { is_suspended: boolean }> {
+  const row = await liveIntakes(db)
+    .select(isSuspendedSql('intakes.workspace_id').as('is_suspended'))
+    .where('slug', '=', slug)
+    .executeTakeFirst();
+  const intake = requirePublished(row);
+  return row?.is_suspended
+    ? { ...intake, state: 'disabled', is_suspended: true }
+    : { ...intake, is_suspended: false };
 }
 
 /** Every change to an intake or its submissions takes this lock first, which makes all of its limits exact. */

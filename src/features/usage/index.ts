@@ -3,6 +3,7 @@ import { deleteOlderThan, deleteRowsOf } from '../../platform/database/batches.t
 import type { Feature } from '../../platform/feature.ts';
 import { adminRoutes } from './admin-routes.ts';
 import { monthStart } from './months.ts';
+import { thresholdSchedule } from './thresholds.ts';
 import { saveTraffic } from './traffic.ts';
 import { workspaceRoutes } from './workspace-routes.ts';
 
@@ -10,6 +11,7 @@ export { countAttempt, countRemovals, countUpload } from './accounting.ts';
 export { monthStart } from './months.ts';
 export { type QuotaUse, quotaRefusal, usedQuota } from './quota-rules.ts';
 export { countServed, sendCountedZip } from './traffic.ts';
+export { setSuspension } from './workspace-plans.ts';
 
 const MONTHS_KEPT = 60;
 
@@ -22,10 +24,13 @@ export const usage: Feature = {
     // Or what is still in memory would be saved after the rest has gone.
     await saveTraffic(services);
     await deleteRowsOf(db, 'usage_days', 'workspace_id', workspaceId);
+    await deleteRowsOf(db, 'usage_alerts', 'workspace_id', workspaceId);
     await deleteRowsOf(db, 'storage_totals', 'workspace_id', workspaceId);
   },
 
-  work({ queue, db, clock }) {
+  work(services) {
+    const { queue, db, clock } = services;
+    queue.schedule(thresholdSchedule(services));
     queue.schedule({
       name: 'prune-usage',
       everyMs: DAY,

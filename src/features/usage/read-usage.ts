@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import type { QuotaTotals } from '../../contract/dashboard/thresholds.ts';
 import type {
   DayUsage,
   MonthUsage,
@@ -59,6 +60,26 @@ export async function storedTotals(db: Executor, workspaceId: string): Promise<S
     ])
     .where('workspace_id', '=', workspaceId)
     .executeTakeFirstOrThrow();
+}
+
+/** Reads what the workspaces have stored, and used since `month` began. Gives the function that looks one up. */
+export async function quotaTotals(
+  db: Executor,
+  ids: string[],
+  month: number,
+): Promise<(id: string) => QuotaTotals> {
+  const { rows } = await sql<QuotaTotals & { id: string }>`
+    select workspace_id as id, sum(uploads) as uploads, sum(attempts) as attempts,
+      sum(served) as "bytesServed", sum(stored) as "storedBytes"
+    from (
+      select workspace_id, uploads, attempts, bytes_served as served, 0 as stored from usage_days
+      where workspace_id in (${sql.join(['', ...ids])}) and day >= ${month}
+      union all
+      select workspace_id, 0, 0, 0, bytes from storage_totals where workspace_id in (${sql.join(['', ...ids])})
+    ) as used group by workspace_id
+  `.execute(db.query);
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return (id) => byId.get(id) ?? { ...NOTHING, storedBytes: 0 };
 }
 
 export async function thisMonthsTotals({ db, clock }: Services, workspaceId: string): Promise<UploadTotals> {

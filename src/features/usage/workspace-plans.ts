@@ -1,8 +1,10 @@
 import type { WorkspacePlan } from '../../contract/dashboard/usage.ts';
 import type { Page, PageQuery } from '../../contract/schemas/common.ts';
 import { readCursor, toPage } from '../../platform/database/pages.ts';
+import type { Actor } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
-import { listWorkspaces, type Workspace } from '../workspaces/index.ts';
+import { mailOwners, type OwnerNotice } from '../accounts/index.ts';
+import { getWorkspace, listWorkspaces, saveSuspension, type Workspace } from '../workspaces/index.ts';
 import { storedTotals, thisMonthsTotals } from './read-usage.ts';
 
 export async function toWorkspacePlan(
@@ -39,4 +41,30 @@ export async function listWorkspacePlans(
     ({ id }) => [id],
     (plan) => plan,
   );
+}
+
+function suspensionNotice(reason: string | null): OwnerNotice {
+  if (reason === null) {
+    const paragraphs = ['Its keys, tokens, intakes and URLs work again.'];
+    return { subject: 'Workspace restored', heading: 'Your workspace is restored', paragraphs };
+  }
+  return {
+    subject: 'Workspace suspended',
+    heading: 'Your workspace is suspended',
+    paragraphs: [
+      `The server's administrator gave this reason: ${reason}`,
+      'Its keys, tokens, uploads, intakes and download URLs stop working until they restore it. The suspension deletes nothing.',
+    ],
+  };
+}
+
+/** Suspends a workspace, or with a null `reason` restores it, and tells its owners. */
+export function setSuspension(services: Services, actor: Actor, reason: string | null): Promise<Workspace> {
+  const { workspaceId } = actor;
+  const button = { label: 'Open the dashboard', url: `${services.settings.publicUrl}/w/${workspaceId}` };
+  return services.db.transaction(async (tx) => {
+    if (await saveSuspension(services, tx, actor, reason))
+      await mailOwners(services, tx, workspaceId, { ...suspensionNotice(reason), button });
+    return getWorkspace(tx, workspaceId);
+  });
 }

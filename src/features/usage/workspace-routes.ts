@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { projectSummary } from '../../contract/dashboard/projects.ts';
-import { monthQuery, projectUsage, usage } from '../../contract/dashboard/usage.ts';
+import { exportQuery, monthQuery, projectUsage, usage } from '../../contract/dashboard/usage.ts';
 import { pageOf, pageQuery, pathId } from '../../contract/schemas/common.ts';
 import { sendCsv } from '../../platform/http/csv.ts';
 import type { Routes } from '../../platform/http/routes.ts';
@@ -89,15 +89,15 @@ export function workspaceRoutes(routes: Routes, services: Services): void {
         tags,
         operationId: 'exportUsage',
         summary: 'Export usage as CSV',
-        querystring: monthQuery,
+        querystring: exportQuery,
         produces: ['text/csv'],
       },
     },
-    async ({ member, query: { month } }, reply) =>
+    async ({ member, query }, reply) =>
       sendCsv(
         reply,
-        `stowage-usage${month ? `-${month}` : ''}.csv`,
-        await exportUsage(services, member, month),
+        `stowage-usage${query.month ? `-${query.month}` : ''}.csv`,
+        await exportUsage(services, member, query),
       ),
   );
 }

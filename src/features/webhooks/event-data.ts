@@ -1,11 +1,16 @@
 /** What events hold about files and people, whatever their type. */
+import { LIMITS } from '../../contract/dashboard/limit-labels.ts';
 import type { DeliveredType } from '../../contract/dashboard/webhooks.ts';
 import type { EventData } from '../../contract/events.ts';
 import type { FileObject } from '../../contract/schemas/files.ts';
 
 /** Every member that any event's data can have. */
 export type AnyData = Partial<
-  FileObject & EventData<'file.quarantined'> & EventData<'upload.failed'> & EventData<'intake.completed'>
+  FileObject &
+    EventData<'file.quarantined'> &
+    EventData<'upload.failed'> &
+    EventData<'intake.completed'> &
+    EventData<'usage.threshold'>
 >;
 
 /** The file objects in the data, to be changed in place. */
@@ -19,7 +24,8 @@ export function subjectsOf(data: AnyData): string[] {
   return [...new Set(ids)].filter((id) => id !== undefined);
 }
 
-export function describeSubject({ name, originalName, files, submitter }: AnyData): string {
+export function describeSubject({ name, originalName, files, submitter, limit, threshold }: AnyData): string {
+  if (limit !== undefined) return `${LIMITS[limit].label}: ${threshold}%`;
   if (files === undefined) return name ?? originalName ?? '';
   return `${files.length} ${files.length === 1 ? 'file' : 'files'}${submitter ? ` from ${submitter.email}` : ''}`;
 }

@@ -22,6 +22,8 @@ const insertDelivery = prepared((db, row: DeliveryRow) =>
 const insertMention = prepared((db, row: MentionRow) => db.query.insertInto('webhook_mentions').values(row));
 
 function wants({ id, events, sources, project_ids }: Subscriber, event: OutboxEvent): boolean {
+  // It is about the whole workspace, so no source or project applies.
+  if (event.type === 'usage.threshold') return fromJson(events).includes(event.type);
   return (
     id === event.linkedWebhookId ||
     (fromJson(events).includes(event.type) &&
@@ -82,6 +84,7 @@ async function addDeliveries(
   };
   for (const webhook of webhooks) {
     const { id } = await addDelivery(services, tx, webhook, stored);
+    if (event.type === 'usage.threshold') continue;
     for (const subjectId of subjectsOf(data))
       await insertMention(tx, {
         delivery_id: id,

@@ -9,8 +9,10 @@ export {
 } from './plans.ts';
 export { renameWorkspace } from './rename-workspace.ts';
 export { changeLimits, setLimits } from './set-limits.ts';
+export { checkNotSuspended, isSuspendedSql, saveSuspension, workspaceSuspended } from './suspension.ts';
 export {
   deletedWorkspaces,
+  findWorkspace,
   getWorkspace,
   insertWorkspace,
   limitsOf,

@@ -69,10 +69,15 @@ export async function insertWorkspace(
   return getWorkspace(tx, row.id);
 }
 
-export async function getWorkspace(db: Executor, id: string): Promise<Workspace> {
+export async function findWorkspace(db: Executor, id: string): Promise<Workspace | undefined> {
   const row = await workspacePlans(db).where('id', '=', id).executeTakeFirst();
-  if (row === undefined) throw notFound('workspace');
-  return toWorkspace(row);
+  return row && toWorkspace(row);
+}
+
+export async function getWorkspace(db: Executor, id: string): Promise<Workspace> {
+  const workspace = await findWorkspace(db, id);
+  if (workspace === undefined) throw notFound('workspace');
+  return workspace;
 }
 
 /** Oldest first. */

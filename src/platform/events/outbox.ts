@@ -2,18 +2,21 @@ import type { EventData, EventType } from '../../contract/events.ts';
 import type { UploadSource } from '../../contract/schemas/files.ts';
 import type { Transaction } from '../database/database.ts';
 
+interface ProjectOrigin {
+  projectId: string;
+  /** How the file came in. */
+  source: UploadSource;
+  /** An endpoint that gets the event whatever its filters say: an intake's linked webhook. */
+  linkedWebhookId?: string;
+}
+
 export type OutboxEvent = {
   [Type in EventType]: {
     type: Type;
     /** File URLs in it lapse; whoever delivers it later signs them again. */
     data: EventData<Type>;
     workspaceId: string;
-    projectId: string;
-    /** How the file came in. */
-    source: UploadSource;
-    /** An endpoint that gets the event whatever its filters say: an intake's linked webhook. */
-    linkedWebhookId?: string;
-  };
+  } & (Type extends 'usage.threshold' ? unknown : ProjectOrigin);
 }[EventType];
 
 /** Stores what it will need in `tx`, and does nothing else. */

@@ -172,6 +172,11 @@ export async function accountRequests(owner: Dashboard, smtp: Smtp): Promise<Rec
   const moved = newAddress();
   await mover.api('POST', '/auth/change-email', { email: moved, password: PASSWORD });
   const move = { token: tokenOf((await smtp.mailTo(moved)).links[0]) };
+  const { workspaceId } = await stowage.workspace();
+  await owner.api('POST', '/admin/plans', { name: 'spare', label: 'Spare' });
+  const newcomer = newAddress();
+  await owner.api('POST', '/auth/sign-up', { email: newcomer });
+  const signUp = tokenOf((await smtp.mailTo(newcomer)).links[0]);
   const leaving = { cookie: await signIn(stowage.url, owner.email) };
   return {
     'GET /api/v1/me': as(member),
@@ -179,11 +184,16 @@ export async function accountRequests(owner: Dashboard, smtp: Smtp): Promise<Rec
     'POST /api/v1/workspaces': as(owner, { name: 'Another' }),
     'GET /api/v1/admin/usage/export': as(owner),
     'GET /api/v1/admin/workspaces': as(owner),
-    'PATCH /api/v1/admin/workspaces/:workspaceId': as(
-      owner,
-      {},
-      { workspaceId: (await stowage.workspace()).workspaceId },
-    ),
+    'PATCH /api/v1/admin/workspaces/:workspaceId': as(owner, {}, { workspaceId }),
+    'PUT /api/v1/admin/workspaces/:workspaceId/suspension': as(owner, { reason: 'Unpaid' }, { workspaceId }),
+    'DELETE /api/v1/admin/workspaces/:workspaceId/suspension': as(owner, undefined, { workspaceId }),
+    'GET /api/v1/admin/plans': as(owner),
+    'POST /api/v1/admin/plans': as(owner, { name: 'team', label: 'Team', limits: { storageBytes: 1 } }),
+    'PATCH /api/v1/admin/plans/:name': as(owner, { label: 'Starter', limits: {} }, { name: 'starter' }),
+    'DELETE /api/v1/admin/plans/:name': as(owner, undefined, { name: 'spare' }),
+    'POST /api/v1/auth/sign-up': () => ({ json: { email: newAddress() } }),
+    'GET /api/v1/auth/sign-up/finish': () => ({ query: { token: signUp } }),
+    'POST /api/v1/auth/sign-up/finish': () => ({ json: { token: signUp, password: PASSWORD } }),
     'POST /api/v1/auth/sign-in/email': () => ({ json: { email: forgetful.email, password: PASSWORD } }),
     'GET /api/v1/auth/reset-password': () => ({ query: { token: reset } }),
     'POST /api/v1/auth/reset-password': () => ({ json: { token: reset, password: PASSWORD } }),

@@ -1,5 +1,5 @@
 import { Link } from '@tanstack/react-router';
-import { Compass, Lock, ShieldCheck, UserMinus } from 'lucide-react';
+import { Ban, Compass, Lock, ShieldCheck, UserMinus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { buttonClass, EmptyState, ErrorState, useDocumentTitle } from '../../ui/index.ts';
 
@@ -57,6 +57,18 @@ export function SecondFactorOwedPage({ id, name }: { id: string; name: string })
     <div className="pt-[12dvh]">
       <EmptyState level={1} icon={ShieldCheck} title={`${name} requires a second factor`} action={add}>
         Add an authenticator app or a passkey to your account, and the workspace opens.
+      </EmptyState>
+    </div>
+  );
+}
+
+export function SuspendedPage(): ReactNode {
+  useDocumentTitle('Suspended');
+  return (
+    <div className="pt-[6dvh]">
+      <EmptyState level={1} icon={Ban} title="Closed until it is restored">
+        Its keys, tokens, uploads, intakes and download URLs do not work for now. The suspension deletes
+        nothing. Ask the server’s administrator to restore it.
       </EmptyState>
     </div>
   );

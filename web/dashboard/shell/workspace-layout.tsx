@@ -8,13 +8,22 @@ import { refreshMe, useMe } from '../api/session.ts';
 import { toWorkspace, useWorkspace, WorkspaceContext } from '../api/workspace.ts';
 import { PaymentBanner } from '../pages/billing/payment-banner.tsx';
 import { LeaveGuard } from './leave-guard.tsx';
+import { LimitBanner } from './limit-banner.tsx';
 import { mayOpenPath } from './navigation.ts';
-import { NoAccessPage, NotFoundPage, RemovedPage, SecondFactorOwedPage } from './problem-pages.tsx';
+import {
+  NoAccessPage,
+  NotFoundPage,
+  RemovedPage,
+  SecondFactorOwedPage,
+  SuspendedPage,
+} from './problem-pages.tsx';
 import { Sidebar } from './sidebar.tsx';
 
 const UploadTray = lazy(async () => ({
   default: (await import('../pages/files/uploads/upload-tray.tsx')).UploadTray,
 }));
+
+const OPEN_WHILE_SUSPENDED = ['account', 'usage', 'billing'];
 
 export function WorkspaceLayout(): ReactNode {
   const { workspaceId } = useParams({ strict: false });
@@ -53,7 +62,10 @@ function Frame(): ReactNode {
   const knownProjects = useRef(projects);
   const knownRole = useRef(role);
   const allowed = mayOpenPath(workspace, pathname);
-  const isClosed = useMe().secondFactorOwedTo.includes(id) && pathname.split('/')[3] !== 'account';
+  const area = pathname.split('/')[3];
+  const owesFactor = useMe().secondFactorOwedTo.includes(id);
+  const isClosed = owesFactor && area !== 'account';
+  const isSuspended = workspace.suspension !== null && !OPEN_WHILE_SUSPENDED.includes(area ?? '');
 
   useEffect(() => {
     if (knownRole.current === role) return;
@@ -112,9 +124,12 @@ function Frame(): ReactNode {
         tabIndex={-1}
         className="mx-auto max-w-7xl px-4 pt-6 pb-20 outline-none sm:px-8 lg:pt-8"
       >
-        {!isClosed && pathname.split('/')[3] !== 'billing' && <PaymentBanner />}
+        {!isClosed && area !== 'billing' && <PaymentBanner />}
+        {!owesFactor && <LimitBanner area={area} />}
         {isClosed ? (
           <SecondFactorOwedPage id={id} name={name} />
+        ) : isSuspended ? (
+          <SuspendedPage />
         ) : allowed ? (
           <Outlet />
         ) : (

@@ -5,6 +5,7 @@ import { roleCan, rolesThatCan } from '../../../contract/roles.ts';
 import { bearerToken } from '../../../platform/http/bearer-token.ts';
 import { isPerProject, type Member, type Routes } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
+import { checkNotSuspended } from '../../workspaces/index.ts';
 import { checkSecondFactorRule } from '../factors/workspace-rule.ts';
 import { signedInUser } from '../sessions/sessions.ts';
 import { memberByToken } from '../tokens/authenticate-token.ts';
@@ -72,6 +73,8 @@ export function guardWorkspaceRoutes(routes: Routes, services: Services): void {
     // Before any refusal, so that the request log says who was refused.
     request.member = member;
     await checkSecondFactorRule(services.db, member);
+    if (member.tokenId || !request.routeOptions.config.whileSuspended)
+      await checkNotSuspended(services.db, member.workspaceId);
     const refusal = refusalOf(member, request.routeOptions);
     if (refusal) throw new ApiError('FORBIDDEN', refusal);
   });

@@ -10,6 +10,7 @@ import type { Services } from '../../../platform/services.ts';
 import { notingFiles, recordAudit } from '../../audit/index.ts';
 import { getProject, latestUrlEpoch } from '../../projects/index.ts';
 import { sendCountedZip } from '../../usage/index.ts';
+import { checkNotSuspended } from '../../workspaces/index.ts';
 import { getFolder, topOf } from '../folders/folder-queries.ts';
 import { countFilesInside, folderEntries, selectionEntries } from './archive-entries.ts';
 import { findSelected, savedSelection, saveSelection } from './archive-selections.ts';
@@ -115,6 +116,7 @@ export async function sendArchive(
   query: Record<string, unknown>,
 ): Promise<void> {
   checkSignature(services, PURPOSE, signedText(query), query);
+  await checkNotSuspended(services.db, String(query.workspace));
   const { name, entries, projectIds } = await reopenArchive(
     services.db,
     String(query.workspace),

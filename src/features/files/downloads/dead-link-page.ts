@@ -8,6 +8,10 @@ const DAMAGED: Wording = [
   'Part of it may have been cut off or changed. Copy the whole link, or ask the sender for a new one.',
 ];
 const OUT_OF_ORDER: Wording = ['This file cannot be opened right now', 'Try again in a few minutes.'];
+const SUSPENDED: Wording = [
+  'This file is not available for now',
+  'The account that holds it is suspended. Ask the sender.',
+];
 const WORDINGS: Record<number, Wording> = {
   404: [
     'This file is not available',
@@ -32,8 +36,11 @@ export function wantsPage({ headers: { accept = '' } }: FastifyRequest): boolean
 }
 
 /** Sets the page's headers on an error reply, and gives its new body. */
-export function deadLinkPage(reply: FastifyReply): string {
-  const [title, advice] = WORDINGS[reply.statusCode] ?? (reply.statusCode < 429 ? DAMAGED : OUT_OF_ORDER);
+export function deadLinkPage(reply: FastifyReply, errorBody: unknown): string {
+  const isSuspended = String(errorBody).includes('"suspended":true');
+  const [title, advice] = isSuspended
+    ? SUSPENDED
+    : (WORDINGS[reply.statusCode] ?? (reply.statusCode < 429 ? DAMAGED : OUT_OF_ORDER));
   reply
     .type('text/html; charset=utf-8')
     .header('content-security-policy', "default-src 'none'; style-src 'unsafe-inline'");

@@ -6,6 +6,7 @@ import type { Routes } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
 import { noteUse } from '../../audit/index.ts';
 import { countServed } from '../../usage/index.ts';
+import { workspaceSuspended } from '../../workspaces/index.ts';
 import { findFile, findPublicFile, type StoredFile } from '../library/file-queries.ts';
 import { sendArchive } from './archives.ts';
 import { deadLinkPage, wantsPage } from './dead-link-page.ts';
@@ -24,10 +25,11 @@ export function edgeRoutes(routes: Routes, services: Services): void {
   async function present(
     request: FastifyRequest,
     reply: FastifyReply,
-    file: StoredFile,
+    file: StoredFile & { is_suspended: number },
     { variant, download, image, unsigned }: Grant,
     { isPublicUrl, strips, cacheControl }: { isPublicUrl: boolean; strips?: boolean; cacheControl: string },
   ): Promise<void> {
+    if (file.is_suspended) throw workspaceSuspended();
     // Read now: a socket that has closed no longer says.
     const address = request.ip;
     const wanted = {
@@ -41,7 +43,7 @@ export function edgeRoutes(routes: Routes, services: Services): void {
     const serve = (content: Servable): Promise<void> => serveFile(services, request, reply, content, options);
     await (recipe
       ? withPicture(services, file, { recipe, variant }, serve)
-      : serve(file as StoredFile & Servable));
+      : serve(file as typeof file & Servable));
 
     // Thumbnails fill every list, and would bury the rest of a file's history.
     if (request.method !== 'GET' || reply.raw.statusCode === 304 || variant !== 'original') return;
@@ -58,7 +60,7 @@ export function edgeRoutes(routes: Routes, services: Services): void {
   routes.addHook('onSend', (request, reply, payload, done) => {
     // So that a page can read why a download was refused, too.
     reply.headers(READ_FROM_ANYWHERE);
-    done(null, reply.statusCode >= 400 && wantsPage(request) ? deadLinkPage(reply) : payload);
+    done(null, reply.statusCode >= 400 && wantsPage(request) ? deadLinkPage(reply, payload) : payload);
   });
 
   routes.route({

@@ -6,6 +6,7 @@ import type { FileRow } from '../../../platform/database/tables/files.ts';
 import type { Tables } from '../../../platform/database/tables/index.ts';
 import { inScope, type Scope } from '../../../platform/http/routes.ts';
 import { isLiveProject, projectSetting, urlEpochOf } from '../../projects/index.ts';
+import { isSuspendedSql } from '../../workspaces/index.ts';
 
 export type StoredFile = FileRow;
 
@@ -40,11 +41,15 @@ export async function lockFiles(tx: Transaction, ids: string[]): Promise<StoredF
 const selectFile = prepared((db, { id }: { id: string }) =>
   storedFiles(db)
     .select(urlEpochOf('files.project_id').as('url_epoch'))
+    .select(isSuspendedSql('files.workspace_id').as('is_suspended'))
     .where('files.id', '=', id)
     .where(isLiveProject('files.project_id')),
 );
 
-export async function findFile(db: Executor, id: string): Promise<FoundFile | undefined> {
+export async function findFile(
+  db: Executor,
+  id: string,
+): Promise<(FoundFile & { is_suspended: number }) | undefined> {
   return (await selectFile(db, { id }))[0];
 }
 
@@ -52,6 +57,7 @@ const selectPublicFile = prepared((db, { id }: { id: string }) =>
   storedFiles(db)
     .select(projectSetting('public_cache_seconds', 'files.project_id').as('cache_seconds'))
     .select(projectSetting('strip_public_images', 'files.project_id').as('strips_images'))
+    .select(isSuspendedSql('files.workspace_id').as('is_suspended'))
     .where('files.id', '=', id)
     .where(isLiveProject('files.project_id')),
 );
@@ -59,7 +65,9 @@ const selectPublicFile = prepared((db, { id }: { id: string }) =>
 export async function findPublicFile(
   db: Executor,
   id: string,
-): Promise<(StoredFile & { cache_seconds: number; strips_images: number }) | undefined> {
+): Promise<
+  (StoredFile & { cache_seconds: number; strips_images: number; is_suspended: number }) | undefined
+> {
   return (await selectPublicFile(db, { id })).find((file) => file.is_public);
 }
 

@@ -5,6 +5,7 @@ import { BATCH_SIZE, inBatches } from '../../../platform/database/batches.ts';
 import type { Executor, Transaction } from '../../../platform/database/database.ts';
 import type { IntakeRow } from '../../../platform/database/tables/intakes.ts';
 import type { Services } from '../../../platform/services.ts';
+import { isSuspendedSql } from '../../workspaces/index.ts';
 import { liveIntakes, lockIntake } from '../intake-queries.ts';
 import { remindersOf } from '../intake-shapes.ts';
 import { boardRows } from './board.ts';
@@ -47,6 +48,7 @@ export async function queueDueReminders(services: Services): Promise<void> {
   for (let after: string | undefined = ''; after !== undefined; ) {
     const intakes: IntakeRow[] = await liveIntakes(db)
       .where('reminders', 'is not', null)
+      .where(isSuspendedSql('intakes.workspace_id'), '=', 0)
       .where('id', '>', after)
       .orderBy('id')
       .limit(BATCH_SIZE)

@@ -11,6 +11,7 @@ import type {
   IntakeRow,
 } from '../../../platform/database/tables/intakes.ts';
 import type { Services } from '../../../platform/services.ts';
+import { findWorkspace } from '../../workspaces/index.ts';
 import { findIntake } from '../intake-queries.ts';
 import { statusOf } from '../intake-status.ts';
 import { logMail, SEND_REQUEST_MAIL } from '../mail/mail-log.ts';
@@ -76,6 +77,8 @@ async function send(services: Services, mail: IntakeMailRow): Promise<Outcome> {
   const intake = await findIntake(db, mail.intake_id);
   const [request] = await boardRows(db, mail.intake_id, [mail.request_id ?? '']);
   if (intake === undefined || request?.email !== mail.recipient) return skipped('The request is gone.');
+  if ((await findWorkspace(db, intake.workspace_id))?.suspension)
+    return skipped('The workspace was suspended.');
   const reason = whyUnwanted(intake, request, mail.kind, clock.now());
   if (reason !== undefined) return skipped(reason);
   const message = await requestMessage(services, intake, request, mail.kind === 'reminder');

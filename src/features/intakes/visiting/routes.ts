@@ -7,6 +7,7 @@ import { rateLimitHeaders } from '../../../platform/rate-limits/rate-limit.ts';
 import type { Services } from '../../../platform/services.ts';
 import { getPublishedIntake } from '../intake-queries.ts';
 import { toMetadata } from '../intake-shapes.ts';
+import { checkOpenToVisitors } from '../intake-status.ts';
 import { sendLogo } from '../logos.ts';
 import { openRequestRoute } from '../requests/open-request.ts';
 import { openSubmissionRoute } from '../review/changes-link.ts';
@@ -39,6 +40,7 @@ export async function visitorRoutes(routes: Routes, services: Services): Promise
     });
     reply.headers({ ...rateLimitHeaders(rateStatus), 'x-robots-tag': 'noindex' });
     const intake = await getPublishedIntake(db, wire.slugParams.parse(request.params).slug);
+    if (intake.is_suspended && request.method !== 'GET') checkOpenToVisitors(intake, clock.now());
     request.intakeCaller = { intake, network, token: bearerToken(request) };
   });
 

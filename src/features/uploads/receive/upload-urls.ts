@@ -7,7 +7,8 @@ import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import { ownOrigins } from '../../../platform/http/host-guard.ts';
 import type { Services } from '../../../platform/services.ts';
 import { getProject, noteRefusedOrigin } from '../../projects/index.ts';
-import { findSession, foundIn } from '../sessions/queries.ts';
+import { workspaceSuspended } from '../../workspaces/index.ts';
+import { foundIn, selectSessionToFill } from '../sessions/queries.ts';
 
 const PURPOSE = 'upload-url';
 const EXPOSED =
@@ -50,24 +51,17 @@ async function isAllowed(services: Services, session: SessionRow, origin: string
   return project.uploadCorsOrigins.includes(origin);
 }
 
-/**
- * The session that an upload URL names, if the request's origin may use it. The CORS headers are set first, so
- * that a page can read whatever error follows.
- */
-export async function sessionForUpload(
+/** Sets the CORS headers, so that a page can read whatever error follows. */
+async function admitOrigin(
   services: Services,
+  session: SessionRow,
   request: UploadUrlRequest,
   reply: FastifyReply,
-): Promise<SessionRow> {
-  reply.header('vary', 'Origin');
-  const session = foundIn(
-    'any scope',
-    await findSession(services.db, uploadIdOf(services, request.params.token)),
-  );
+): Promise<void> {
   const { origin } = request.headers;
   // A page that sends no referrer may say `null` to its own origin, and the browser then vouches for it.
   const isOwnPage = origin === 'null' && request.headers['sec-fetch-site'] === 'same-origin';
-  if (origin === undefined || (isOwnPage && session.uploaded_via !== 'api')) return session;
+  if (origin === undefined || (isOwnPage && session.uploaded_via !== 'api')) return;
   if (!(await isAllowed(services, session, origin))) {
     await noteRefusedOrigin(services, session.project_id, origin);
     throw new ApiError(
@@ -76,6 +70,19 @@ export async function sessionForUpload(
     );
   }
   reply.headers({ 'access-control-allow-origin': origin, 'access-control-expose-headers': EXPOSED });
+}
+
+/** The session that an upload URL names, if the request may use it. */
+export async function sessionForUpload(
+  services: Services,
+  request: UploadUrlRequest,
+  reply: FastifyReply,
+): Promise<SessionRow> {
+  reply.header('vary', 'Origin');
+  const [found] = await selectSessionToFill(services.db, { id: uploadIdOf(services, request.params.token) });
+  const session = foundIn('any scope', found);
+  await admitOrigin(services, session, request, reply);
+  if (found?.is_suspended && request.method !== 'OPTIONS') throw workspaceSuspended();
   return session;
 }
 

@@ -6,10 +6,20 @@ import type { Executor, Transaction } from '../../../platform/database/database.
 import { prepared } from '../../../platform/database/prepared.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import { inScope, type Scope } from '../../../platform/http/routes.ts';
+import { isSuspendedSql } from '../../workspaces/index.ts';
 import { hasLapsedSql, isLiveSql } from './states.ts';
 
 const selectSession = prepared((db, { id }: { id: string }) =>
   db.query.selectFrom('upload_sessions').selectAll().where('id', '=', id),
+);
+
+/** For an upload URL, which no key or cookie stands before. */
+export const selectSessionToFill = prepared((db, { id }: { id: string }) =>
+  db.query
+    .selectFrom('upload_sessions')
+    .selectAll()
+    .select(isSuspendedSql('upload_sessions.workspace_id').as('is_suspended'))
+    .where('id', '=', id),
 );
 
 const selectSessionForUpdate = prepared((db, { id }: { id: string }) =>

@@ -1,4 +1,5 @@
 import type { FileAction } from '../../../contract/dashboard/file-actions.ts';
+import type { Quota, Threshold } from '../../../contract/dashboard/thresholds.ts';
 import type { ImagePresets } from '../../../contract/images.ts';
 import type { LimitOverrides, Limits } from '../../../contract/plans.ts';
 import type { KeyPermission } from '../../../contract/schemas/keys.ts';
@@ -89,6 +90,16 @@ export interface FileEventRow {
   last_at: Time;
 }
 
+/** A warning that is out, and is not given again while this row stays. */
+export interface UsageAlertRow {
+  workspace_id: string;
+  limit_name: Quota;
+  threshold: Threshold;
+  /** The limit and the month's start, as they were then. */
+  limit_value: number;
+  month: Time;
+}
+
 export interface WorkspaceTables {
   workspaces: WorkspaceRow;
   plans: PlanRow;
@@ -107,6 +118,7 @@ export interface WorkspaceTables {
     bytes: number;
     bytes_served: number;
   };
+  usage_alerts: UsageAlertRow;
   storage_totals: { workspace_id: string; project_id: string; files: number; bytes: number };
   audit_entries: AuditEntryRow;
   file_events: FileEventRow;

@@ -5,7 +5,7 @@ import { Card, Progress, plural } from '../../../ui/index.ts';
 
 const NEARLY_FULL = 0.8;
 
-/** This month's uploads and attempts, and the storage, each against its limit. */
+/** This month's uploads, attempts and traffic, and the storage, each against its limit. */
 export function Meters({ usage }: { usage: Usage }): ReactNode {
   const resets = `Resets on ${new Date(usage.resetsAt).toLocaleDateString('en', { month: 'long', day: 'numeric', timeZone: 'UTC' })} (UTC)`;
   const meters: { label: string; name: LimitName; used: number; note: string }[] = [
@@ -22,9 +22,18 @@ export function Meters({ usage }: { usage: Usage }): ReactNode {
       used: usage.storedBytes,
       note: `In ${plural(usage.storedFiles, 'file')}`,
     },
+    {
+      label: 'Traffic this month',
+      name: 'monthlyTrafficBytes',
+      used: usage.bytesServed,
+      note:
+        usage.limits.monthlyTrafficBytes === null
+          ? 'Files, pictures and ZIPs served'
+          : 'Downloads go on past the limit',
+    },
   ];
   return (
-    <div className="grid gap-4 sm:grid-cols-3">
+    <div className="grid gap-4 sm:grid-cols-2 xl:grid-cols-4">
       {meters.map(({ label, name, used, note }) => {
         const limit = usage.limits[name];
         return (

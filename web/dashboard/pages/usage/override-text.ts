@@ -11,6 +11,11 @@ import { formatCount } from '../../../ui/index.ts';
 
 export type OverrideTexts = Record<LimitName, string>;
 
+/** As a sentence names them. */
+export const LIMIT_LABELS = Object.fromEntries(
+  LIMIT_NAMES.map((name) => [name, LIMITS[name].label.toLowerCase()]),
+) as OverrideTexts;
+
 /** Undefined when the text is not a limit. */
 function parseLimit(name: LimitName, text: string): number | null | undefined {
   if (/^unlimited$/i.test(text)) return name === 'maxFileSize' ? undefined : null;
@@ -31,7 +36,10 @@ export function overridesToTexts(overrides: LimitOverrides): OverrideTexts {
   return Object.fromEntries(entries);
 }
 
-export function textsToOverrides(texts: OverrideTexts): {
+export function textsToOverrides(
+  texts: OverrideTexts,
+  member = 'overrides',
+): {
   overrides: LimitOverrides;
   problems: FieldProblem[];
 } {
@@ -45,7 +53,7 @@ export function textsToOverrides(texts: OverrideTexts): {
     else {
       const expected = LIMITS[name].bytes ? 'a size such as 500 MB' : 'a whole number';
       const message = `Give ${expected}${name === 'maxFileSize' ? ', up to 5 GB' : ', or “unlimited”'}.`;
-      problems.push({ field: `overrides.${name}`, message });
+      problems.push({ field: `${member}.${name}`, message });
     }
   }
   return { overrides, problems };

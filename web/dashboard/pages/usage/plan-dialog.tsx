@@ -1,20 +1,17 @@
 import type { ReactNode } from 'react';
-import { formatLimit, LIMIT_NAMES, LIMITS } from '../../../../src/contract/dashboard/limit-labels.ts';
 import type { Plan } from '../../../../src/contract/dashboard/plans.ts';
 import type { WorkspacePlan } from '../../../../src/contract/dashboard/usage.ts';
-import { withOverrides } from '../../../../src/contract/plans.ts';
 import {
-  FieldGroup,
   FormDialog,
   formatCount,
   QueryBoundary,
   RadioCards,
   RequestError,
-  TextField,
   UNSAVED_CHANGES,
 } from '../../../ui/index.ts';
 import { api, changesTo, refreshMe, useEdits, usePlans, useWorkspaceMutation } from '../../api/index.ts';
-import { type OverrideTexts, overridesToTexts, textsToOverrides } from './override-text.ts';
+import { LimitFields } from './limit-fields.tsx';
+import { LIMIT_LABELS, overridesToTexts, textsToOverrides } from './override-text.ts';
 
 function toOption({ name, label, limits: { monthlyUploads } }: Plan): {
   value: string;
@@ -26,12 +23,7 @@ function toOption({ name, label, limits: { monthlyUploads } }: Plan): {
   return { value: name, label, description };
 }
 
-const LABELS = {
-  plan: 'the plan',
-  ...(Object.fromEntries(
-    LIMIT_NAMES.map((name) => [name, LIMITS[name].label.toLowerCase()]),
-  ) as OverrideTexts),
-};
+const LABELS = { plan: 'the plan', ...LIMIT_LABELS };
 
 interface PlanDialogProps {
   workspace: Pick<WorkspacePlan, 'id' | 'name' | 'plan' | 'overrides'>;
@@ -47,7 +39,6 @@ export function PlanDialog({ workspace, onClose }: PlanDialogProps): ReactNode {
   const { draft } = edits;
   const plans = usePlans();
   const chosen = plans.data?.find(({ name }) => name === draft.plan);
-  const limits = chosen && withOverrides(chosen.limits, textsToOverrides(draft).overrides);
 
   const save = useWorkspaceMutation(
     () =>
@@ -87,24 +78,15 @@ export function PlanDialog({ workspace, onClose }: PlanDialogProps): ReactNode {
           />
         )}
       </QueryBoundary>
-      <FieldGroup label="Overrides">
-        <p className="-mt-1 mb-3 text-muted">
-          Leave a field empty to follow the plan, or type a number, a size such as 2 GB, or “unlimited”.
-        </p>
-        <div className="grid gap-4 sm:grid-cols-3">
-          {LIMIT_NAMES.map((name) => (
-            <TextField
-              key={name}
-              label={LIMITS[name].label}
-              name={`overrides.${name}`}
-              autoComplete="off"
-              placeholder={limits && formatLimit(name, limits[name])}
-              value={draft[name]}
-              onChange={(text) => edits.change({ [name]: text })}
-            />
-          ))}
-        </div>
-      </FieldGroup>
+      <LimitFields
+        label="Overrides"
+        member="overrides"
+        base={chosen?.limits}
+        texts={draft}
+        onChange={edits.change}
+      >
+        Leave a field empty to follow the plan, or type a number, a size such as 2 GB, or “unlimited”.
+      </LimitFields>
     </FormDialog>
   );
 }

@@ -9,6 +9,7 @@ import { DownloadLink } from '../../shell/download-link.tsx';
 import { AllWorkspaces } from './all-workspaces.tsx';
 import { Meters } from './meters.tsx';
 import { PlanCard } from './plan-card.tsx';
+import { PlanList } from './plan-list.tsx';
 import { UsageByMonth, UsageByProject } from './usage-tables.tsx';
 
 export function UsagePage(): ReactNode {
@@ -16,7 +17,8 @@ export function UsagePage(): ReactNode {
   const { user } = useMe();
   const { tab } = useSearch({ from: '/signed-in/w/$workspaceId/usage' });
   const navigate = useNavigate({ from: '/w/$workspaceId/usage' });
-  const showsAll = user.isAdministrator && tab === 'all';
+  const shown = user.isAdministrator && (tab === 'all' || tab === 'plans') ? tab : 'this';
+  const showsAll = shown !== 'this';
   const from = showsAll ? createApi('/api/v1/admin') : api;
   return (
     <>
@@ -24,23 +26,26 @@ export function UsagePage(): ReactNode {
         title="Plan and usage"
         description={`What ${showsAll ? 'each' : 'this'} workspace has used, against its limits. Months follow UTC.`}
         actions={
-          <DownloadLink
-            icon={Download}
-            href={from.url('/usage/export')}
-            check={() => from.get(showsAll ? '/workspaces?limit=1' : '')}
-          >
-            Export CSV
-          </DownloadLink>
+          shown !== 'plans' && (
+            <DownloadLink
+              icon={Download}
+              href={from.url('/usage/export', showsAll ? { by: 'workspace' } : { served: 'true' })}
+              check={() => from.get(showsAll ? '/workspaces?limit=1' : '')}
+            >
+              Export CSV
+            </DownloadLink>
+          )
         }
       />
       {user.isAdministrator ? (
         <Tabs
           label="Whose usage"
-          value={showsAll ? 'all' : 'this'}
-          onChange={(next) => navigate({ search: next === 'all' ? { tab: next } : {}, replace: true })}
+          value={shown}
+          onChange={(next) => navigate({ search: next === 'this' ? {} : { tab: next }, replace: true })}
           tabs={[
             { value: 'this', label: 'This workspace', content: <WorkspaceUsage /> },
             { value: 'all', label: 'All workspaces', content: <AllWorkspaces /> },
+            { value: 'plans', label: 'Plans', content: <PlanList /> },
           ]}
         />
       ) : (

@@ -20,6 +20,7 @@ const TOTALS: Column<UploadTotals>[] = [
   { header: 'Uploads', align: 'right', cell: ({ uploads }) => formatCount(uploads) },
   { header: 'Attempts', align: 'right', cell: ({ attempts }) => formatCount(attempts) },
   { header: 'Uploaded', align: 'right', cell: ({ uploadedBytes }) => formatBytes(uploadedBytes) },
+  { header: 'Served', align: 'right', cell: ({ bytesServed }) => formatBytes(bytesServed) },
 ];
 
 function monthName(month: string): string {

@@ -10,6 +10,7 @@ export const EVENTS: Record<EventType, string> = {
   'intake.resubmitted': 'A visitor mended a submission that was sent back.',
   'intake.approved': 'Every file of a submission was approved.',
   'upload.failed': 'An upload expired or was refused.',
+  'usage.threshold': 'The workspace reached 80% or 100% of a limit.',
 };
 
 export const SOURCES: Record<UploadSource, string> = {
