@@ -3,6 +3,7 @@ import { DAY, MINUTE } from '../../src/platform/clock.ts';
 import { editPlan, usePayments } from '../support/billing.ts';
 import { callApi, expectError, replyOf, send } from '../support/client.ts';
 import { Dashboard, newOwner, PASSWORD } from '../support/dashboard.ts';
+import { doctorSays } from '../support/doctor.ts';
 import { newToken } from '../support/tokens.ts';
 
 const { smtp, stripe, stowage } = usePayments();
@@ -393,6 +394,9 @@ test("offers have Stripe's prices, and one that cannot be bought says why", asyn
     },
   ]);
   expect(unavailable.map(({ name }) => name)).toEqual(Object.keys(faulty));
+  expect(await doctorSays(stowage, 'stripe')).toMatch(
+    /^warning: .* test key\. The plan "archived" cannot be/,
+  );
 });
 
 test('only an owner in person reaches billing, and the only owner of a paying workspace cannot leave it behind', async () => {

@@ -3,9 +3,11 @@ import { dirname } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
+import type { StripeSettings } from '../../config/stripe-settings.ts';
 import { exactBytes } from '../../contract/byte-sizes.ts';
 import { BASE_LIMITS } from '../../contract/plans.ts';
-import { listWorkspaces } from '../../features/workspaces/index.ts';
+import { StripeApi } from '../../features/billing/index.ts';
+import { listPlans, listWorkspaces } from '../../features/workspaces/index.ts';
 import { newBlobKey, putBlob } from '../../platform/blobs/blob-store.ts';
 import { DataKeys } from '../../platform/blobs/encrypted/data-keys.ts';
 import { DAY, SECOND } from '../../platform/clock.ts';
@@ -144,6 +146,19 @@ async function checkFfmpeg(program: string): Promise<Verdict> {
   return ['ok', `${stdout.split(' ', 3).join(' ')} makes the posters of videos.`];
 }
 
+async function checkStripe(settings: StripeSettings, db: Database | undefined): Promise<Verdict> {
+  const stripe = new StripeApi(settings);
+  await stripe.ping();
+  const isReady = db !== undefined && missingMigrations(await appliedMigrations(db)).length === 0;
+  const problems: string[] = [];
+  for (const { name, stripePriceId } of isReady ? await listPlans(db) : []) {
+    const price = stripePriceId && (await stripe.price(stripePriceId));
+    if (typeof price === 'string') problems.push(`The plan "${name}" cannot be bought: ${price}.`);
+  }
+  const accepted = `Stripe accepts the ${settings.isLive ? 'live' : 'test'} key.`;
+  return [problems.length > 0 ? 'warning' : 'ok', [accepted, ...problems].join(' ')];
+}
+
 /** Tries each configured service, whatever became of the ones before it. It migrates nothing. */
 export function doctor(basics: Basics, onFinding: (finding: Finding) => void): Promise<void> {
   const { settings } = basics;
@@ -173,7 +188,8 @@ export function doctor(basics: Basics, onFinding: (finding: Finding) => void): P
     await run('scanner', () => checkBuiltinScanner(basics));
     await run('clamav', () => checkClamd(basics, db));
     await run('mail', () => checkMail(basics));
-    const { ffmpeg } = settings;
+    const { ffmpeg, stripe } = settings;
     if (ffmpeg !== undefined) await run('ffmpeg', () => checkFfmpeg(ffmpeg));
+    if (stripe !== undefined) await run('stripe', () => checkStripe(stripe, db));
   });
 }

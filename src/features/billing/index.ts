@@ -10,6 +10,8 @@ import { eventRoute, ownerRoutes } from './routes.ts';
 import { NEW_STANDING, willRenew } from './rules.ts';
 import { withPayments } from './stripe-api.ts';
 
+export { StripeApi } from './stripe-api.ts';
+
 /** The account outlives its workspace, so that a job can cancel whatever is left, or was paid at the last moment. */
 async function closeWorkspace(services: Services, tx: Transaction, workspaceId: string): Promise<void> {
   const account = await lockAccount(tx, workspaceId);
