@@ -4,6 +4,7 @@ import { editPlan, usePayments } from '../support/billing.ts';
 import { callApi, expectError, replyOf, send } from '../support/client.ts';
 import { Dashboard, newOwner, PASSWORD } from '../support/dashboard.ts';
 import { doctorSays } from '../support/doctor.ts';
+import { isScaled } from '../support/stack.ts';
 import { newToken } from '../support/tokens.ts';
 
 const { smtp, stripe, stowage } = usePayments();
@@ -249,6 +250,15 @@ describe('a workspace', () => {
       .toEqual(['A second subscription was cancelled', 'A payment failed']);
   });
 
+  test('that is suspended can reach the portal to cancel, and cannot subscribe', async () => {
+    const { owner, id } = await subscriber();
+    await administrator.api('PUT', `/admin/workspaces/${owner.workspaceId}/suspension`, { reason: 'Abuse' });
+    expect((await owner.post('/billing/portal')).status).toBe(200);
+    account.cancel(id);
+    expect(await refresh(owner)).toMatchObject({ plan: { name: 'free' }, maySubscribe: false });
+    expectError(await owner.post('/billing/checkout', { plan: 'pro' }), 403, 'FORBIDDEN', /suspended/);
+  });
+
   test('cannot be deleted while it would be billed, and has the rest cancelled when it is', async () => {
     const { owner, id } = await subscriber();
     expectError(await remove(owner), 409, 'INVALID_STATE', /Cancel it on the Billing page/);
@@ -368,106 +378,114 @@ describe('a subscription', () => {
   });
 });
 
-test("offers have Stripe's prices, and one that cannot be bought says why", async () => {
-  const { recurring } = account.prices.get(prices.pro);
-  const faulty = {
-    archived: account.addPrice(1, { active: false }),
-    recur: account.addPrice(1, { type: 'one_time', recurring: null }),
-    flat: account.addPrice(1, { recurring: { ...recurring, usage_type: 'metered' } }),
-    such: 'price_mistyped',
-  };
-  const owner = await newWorkspace();
-  for (const [name, stripePriceId] of Object.entries(faulty)) {
-    await administrator.api('POST', '/admin/plans', { name, label: name, stripePriceId });
-    expectError(await owner.post('/billing/checkout', { plan: name }), 409, 'INVALID_STATE', name);
-  }
-  for (const plan of ['free', 'unlimited', 'none'])
-    expectError(await owner.post('/billing/checkout', { plan }), 400, 'VALIDATION_ERROR', /not for sale/);
-  const { offers, unavailable } = (await owner.get('/billing/offers')).body;
-  expect(offers).toMatchObject([
-    { name: 'free', price: null },
-    { name: 'starter' },
-    {
-      name: 'pro',
-      price: { amount: 4500, currency: 'jpy', interval: 'month' },
-      limits: { monthlyUploads: 50_000 },
-    },
-  ]);
-  expect(unavailable.map(({ name }) => name)).toEqual(Object.keys(faulty));
-  expect(await doctorSays(stowage, 'stripe')).toMatch(
-    /^warning: .* test key\. The plan "archived" cannot be/,
-  );
-});
-
-test('only an owner in person reaches billing, and the only owner of a paying workspace cannot leave it behind', async () => {
-  const owner = await newOwner(stowage, { plan: 'free' });
-  const admin = await owner.addMember('admin');
-  const callers = [
-    [401, {}],
-    [401, { authorization: `Bearer ${owner.client.apiKey}` }],
-    [403, (await newToken(owner, { role: 'owner' })).headers],
-    [403, { cookie: admin.cookie }],
-    [404, { cookie: administrator.cookie }],
-  ] as const;
-  for (const [method, path] of ROUTES.map((route) => route.split(' '))) {
-    for (const [status, headers] of callers) {
-      const body = method === 'POST' ? { plan: 'pro' } : undefined;
-      const reply = await callApi(
-        stowage.url,
-        method,
-        `/workspaces/${owner.workspaceId}${path}`,
-        body,
-        headers,
-      );
-      expect.soft(reply.status, path).toBe(status);
-    }
-  }
-  const crossSite = await owner.call('POST', '/billing/portal', {}, { origin: 'https://elsewhere.example' });
-  expectError(crossSite, 403, 'FORBIDDEN');
-
-  account.pay((await checkout(owner)).id);
-  await refresh(owner);
-  expectError(
-    await owner.api('POST', '/auth/delete-account', { password: PASSWORD }),
-    409,
-    'INVALID_STATE',
-    /only owner/,
-  );
-});
-
 test('a workspace may ask Stripe 30 times a minute', async () => {
   const owner = await newWorkspace();
   const replies = await Promise.all(Array.from({ length: 31 }, () => owner.post('/billing/refresh')));
   expect(replies.map(({ status }) => status).filter((status) => status !== 200)).toEqual([429]);
 });
 
-test('Stripe gets no telemetry', () => {
-  const sent = stripe.requests.map(({ headers }) => JSON.stringify(headers));
-  expect(sent.length).toBeGreaterThan(0);
-  expect(sent.filter((headers) => /telemetry/.test(headers))).toEqual([]);
-});
+// The rest is the same on any database.
+if (!isScaled) {
+  test("offers have Stripe's prices, and one that cannot be bought says why", async () => {
+    const { recurring } = account.prices.get(prices.pro);
+    const faulty = {
+      archived: account.addPrice(1, { active: false }),
+      recur: account.addPrice(1, { type: 'one_time', recurring: null }),
+      flat: account.addPrice(1, { recurring: { ...recurring, usage_type: 'metered' } }),
+      such: 'price_mistyped',
+    };
+    const owner = await newWorkspace();
+    for (const [name, stripePriceId] of Object.entries(faulty)) {
+      await administrator.api('POST', '/admin/plans', { name, label: name, stripePriceId });
+      expectError(await owner.post('/billing/checkout', { plan: name }), 409, 'INVALID_STATE', name);
+    }
+    for (const plan of ['free', 'unlimited', 'none'])
+      expectError(await owner.post('/billing/checkout', { plan }), 400, 'VALIDATION_ERROR', /not for sale/);
+    const { offers, unavailable } = (await owner.get('/billing/offers')).body;
+    expect(offers).toMatchObject([
+      { name: 'free', price: null },
+      { name: 'starter' },
+      {
+        name: 'pro',
+        price: { amount: 4500, currency: 'jpy', interval: 'month' },
+        limits: { monthlyUploads: 50_000 },
+      },
+    ]);
+    expect(unavailable.map(({ name }) => name)).toEqual(Object.keys(faulty));
+    expect(await doctorSays(stowage, 'stripe')).toMatch(
+      /^warning: .* test key\. The plan "archived" cannot be/,
+    );
+  });
 
-test("going live ends test subscriptions, while a wrong key or none changes no live customer's plan", async () => {
-  const { owner, customer } = await subscriber();
-  await stowage.stop();
-  stripe.secretKey = 'sk_live_standin';
-  account.customers.delete(customer);
-  await stowage.start(stripe.env);
-  expect(await refresh(owner)).toMatchObject({ plan: { name: 'free' }, isTestMode: false });
+  test('only an owner in person reaches billing, and the only owner of a paying workspace cannot leave it behind', async () => {
+    const owner = await newOwner(stowage, { plan: 'free' });
+    const admin = await owner.addMember('admin');
+    const callers = [
+      [401, {}],
+      [401, { authorization: `Bearer ${owner.client.apiKey}` }],
+      [403, (await newToken(owner, { role: 'owner' })).headers],
+      [403, { cookie: admin.cookie }],
+      [404, { cookie: administrator.cookie }],
+    ] as const;
+    for (const [method, path] of ROUTES.map((route) => route.split(' '))) {
+      for (const [status, headers] of callers) {
+        const body = method === 'POST' ? { plan: 'pro' } : undefined;
+        const reply = await callApi(
+          stowage.url,
+          method,
+          `/workspaces/${owner.workspaceId}${path}`,
+          body,
+          headers,
+        );
+        expect.soft(reply.status, path).toBe(status);
+      }
+    }
+    const crossSite = await owner.call(
+      'POST',
+      '/billing/portal',
+      {},
+      { origin: 'https://elsewhere.example' },
+    );
+    expectError(crossSite, 403, 'FORBIDDEN');
 
-  const live = await subscriber();
-  account.customers.delete(live.customer);
-  expectError(await live.owner.post('/billing/refresh'), 503, 'UNAVAILABLE', /not of the account or mode/);
-  await stowage.stop();
-  await stowage.start(Object.fromEntries(Object.keys(stripe.env).map((name) => [name, ''])));
-  expect(await planOf(live.owner)).toBe('starter');
-  expectError(await remove(live.owner), 409, 'INVALID_STATE', /turn payments on again/);
+    account.pay((await checkout(owner)).id);
+    await refresh(owner);
+    expectError(
+      await owner.api('POST', '/auth/delete-account', { password: PASSWORD }),
+      409,
+      'INVALID_STATE',
+      /only owner/,
+    );
+  });
 
-  expect((await owner.api('GET', '/me')).body.instance.payments).toBe(false);
-  for (const [method, path] of ROUTES.map((route) => route.split(' ')))
-    expectError(await owner.call(method, path), 404, 'NOT_FOUND', /No such route/);
-  expect((await stripe.post('{}')).status).toBe(404);
-  expect((await send(`${stowage.url}/api/v1/openapi.json`)).bytes.toString()).not.toMatch(
-    /stripe\b|billing/i,
-  );
-});
+  test('Stripe gets no telemetry', () => {
+    const sent = stripe.requests.map(({ headers }) => JSON.stringify(headers));
+    expect(sent.length).toBeGreaterThan(0);
+    expect(sent.filter((headers) => /telemetry/.test(headers))).toEqual([]);
+  });
+
+  test("going live ends test subscriptions, while a wrong key or none changes no live customer's plan", async () => {
+    const { owner, customer } = await subscriber();
+    await stowage.stop();
+    stripe.secretKey = 'sk_live_standin';
+    account.customers.delete(customer);
+    await stowage.start(stripe.env);
+    expect(await refresh(owner)).toMatchObject({ plan: { name: 'free' }, isTestMode: false });
+
+    const live = await subscriber();
+    account.customers.delete(live.customer);
+    expectError(await live.owner.post('/billing/refresh'), 503, 'UNAVAILABLE', /not of the account or mode/);
+    await stowage.stop();
+    await stowage.start(Object.fromEntries(Object.keys(stripe.env).map((name) => [name, ''])));
+    expect(await planOf(live.owner)).toBe('starter');
+    expectError(await remove(live.owner), 409, 'INVALID_STATE', /turn payments on again/);
+
+    expect((await owner.api('GET', '/me')).body.instance.payments).toBe(false);
+    for (const [method, path] of ROUTES.map((route) => route.split(' ')))
+      expectError(await owner.call(method, path), 404, 'NOT_FOUND', /No such route/);
+    expect((await stripe.post('{}')).status).toBe(404);
+    expect((await send(`${stowage.url}/api/v1/openapi.json`)).bytes.toString()).not.toMatch(
+      /stripe\b|billing/i,
+    );
+  });
+}

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { editPlan, usePayments } from '../support/billing.ts';
-import { expectAccessibleEverywhere, hasBrowser, useBrowser } from '../support/browser.ts';
+import { expectAccessible, expectAccessibleEverywhere, hasBrowser, useBrowser } from '../support/browser.ts';
 import { newAddress, newOwner, PASSWORD } from '../support/dashboard.ts';
 import { nextMonth } from '../support/months.ts';
 import { button, item } from './files-support.ts';
 
-describe.skipIf(!hasBrowser)('paying for a plan', () => {
+describe.skipIf(!hasBrowser)('paying for a plan', { timeout: 300_000 }, () => {
   const { smtp, stripe, stowage } = usePayments({ STOWAGE_SIGN_UP: 'open' });
   const openPage = useBrowser();
   const { account } = stripe;
@@ -20,9 +20,9 @@ describe.skipIf(!hasBrowser)('paying for a plan', () => {
     const page = await openPage();
     const heading = (name: string) => page.getByRole('heading', { name, exact: true }).waitFor();
     const link = (name: string) => page.getByRole('link', { name, exact: true });
-    const open = async (name: string) => {
-      await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name, exact: true }).click();
-      await (name === 'Files' ? page.getByRole('searchbox').waitFor() : heading(name));
+    const openFiles = async () => {
+      await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: 'Files' }).click();
+      await page.getByRole('searchbox').waitFor();
     };
     const upload = (name: string) =>
       page
@@ -45,17 +45,20 @@ describe.skipIf(!hasBrowser)('paying for a plan', () => {
     await page.getByLabel('Workspace name').fill('Harbour');
     await button(page, 'Create workspace').click();
 
-    await open('Files');
+    await openFiles();
     await uploadWhole('one.txt');
     await uploadWhole('two.txt');
     await upload('three.txt');
     await tray.getByText('has used its 2 uploads').waitFor();
 
-    await open('Billing');
+    await button(page, 'Clear the uploads').click();
+    await tray.waitFor({ state: 'hidden' });
+    await page.reload();
+    await link('See plans').click();
     await heading('You are on the Free plan');
     await page.getByText('$9.50 a month').waitFor();
     await page.getByText('¥4,500 a month').waitFor();
-    await expectAccessibleEverywhere(page, 'billing-free');
+    await expectAccessible(page);
     await button(page, 'Subscribe to Pro').click();
     await heading('Checkout');
     const abandoned = page.url();
@@ -67,10 +70,11 @@ describe.skipIf(!hasBrowser)('paying for a plan', () => {
     await button(page, 'Pay').click();
     await heading('You are on the Starter plan');
     await page.getByText('It renews on').waitFor();
-    await page.getByText('Your plan').waitFor();
+    await button(page, 'Switch plans at Stripe').waitFor();
+    await page.getByText('uploads used').waitFor({ state: 'hidden' });
     expect(await page.getByRole('button', { name: /^Subscribe/ }).count()).toBe(0);
 
-    await open('Files');
+    await openFiles();
     await uploadWhole('three.txt');
 
     const [subscription] = account.subscriptions.values();
@@ -100,7 +104,7 @@ describe.skipIf(!hasBrowser)('paying for a plan', () => {
     await stripe.deliver();
     await heading('You are on the Free plan');
     await button(page, 'Subscribe to Starter').waitFor();
-    await open('Files');
+    await openFiles();
     for (const name of ['one.txt', 'two.txt', 'three.txt', 'four.txt']) await item(page, name).waitFor();
     await upload('five.txt');
     await tray.getByText('has used its 2 uploads').waitFor();

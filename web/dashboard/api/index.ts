@@ -5,4 +5,4 @@ export * from './projects.ts';
 export * from './queries.ts';
 export { enterDashboard, type Me, meQuery, refreshMe, signOut, useMe } from './session.ts';
 export { changesTo, type Labels, useEdits } from './use-edits.ts';
-export { useWorkspace, type Workspace } from './workspace.ts';
+export { useMayPay, useWorkspace, type Workspace } from './workspace.ts';

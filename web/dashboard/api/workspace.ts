@@ -1,7 +1,7 @@
 import { createContext, use } from 'react';
 import { type RolePermission, roleCan } from '../../../src/contract/roles.ts';
 import { type Api, createApi } from './client.ts';
-import type { Me } from './session.ts';
+import { type Me, useMe } from './session.ts';
 
 type Membership = Me['workspaces'][number];
 
@@ -28,4 +28,10 @@ export function useWorkspace(): Workspace {
   const workspace = use(WorkspaceContext);
   if (!workspace) throw new Error('useWorkspace works only under workspaceRoute.');
   return workspace;
+}
+
+/** Whether this server takes payments, and the user is one who may make them here. */
+export function useMayPay(): boolean {
+  const { can } = useWorkspace();
+  return useMe().instance.payments && can('workspace:manage');
 }

@@ -9,11 +9,12 @@ import {
 import type { Usage } from '../../../src/contract/dashboard/usage.ts';
 import { Banner, buttonClass } from '../../ui/index.ts';
 import { useWorkspaceQuery } from '../api/queries.ts';
-import { useWorkspace } from '../api/workspace.ts';
+import { useMayPay, useWorkspace } from '../api/workspace.ts';
 
 /** Above every page: that the workspace is suspended, or else the quota that is nearest its end. */
 export function LimitBanner({ area }: { area: string | undefined }): ReactNode {
   const { id, suspension, canEverywhere } = useWorkspace();
+  const mayPay = useMayPay();
   const enabled = !suspension && canEverywhere('workspace:view');
   const { data } = useWorkspaceQuery<{ usage: Usage }>('/usage', undefined, {
     enabled,
@@ -32,9 +33,13 @@ export function LimitBanner({ area }: { area: string | undefined }): ReactNode {
     .sort((one, other) => other.used / other.allowed - one.used / one.allowed);
   if (fullest === undefined) return null;
   const { title, detail } = describeLevel(fullest);
-  const action = area !== 'usage' && area !== 'billing' && (
-    <Link to="/w/$workspaceId/usage" params={{ workspaceId: id }} className={buttonClass('secondary', 'sm')}>
-      See usage
+  const action = area !== 'billing' && (mayPay || area !== 'usage') && (
+    <Link
+      to={mayPay ? '/w/$workspaceId/billing' : '/w/$workspaceId/usage'}
+      params={{ workspaceId: id }}
+      className={buttonClass('secondary', 'sm')}
+    >
+      {mayPay ? 'See plans' : 'See usage'}
     </Link>
   );
   return (

@@ -11,7 +11,7 @@ import {
   PageHeader,
   QueryBoundary,
 } from '../../../ui/index.ts';
-import { refreshMe, useMe, useWorkspace, useWorkspaceQuery } from '../../api/index.ts';
+import { refreshMe, refreshWorkspace, useMe, useWorkspace, useWorkspaceQuery } from '../../api/index.ts';
 import { queryClient } from '../../api/query-client.ts';
 import { NotFoundPage } from '../../shell/problem-pages.tsx';
 import { OfferList } from './offers.tsx';
@@ -24,7 +24,7 @@ export function BillingPage(): ReactNode {
 }
 
 function PaymentsPage(): ReactNode {
-  const { id, api, plan } = useWorkspace();
+  const { id, api } = useWorkspace();
   const stripe = useStripePage();
   const stored = useWorkspaceQuery<{ billing: Billing }>('/billing', undefined, { refetchInterval: 5000 });
   // Every visit has Stripe read afresh, so a return from its pages needs no event, and brings nothing to trust.
@@ -42,10 +42,13 @@ function PaymentsPage(): ReactNode {
     },
   });
   const billing = stored.data?.billing;
-  const isPlanStale = billing !== undefined && billing.plan.name !== plan;
+  const planName = billing?.plan.name;
+  // The sidebar names the plan, and the banner above has its limits.
   useEffect(() => {
-    if (isPlanStale) void refreshMe();
-  }, [isPlanStale]);
+    if (planName === undefined) return;
+    void refreshMe();
+    void queryClient.cancelQueries({ queryKey: [id, '/usage'] }).then(() => refreshWorkspace(id, '/usage'));
+  }, [id, planName]);
 
   return (
     <>

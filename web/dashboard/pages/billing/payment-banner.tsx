@@ -2,7 +2,7 @@ import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { Billing } from '../../../../src/contract/dashboard/billing.ts';
 import { Banner, buttonClass, formatDateTime } from '../../../ui/index.ts';
-import { useMe, useWorkspace, useWorkspaceQuery } from '../../api/index.ts';
+import { useMayPay, useWorkspace, useWorkspaceQuery } from '../../api/index.ts';
 
 /** Shows nothing unless a payment is overdue. */
 export function OverdueBanner({ billing, action }: { billing: Billing; action?: ReactNode }): ReactNode {
@@ -23,8 +23,8 @@ export function OverdueBanner({ billing, action }: { billing: Billing; action?: 
 
 /** Above every page but the billing page, for owners. */
 export function PaymentBanner(): ReactNode {
-  const { id, can } = useWorkspace();
-  const enabled = useMe().instance.payments && can('workspace:manage');
+  const { id } = useWorkspace();
+  const enabled = useMayPay();
   const { data } = useWorkspaceQuery<{ billing: Billing }>('/billing', undefined, {
     enabled,
     refetchInterval: 60_000,

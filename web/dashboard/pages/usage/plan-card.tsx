@@ -7,12 +7,18 @@ import { PlanDialog } from './plan-dialog.tsx';
 
 export function PlanCard({ usage: { plan, planLabel, overrides, limits } }: { usage: Usage }): ReactNode {
   const { id, name } = useWorkspace();
-  const { isAdministrator } = useMe().user;
+  const { user, instance } = useMe();
+  const { isAdministrator } = user;
+  const assigned = `${isAdministrator ? 'You assign plans, as' : 'Plans are assigned by'} this server’s administrator.`;
   const [editing, setEditing] = useState(false);
   return (
     <Card
       title={`${planLabel} plan`}
-      description={`${isAdministrator ? 'You assign plans, as' : 'Plans are assigned by'} this server’s administrator.`}
+      description={
+        instance.payments
+          ? 'Owners choose a plan under Billing. This server’s administrator can also assign one.'
+          : assigned
+      }
       actions={isAdministrator && <Button onClick={() => setEditing(true)}>Change plan</Button>}
     >
       <dl className="grid grid-cols-2 gap-x-6 gap-y-4 md:grid-cols-4">
