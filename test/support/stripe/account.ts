@@ -1,5 +1,5 @@
-// A Stripe account: its objects, and what customers, banks and its operator do to them. Comments name the page
-// of docs.stripe.com that describes each behaviour.
+// A Stripe account: its objects, and what customers, banks and its operator do to them. Comments name the part
+// of Stripe's documentation that describes a behaviour. The `stripe` package's comments hold the `api/` parts.
 import { randomBytes } from 'node:crypto';
 import type Stripe from 'stripe';
 import {
@@ -42,7 +42,7 @@ export class Account {
     readonly onEvent: (event: Event) => void,
   ) {}
 
-  /** An event holds its object as it was at that moment (api/events/object). */
+  /** An event holds its object as it was at that moment. */
   #emit(type: Stripe.Event.Type, object: Subject): void {
     const data = { object: structuredClone(object) };
     this.onEvent({ id: newId('evt'), object: 'event', created: this.seconds(), type, data });
@@ -95,7 +95,7 @@ export class Account {
     );
   }
 
-  /** Newest first (api/pagination). */
+  /** Newest first. Stowage needs only that the order is the same each time. */
   openCheckoutsOf(customer: string): Checkout[] {
     const all = [...this.checkouts.values()].reverse();
     return all.filter((checkout) => checkout.customer === customer && checkout.status === 'open');

@@ -33,7 +33,7 @@ export type Event = Pick<Stripe.Event, 'id' | 'object' | 'created' | 'type'> & {
 
 export type Failure = Pick<Stripe.StripeRawError, 'type' | 'code' | 'message' | 'param'>;
 
-/** An error reply. */
+/** An error reply. Its messages, and its choice between 400 and 404, are the stand-in's own. */
 export class Refusal extends Error {
   constructor(
     readonly status: number,

@@ -61,7 +61,7 @@ export class StripeStandIn {
     return this.#events.splice(0);
   }
 
-  /** An HMAC-SHA256 of the time, a dot and the body (docs.stripe.com/webhooks, on verifying manually). */
+  /** An HMAC-SHA256 of the time, a dot and the body, which the `stripe` package verifies. */
   sign(body: string, { secret = WEBHOOK_SECRET, time = this.endpoint.now() } = {}): string {
     const seconds = Math.floor(time / 1000);
     return `t=${seconds},v1=${createHmac('sha256', secret).update(`${seconds}.${body}`).digest('hex')}`;
@@ -86,7 +86,7 @@ export class StripeStandIn {
     return new Promise((onHeld) => this.#holds.push({ request, onHeld }));
   }
 
-  /** A POST that is repeated under one key gets its first reply (api/idempotent_requests). */
+  /** A POST that is repeated under one key gets its first reply. */
   #callApi(request: string, form: URLSearchParams, headers: IncomingHttpHeaders): string {
     if (this.failing?.test(request)) throw new Refusal(500, { type: 'api_error', message: 'An outage.' });
     if (headers.authorization !== `Bearer ${this.secretKey}`)
