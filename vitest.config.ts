@@ -20,7 +20,7 @@ const BOTH_STACKS = [
 const SLOW_ON_SCALED = [
   'test/acceptance/{hostile-input,sign-in,content-check,client-commands,tokens,limited-members,intake-pages}.test.ts',
   'test/acceptance/{samples,correct-type,names-and-types,openapi,pages,errors,serve,operator-commands}.test.ts',
-  'test/acceptance/{accounts,accounts-setup,webhook-management,intake-building,intake-gates}.test.ts',
+  'test/acceptance/{accounts,accounts-setup,webhook-management,intake-building,intake-gates,plans,sign-up}.test.ts',
   'test/model/**/*.test.ts',
 ];
 const ACCEPTANCE = ['test/acceptance/**/*.test.ts'];

@@ -11,6 +11,7 @@ import {
 } from '../../../ui/index.ts';
 import { useMe, useProjects, useWorkspaceMutation } from '../../api/index.ts';
 import { EmailField } from '../account/fields.tsx';
+import { useSignInOptions } from '../account/ways-in.tsx';
 import { type Rights, RightsFields, wantedRights } from './role-field.tsx';
 
 export interface InviteDraft extends Rights {
@@ -66,6 +67,9 @@ function LinkDialog({
   issued: IssuedInvitation;
   onClose: () => void;
 }): ReactNode {
+  const { isAdministrator } = useMe().user;
+  const needsAccount = useSignInOptions()?.signUp && !isAdministrator;
+  const until = formatDate(invitation.expiresAt);
   return (
     <ShownOnceDialog
       title={mail.status === 'sent' ? 'Invitation sent' : 'Pass this link on'}
@@ -81,7 +85,11 @@ function LinkDialog({
         <CopyField
           label="Invitation link"
           value={link}
-          hint={`Shown only now. Whoever has it can join until ${formatDate(invitation.expiresAt)}.`}
+          hint={
+            needsAccount
+              ? `Shown only now. It works until ${until}, once they have an account. Only the mailed link makes one.`
+              : `Shown only now. Whoever has it can join until ${until}.`
+          }
         />
       </div>
     </ShownOnceDialog>
