@@ -1,4 +1,4 @@
-import type { Kysely } from 'kysely';
+import type { CompiledQuery, Kysely } from 'kysely';
 import { UnavailableError } from '../failures.ts';
 import type { Tables } from './tables/index.ts';
 
@@ -8,6 +8,18 @@ export type DatabaseKind = 'sqlite' | 'postgres';
 export interface Executor {
   readonly kind: DatabaseKind;
   readonly query: Kysely<Tables>;
+  /** For `prepared`. In a transaction, one that gives no rows may resolve before it has run, and fail the rest later. */
+  runPrepared<Row>(statement: PreparedStatement, parameters: unknown[]): Promise<Row[]>;
+}
+
+/** A statement that runs often, with the same text. */
+export interface PreparedStatement extends Pick<CompiledQuery, 'sql'> {
+  isRead: boolean;
+  givesRows: boolean;
+}
+
+export function isRead({ query, sql }: CompiledQuery): boolean {
+  return query.kind === 'RawNode' ? /^\s*(?:select|explain)\b/i.test(sql) : query.kind === 'SelectQueryNode';
 }
 
 export interface Transaction extends Executor {

@@ -1,7 +1,12 @@
-import type { Compilable, CompiledQuery } from 'kysely';
-import type { DatabaseKind, Executor } from './database.ts';
+import type { Compilable } from 'kysely';
+import { type DatabaseKind, type Executor, isRead, type PreparedStatement } from './database.ts';
 
 const PLACEHOLDER = '\0';
+
+interface Template<Values> extends PreparedStatement {
+  constants: readonly unknown[];
+  names: (keyof Values | undefined)[];
+}
 
 /**
  * A query on a busy path, built and compiled once. `build` sees placeholders, not values, so it may only pass
@@ -10,26 +15,27 @@ const PLACEHOLDER = '\0';
 export function prepared<Values extends object, Row>(
   build: (db: Executor, values: Values) => Compilable<Row>,
 ): (db: Executor, values: Values) => Promise<Row[]> {
-  const templates: Partial<
-    Record<DatabaseKind, { query: CompiledQuery<Row>; names: (keyof Values | undefined)[] }>
-  > = {};
+  const templates: Partial<Record<DatabaseKind, Template<Values>>> = {};
 
-  return async (db, values) => {
-    let template = templates[db.kind];
-    if (template === undefined) {
-      const placeholders = Object.fromEntries(Object.keys(values).map((name) => [name, PLACEHOLDER + name]));
-      const query = build(db, placeholders as Values).compile();
-      const names = query.parameters.map((value) =>
-        typeof value === 'string' && value.startsWith(PLACEHOLDER)
-          ? (value.slice(1) as keyof Values)
-          : undefined,
-      );
-      template = templates[db.kind] = { query, names };
-    }
-    const { query, names } = template;
-    const parameters = names.map((name, index) =>
-      name === undefined ? query.parameters[index] : values[name],
+  const compile = (db: Executor, values: Values): Template<Values> => {
+    const placeholders = Object.fromEntries(Object.keys(values).map((name) => [name, PLACEHOLDER + name]));
+    const query = build(db, placeholders as Values).compile();
+    const givesRows = isRead(query) || ('returning' in query.query && query.query.returning !== undefined);
+    const names = query.parameters.map((value) =>
+      typeof value === 'string' && value.startsWith(PLACEHOLDER)
+        ? (value.slice(1) as keyof Values)
+        : undefined,
     );
-    return (await db.query.executeQuery<Row>({ ...query, parameters })).rows;
+    return { sql: query.sql, isRead: isRead(query), givesRows, constants: query.parameters, names };
+  };
+
+  return (db, values) => {
+    const template = templates[db.kind] ?? compile(db, values);
+    templates[db.kind] = template;
+    const { constants, names } = template;
+    return db.runPrepared(
+      template,
+      names.map((name, index) => (name === undefined ? constants[index] : values[name])),
+    );
   };
 }

@@ -1,14 +1,13 @@
-import { type CompiledQuery, sql } from 'kysely';
+import { sql } from 'kysely';
 import type pg from 'pg';
 import { errorMessage, OperatorError } from '../../failures.ts';
 import type { Logger } from '../../logger.ts';
-import type { Database } from '../database.ts';
-import { createPool, type Pool } from './pool.ts';
+import { checkParameters } from '../codec.ts';
+import { type Database, isRead, type PreparedStatement } from '../database.ts';
+import { createPool, POOL_SIZE, type Pool } from './pool.ts';
 import { createQueryBuilder } from './query-builder.ts';
 import { type SettledUrl, settleTls } from './tls.ts';
 import { rethrowAsCommitUnknown, retryConflicts, runTransaction } from './transaction.ts';
-
-const POOL_SIZE = 10;
 
 /** Other connections to the same database use its `url`. */
 export interface PostgresDatabase extends Database, SettledUrl {
@@ -38,7 +37,11 @@ export async function openPostgres({ url, log, dataDir }: PostgresOptions): Prom
     ...settled,
     isBehindPooler,
     kind: 'postgres',
-    query: createQueryBuilder((query) => retryConflicts(() => runAlone(pool, query))),
+    query: createQueryBuilder((query) =>
+      runAlone(pool, { sql: query.sql, isRead: isRead(query) }, [...query.parameters]),
+    ),
+    runPrepared: async (statement, parameters) =>
+      (await runAlone(pool, statement, checkParameters(parameters), true)).rows,
     transaction: (work) => runTransaction(pool, log, work),
     close: () => pool.close(),
   };
@@ -56,16 +59,23 @@ export async function missingGrants(db: Database): Promise<string[]> {
   return rows.map(({ statement }) => statement);
 }
 
-async function runAlone(pool: Pool, query: CompiledQuery): Promise<pg.QueryResult> {
-  const connection = await pool.connect();
-  try {
-    return await connection.runAlone(query.sql, [...query.parameters]);
-  } catch (error) {
-    if (query.query.kind === 'SelectQueryNode') throw error;
-    return rethrowAsCommitUnknown(error);
-  } finally {
-    connection.release();
-  }
+function runAlone(
+  pool: Pool,
+  { sql, isRead }: Omit<PreparedStatement, 'givesRows'>,
+  parameters: unknown[],
+  frequent = false,
+): Promise<pg.QueryResult> {
+  return retryConflicts(async () => {
+    const connection = await pool.connect();
+    try {
+      return await connection.runAlone(sql, parameters, frequent);
+    } catch (error) {
+      if (isRead) throw error;
+      return rethrowAsCommitUnknown(error);
+    } finally {
+      connection.release();
+    }
+  });
 }
 
 async function examineServer(pool: Pool): Promise<{ isBehindPooler: boolean }> {

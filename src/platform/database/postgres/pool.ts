@@ -3,6 +3,7 @@ import { SECOND } from '../../clock.ts';
 import { errorCode, errorMessage, UnavailableError } from '../../failures.ts';
 import type { Logger } from '../../logger.ts';
 
+export const POOL_SIZE = 10;
 /** Includes the wait for a free connection, so it must outlast an ordinary burst. */
 const CONNECT_LIMIT_MS = 15 * SECOND;
 const STATEMENT_LIMIT_MS = 25 * SECOND;
@@ -11,6 +12,8 @@ const ANSWER_LIMIT_MS = STATEMENT_LIMIT_MS + 5 * SECOND;
 
 /** Lost connections, exhausted resources, shutdowns and time limits, I/O errors, and a read-only standby. */
 const OUTAGE_CODES = /^(08|53|57|58|25006|25P03|55P03)/;
+/** A migration has changed the columns under a statement that this session prepared before it. */
+export const STALE_STATEMENT = '0A000';
 const OUTAGE = 'The database is unavailable.';
 
 const types = new pg.TypeOverrides();
@@ -53,7 +56,15 @@ async function setUpSession(client: pg.ClientBase): Promise<string | undefined> 
   return undefined;
 }
 
-/** One pooled connection. Statements are sent at once, and answered in order. */
+const statementNames = new Map<string, string>();
+
+function nameOf(text: string): string {
+  const name = statementNames.get(text) ?? `stowage_${statementNames.size}`;
+  statementNames.set(text, name);
+  return name;
+}
+
+/** One pooled connection. Statements are sent without waiting for earlier ones, and answered in order. */
 export class Connection {
   readonly #client: pg.PoolClient;
   readonly #localSettings: string | undefined;
@@ -69,13 +80,20 @@ export class Connection {
     return this.#localSettings !== undefined;
   }
 
-  async run(text: string, values?: unknown[]): Promise<pg.QueryResult> {
-    const cutOff = (): unknown => this.#client.connection.stream.destroy(new Error('it stopped answering'));
+  /** The server parses and plans a `frequent` statement once, unless a pooler hides which session has it. */
+  async run(text: string, values?: unknown[], frequent = false): Promise<pg.QueryResult> {
+    const { stream } = this.#client.connection;
+    // A write to the socket costs more than a simple statement, so those that are ready together share one.
+    stream.cork();
+    process.nextTick(() => stream.uncork());
+    const name = frequent && !this.isBehindPooler ? nameOf(text) : undefined;
+    const cutOff = (): unknown => stream.destroy(new Error('it stopped answering'));
     const timer = this.#limited ? setTimeout(cutOff, ANSWER_LIMIT_MS) : undefined;
     try {
-      return await this.#client.query(text, values);
+      return await this.#client.query({ name, text, values });
     } catch (error) {
       const answered = error instanceof pg.DatabaseError;
+      if (name !== undefined && errorCode(error) === STALE_STATEMENT) this.#broken = true;
       if (answered && !OUTAGE_CODES.test(errorCode(error) ?? '')) throw error;
       this.#broken = true;
       // A fatal error ends the session, and can come after its commit took effect.
@@ -91,8 +109,8 @@ export class Connection {
   }
 
   /** Runs a statement as a transaction of its own, under our settings, in one round trip. */
-  async runAlone(text: string, values: unknown[]): Promise<pg.QueryResult> {
-    if (!this.isBehindPooler) return this.run(text, values);
+  async runAlone(text: string, values: unknown[], frequent = false): Promise<pg.QueryResult> {
+    if (!this.isBehindPooler) return this.run(text, values, frequent);
     const steps = [this.begin(), this.run(text, values), this.run('commit')] as const;
     // All are answered before the connection is used again, even if one fails.
     await Promise.allSettled(steps);

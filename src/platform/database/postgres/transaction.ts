@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type pg from 'pg';
 import { errorCode, UnavailableError } from '../../failures.ts';
 import type { Logger } from '../../logger.ts';
+import { checkParameters } from '../codec.ts';
 import { CommitUnknownError, type Transaction } from '../database.ts';
-import { type Connection, NoAnswerError, type Pool } from './pool.ts';
+import { type Connection, NoAnswerError, POOL_SIZE, type Pool, STALE_STATEMENT } from './pool.ts';
 import { createQueryBuilder } from './query-builder.ts';
 
 const MAX_ATTEMPTS = 5;
@@ -35,14 +36,16 @@ export async function runTransaction<Result>(pool: Pool, log: Logger, work: Work
 
 /** PostgreSQL ends a deadlock by undoing one side, which can then simply run again. */
 export async function retryConflicts<Result>(run: () => Promise<Result>): Promise<Result> {
-  for (let attempts = 1; ; attempts++) {
+  for (let attempts = 1, staleSessions = 0; ; ) {
     try {
       return await run();
     } catch (error) {
+      // Such a session is closed, so the pool soon has none left.
+      if (errorCode(error) === STALE_STATEMENT && staleSessions++ < POOL_SIZE) continue;
       if (!CONFLICT_CODES.has(errorCode(error) ?? '')) throw error;
       if (attempts === MAX_ATTEMPTS)
         throw new UnavailableError('The database is too busy.', { cause: error });
-      await sleep(Math.random() * 20 * attempts);
+      await sleep(Math.random() * 20 * attempts++);
     }
   }
 }
@@ -61,14 +64,16 @@ async function attempt<Result>(
 ): Promise<Result> {
   let open = true;
   let firstFailure: unknown;
-  const run = async (text: string, values?: unknown[]): Promise<pg.QueryResult> => {
+  let builder: Transaction['query'] | undefined;
+  const run = async (text: string, values?: unknown[], frequent?: boolean): Promise<pg.QueryResult> => {
     // The connection may be serving somebody else by now.
     if (!open) throw new Error('This transaction has ended.');
     try {
-      return await connection.run(text, values);
+      return await connection.run(text, values, frequent);
     } catch (error) {
+      // Every later statement fails too, and says only that an earlier one did.
       firstFailure ??= error;
-      throw error;
+      throw firstFailure;
     }
   };
 
@@ -80,14 +85,23 @@ async function attempt<Result>(
   try {
     result = await work({
       kind: 'postgres',
-      query: createQueryBuilder((query) => run(query.sql, [...query.parameters])),
+      get query(): Transaction['query'] {
+        builder ??= createQueryBuilder((query) => run(query.sql, [...query.parameters]));
+        return builder;
+      },
+      async runPrepared({ sql, givesRows }, parameters) {
+        const answer = run(sql, checkParameters(parameters), true);
+        if (givesRows || !open) return (await answer).rows;
+        // Writes travel with the next read or the commit, so a row that all uploads update is not locked over a round trip.
+        answer.catch(() => {});
+        return [];
+      },
       async lock(name: string): Promise<void> {
         if (name === UNHURRIED_LOCK) await connection.liftTimeLimits();
-        await run('select pg_advisory_xact_lock(hashtextextended($1, 0))', [`stowage:${name}`]);
+        await run('select pg_advisory_xact_lock(hashtextextended($1, 0))', [`stowage:${name}`], true);
       },
       afterCommit: (callback) => void callbacks.push(callback),
     });
-    await begun;
   } catch (error) {
     open = false;
     // This fails only on a broken connection, and closing that rolls back too.
@@ -97,6 +111,7 @@ async function attempt<Result>(
 
   open = false;
   const { command } = await connection.run('commit').catch(rethrowAsCommitUnknown);
+  await begun;
   // A failed statement dooms the transaction even if `work` caught the error.
   if (command !== 'COMMIT') throw firstFailure;
   return result;

@@ -4,7 +4,7 @@ import type { CompiledQuery, QueryResult } from 'kysely';
 import { startWorker } from '../../descriptors.ts';
 import { UnavailableError } from '../../failures.ts';
 import { builtFile } from '../../package-root.ts';
-import type { Database, Executor } from '../database.ts';
+import { type Database, type Executor, isRead, type PreparedStatement } from '../database.ts';
 import { Connection, createPrivately } from './connection.ts';
 import { kyselyHandle } from './kysely-handle.ts';
 import { Writer } from './writer.ts';
@@ -16,23 +16,22 @@ export interface SqliteDatabase extends Database {
   vacuum(): Promise<void>;
 }
 
-function isRead({ query, sql }: CompiledQuery): boolean {
-  return query.kind === 'RawNode' ? /^\s*(?:select|explain)\b/i.test(sql) : query.kind === 'SelectQueryNode';
-}
-
 /** For a file that nothing is writing, such as a snapshot. It is left exactly as it is. */
 export function readSqlite(path: string): Executor & { close(): void } {
   const connection = new Connection(path);
   return {
     kind: 'sqlite',
     query: kyselyHandle((query) => connection.execute(query)),
+    runPrepared: async <Row>({ sql }: PreparedStatement, parameters: unknown[]) =>
+      connection.execute<Row>({ sql, parameters }).rows,
     close: () => connection.close(),
   };
 }
 
 export function openSqlite(path: string): SqliteDatabase {
   createPrivately(path);
-  const writes = new Connection(path);
+  // Reads share it: a connection of their own would lose its cache of pages at every commit.
+  const connection = new Connection(path);
   for (const pragma of [
     'journal_mode = wal',
     'synchronous = full',
@@ -40,12 +39,13 @@ export function openSqlite(path: string): SqliteDatabase {
     'fullfsync = on',
     'temp_store = memory',
     'secure_delete = on',
+    // Busy pages are written again and again, so fewer checkpoints copy far fewer of them.
+    'wal_autocheckpoint = 4000',
   ]) {
-    writes.run(`pragma ${pragma}`);
+    connection.run(`pragma ${pragma}`);
   }
-  writes.run(`pragma journal_size_limit = ${32 * 1024 ** 2}`);
-  const reads = new Connection(path);
-  const writer = new Writer(writes);
+  connection.run(`pragma journal_size_limit = ${32 * 1024 ** 2}`);
+  const writer = new Writer(connection);
   let closed = false;
 
   const checkUsable = (): void => {
@@ -58,9 +58,15 @@ export function openSqlite(path: string): SqliteDatabase {
     query: kyselyHandle(<Row>(query: CompiledQuery): QueryResult<Row> | Promise<QueryResult<Row>> => {
       checkUsable();
       return isRead(query)
-        ? reads.execute<Row>(query)
-        : writer.transaction(async () => writes.execute<Row>(query));
+        ? connection.execute<Row>(query)
+        : writer.transaction(async () => connection.execute<Row>(query));
     }),
+    async runPrepared<Row>(statement: PreparedStatement, parameters: unknown[]): Promise<Row[]> {
+      checkUsable();
+      return statement.isRead
+        ? connection.execute<Row>({ sql: statement.sql, parameters }).rows
+        : writer.transaction((tx) => tx.runPrepared(statement, parameters));
+    },
     async transaction(work) {
       checkUsable();
       return writer.transaction(work);
@@ -69,7 +75,7 @@ export function openSqlite(path: string): SqliteDatabase {
       const unfinished = `${target}.partial`;
       rmSync(unfinished, { force: true });
       createPrivately(unfinished);
-      reads.run('vacuum into ?', unfinished);
+      connection.run('vacuum into ?', unfinished);
       const descriptor = openSync(unfinished, 'r+');
       fsyncSync(descriptor);
       closeSync(descriptor);
@@ -82,7 +88,6 @@ export function openSqlite(path: string): SqliteDatabase {
     async close() {
       if (closed) return;
       closed = true;
-      reads.close();
       await writer.close();
     },
   };

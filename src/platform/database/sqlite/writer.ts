@@ -6,8 +6,9 @@
  * nothing else in between. That is how `busy` can tell that a caller is inside a transaction, and why one
  * that is still running at the next turn of the loop must be waiting on something it may not.
  */
+import type { CompiledQuery, QueryResult } from 'kysely';
 import { errorMessage, UnavailableError } from '../../failures.ts';
-import { CommitUnknownError, type Transaction } from '../database.ts';
+import { CommitUnknownError, type PreparedStatement, type Transaction } from '../database.ts';
 import type { Connection } from './connection.ts';
 import { kyselyHandle } from './kysely-handle.ts';
 
@@ -23,6 +24,8 @@ export class Writer {
   readonly #connection: Connection;
   readonly #query: Transaction['query'];
   readonly #waiting: Member[] = [];
+  readonly #runPrepared = async <Row>({ sql }: PreparedStatement, parameters: unknown[]): Promise<Row[]> =>
+    this.#execute<Row>({ sql, parameters }).rows;
   #busy = false;
   #scheduled = false;
   #closed = false;
@@ -30,10 +33,12 @@ export class Writer {
 
   constructor(connection: Connection) {
     this.#connection = connection;
-    this.#query = kyselyHandle((query) => {
-      if (!this.#busy || !connection.inTransaction) throw new Error('This transaction has ended.');
-      return connection.execute(query);
-    });
+    this.#query = kyselyHandle((query) => this.#execute(query));
+  }
+
+  #execute<Row>(query: Pick<CompiledQuery, 'sql' | 'parameters'>): QueryResult<Row> {
+    if (!this.#busy || !this.#connection.inTransaction) throw new Error('This transaction has ended.');
+    return this.#connection.execute(query);
   }
 
   get busy(): boolean {
@@ -112,6 +117,7 @@ export class Writer {
     const tx: Transaction = {
       kind: 'sqlite',
       query: this.#query,
+      runPrepared: this.#runPrepared,
       lock: async () => {},
       afterCommit: (callback) => void callbacks.push(callback),
     };

@@ -1,4 +1,4 @@
-import { type Db, fromKysely, type JobAttempt, PgBoss, type SendOptions } from 'pg-boss';
+import { type Db, type JobAttempt, PgBoss, type SendOptions } from 'pg-boss';
 import { DAY, SECOND } from '../../clock.ts';
 import type { Transaction } from '../../database/database.ts';
 import type { Pool } from '../../database/postgres/pool.ts';
@@ -13,6 +13,8 @@ export const UPKEEP_SECONDS = 5;
 export const SCHEDULE_PREFIX = 'schedule/';
 /** A longer queue is not counted job by job: pg-boss's own count is used, which is up to a minute old. */
 const COUNTED_EXACTLY = 200;
+/** Jobs that end within this time are deleted by one statement. */
+const GATHER_FINISHED_MS = 100;
 
 // Each limit is as long as pg-boss allows or longer than matters, so that only a lapsed lease repeats a job
 // and nothing drops one. Sent with each job rather than stored with its queue, so that a release can change them.
@@ -40,6 +42,7 @@ export class PgBossStore implements JobStore {
     () => this.#recordFinished(),
     (error) => this.onError(error),
   );
+  readonly #gathering = setTimeout(this.#recording.trigger, GATHER_FINISHED_MS).unref();
   #lastUpkeepAt = Number.POSITIVE_INFINITY;
 
   constructor(pool: Pool, log: Logger) {
@@ -81,7 +84,12 @@ export class PgBossStore implements JobStore {
   async add(tx: Transaction, name: string, payload: object, group: string | undefined): Promise<void> {
     await this.ensureQueue(name);
     const grouping = group ? { group: { id: group } } : {};
-    await this.#boss.send(name, payload, { ...JOB_POLICY, ...grouping, db: fromKysely(tx.query) });
+    const db: Db = {
+      executeSql: async (sql, values = []) => ({
+        rows: await tx.runPrepared({ sql, isRead: false, givesRows: false }, values),
+      }),
+    };
+    await this.#boss.send(name, payload, { ...JOB_POLICY, ...grouping, db });
   }
 
   /** False when a run with this id exists, or another is still waiting. */
@@ -100,7 +108,8 @@ export class PgBossStore implements JobStore {
 
   finish(job: StoredJob): void {
     this.#finished.add(job);
-    this.#recording.trigger();
+    if (isSchedule(job.name)) this.#recording.trigger();
+    else if (this.#finished.size === 1) this.#gathering.refresh();
   }
 
   /** If this fails, the lease lapses to the same effect. */
@@ -156,6 +165,7 @@ export class PgBossStore implements JobStore {
       await this.#boss[isSchedule(name) ? 'complete' : 'deleteJob'](name, jobs.map(attemptOf));
       for (const job of jobs) for (const set of [this.#claimed, this.#finished]) set.delete(job);
     }
+    if (this.#finished.size > 0) this.#gathering.refresh();
   }
 
   async #freeStranded(name: string): Promise<void> {
