@@ -15,6 +15,8 @@ export interface BlobStore {
   send(blob: SizedBlob, range: ByteRange, deliver: Deliver): Promise<void>;
   /** For scanners and decoders, which need a file. Rejects as `send` does. */
   localCopy(blob: SizedBlob): Promise<LocalCopy>;
+  /** In a store whose blobs are plain files on this machine: where one lies, below the store's root. */
+  plainPath?(key: string): string;
   stat(key: string): Promise<BlobInfo | undefined>;
   /** Succeeds when the blob is already gone. */
   delete(key: string): Promise<void>;
@@ -111,6 +113,19 @@ export async function* readExactly(
     yield chunk;
   }
   if (left !== 0) throw new BlobDamagedError(key);
+}
+
+/** A short range, in memory. */
+export async function readRange(store: BlobStore, blob: SizedBlob, range: ByteRange): Promise<Buffer> {
+  const bytes = Buffer.allocUnsafeSlow(range.end - range.start + 1);
+  let filled = 0;
+  await store.send(blob, range, async (piece) => {
+    piece.copy(bytes, Math.min(filled, bytes.length));
+    filled += piece.length;
+    return true;
+  });
+  if (filled !== bytes.length) throw new BlobDamagedError(blob.key);
+  return bytes;
 }
 
 /** A blob whose bytes have all been written. Commit it or not, and then close its writer. */

@@ -1,17 +1,21 @@
-import { open } from 'node:fs/promises';
+import { closeSync, fsync, open } from 'node:fs';
+import { promisify } from 'node:util';
 import { errorCode } from '../failures.ts';
+
+const openFile = promisify(open);
+const syncFile = promisify(fsync);
 
 export async function syncDirectory(path: string): Promise<void> {
   // Windows cannot open a directory, and NTFS journals its entries anyway.
   if (process.platform === 'win32') return;
-  const directory = await open(path, 'r');
+  const directory = await openFile(path, 'r');
   try {
-    await directory.sync();
+    await syncFile(directory);
   } catch (error) {
     // Some shared folders, such as SMB's and VirtualBox's, have no sync for a directory.
     if (errorCode(error) !== 'EINVAL') throw error;
   } finally {
-    await directory.close();
+    closeSync(directory);
   }
 }
 

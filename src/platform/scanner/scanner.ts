@@ -25,6 +25,14 @@ export interface ScanTarget {
   gaps?: ScanGap[];
 }
 
+/** The first and last bytes of a file. `head` may be all of it. */
+export interface FileEnds {
+  head: Uint8Array;
+  tail: Uint8Array;
+}
+
+export type EndsTarget = Omit<ScanTarget, 'path'> & { ends: FileEnds };
+
 export type ScanVerdict =
   /** Nothing was found. `gaps` is there if parts remain that no scanner so far has looked into. */
   | { outcome: 'clean'; gaps?: ScanGap[] }
@@ -43,6 +51,8 @@ export interface Scanner {
    * counts against this one file.
    */
   scan(target: ScanTarget): Promise<ScanVerdict>;
+  /** The verdict that `scan` would give, or nothing if that takes any byte between the ends. */
+  scanEnds?(target: EndsTarget): Promise<ScanVerdict | undefined>;
   /** Rejects unless the scanner can be reached now. */
   check(): Promise<void>;
   close(): Promise<void>;

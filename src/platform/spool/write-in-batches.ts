@@ -6,7 +6,9 @@ import { availableParallelism } from 'node:os';
 import { Batch } from './batch.ts';
 import type { Digest } from './digest.ts';
 
-const SLAB_BYTES = 1024 * 1024;
+const LARGEST_BATCH = 1024 * 1024;
+/** With room for what encryption adds to a batch. */
+const SLAB_BYTES = LARGEST_BATCH + 32 * 1024;
 /** Direct I/O needs the memory, the offset and the length all to be multiples of the disk's block. */
 export const BLOCK_BYTES = 4096;
 const WASM_PAGE_BYTES = 65_536;
@@ -65,13 +67,19 @@ export async function writeInBatches(
   return size;
 }
 
+/** For a sink that makes new bytes of its input: passes on the batch's whole blocks as `writeInBatches` does. */
+export async function writeWholeBlocks(batch: Batch, sink: Sink): Promise<void> {
+  while (batch.bytes >= BLOCK_BYTES)
+    await writeThroughSlab(batch.take(wholeBlocks(Math.min(batch.bytes, SLAB_BYTES))), sink);
+}
+
 /** Whether these bytes can go to a disk by direct I/O. */
 export function isAligned({ buffer, byteOffset, length }: Buffer): boolean {
   return buffer === slabMemory && byteOffset % BLOCK_BYTES === 0 && length % BLOCK_BYTES === 0;
 }
 
 function batchBytes(): number {
-  return wholeBlocks(Math.max(SMALLEST_BATCH, Math.min(SLAB_BYTES, BATCH_BUDGET / writers)));
+  return wholeBlocks(Math.max(SMALLEST_BATCH, Math.min(LARGEST_BATCH, BATCH_BUDGET / writers)));
 }
 
 function wholeBlocks(bytes: number): number {
@@ -100,7 +108,7 @@ async function writeThroughSlab(chunks: Buffer[], sink: Sink, digest?: Digest): 
 
 /** WebAssembly's memory is the only kind in JavaScript that is both shared between threads and aligned to pages. */
 function allocateSlabs(): ArrayBufferLike {
-  const pages = (SLABS * SLAB_BYTES) / WASM_PAGE_BYTES;
+  const pages = Math.ceil((SLABS * SLAB_BYTES) / WASM_PAGE_BYTES);
   const { buffer } = new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true });
   for (let at = 0; at < SLABS; at++) freeSlabs.push(Buffer.from(buffer, at * SLAB_BYTES, SLAB_BYTES));
   return buffer;

@@ -32,17 +32,20 @@ export async function processUpload(services: Services, uploadId: string): Promi
   if (found?.status !== 'PROCESSING') return;
 
   const startedAt = performance.now();
-  const upload = new Upload(services.blobs, found);
+  const upload = new Upload(services, found);
   const verdict = await runSteps(services, upload).catch(async (error: unknown) => {
     await abandonBlobs(services, madeKeys(upload));
     return giveUpOrRetry(services, found, error);
   });
   await commitBlobs(services, madeKeys(upload), async (tx) => {
-    const session = await lockSession(tx, uploadId);
+    const [session, isWanted] = await Promise.all([
+      lockSession(tx, uploadId),
+      hasProject(tx, { workspaceId: found.workspace_id }, found.project_id),
+    ]);
     if (session?.status !== 'PROCESSING' || session.blob_key !== upload.session.blob_key)
       return removeBlobsLater(services, tx, madeKeys(upload));
     upload.session = session;
-    const failure = await finish(services, tx, upload, verdict);
+    const failure = await finish(services, tx, upload, { verdict, isWanted });
     tx.afterCommit(() => {
       metrics.processed(failure?.kind ?? 'completed', (performance.now() - startedAt) / 1000);
       if (failure) log.warn({ uploadId, kind: failure.kind }, 'An upload failed');
@@ -59,12 +62,12 @@ async function finish(
   services: Services,
   tx: Transaction,
   upload: Upload,
-  verdict: Failure | undefined,
+  { verdict, isWanted }: { verdict: Failure | undefined; isWanted: boolean },
 ): Promise<Failure | undefined> {
   const { session, replacement } = upload;
   const growth = replacement && !verdict ? replacement.size_bytes - session.size_bytes : 0;
   const failure = (await hasRoomToGrow(tx, session, growth, services.clock.now())) ? verdict : NO_ROOM;
-  if (!(await hasProject(tx, { workspaceId: session.workspace_id }, session.project_id))) {
+  if (!isWanted) {
     await erase(services, tx, session);
   } else if (failure) {
     await fail(services, tx, session, failure);

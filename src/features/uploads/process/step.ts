@@ -1,10 +1,13 @@
-import type { BlobStore, LocalCopy } from '../../../platform/blobs/blob-store.ts';
+import { Readable } from 'node:stream';
+import type { LocalCopy, SizedBlob } from '../../../platform/blobs/blob-store.ts';
 import { toJson } from '../../../platform/database/codec.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
+import type { FileEnds } from '../../../platform/scanner/scanner.ts';
 import type { Services } from '../../../platform/services.ts';
 import type { ClearedUpload, FileFacts } from '../../files/index.ts';
 import type { StoredPicture } from '../../media/index.ts';
 import type { Failure } from '../sessions/transitions.ts';
+import { readEnds, takeFromHand } from './bytes-at-hand.ts';
 
 /**
  * One stage between complete and the file. It resolves to a failure to end the upload, or to nothing to pass it on. If it
@@ -20,11 +23,13 @@ export class Upload {
   replacement: StoredPicture | undefined;
   /** What the steps have learnt, for the file's row. */
   readonly facts: FileFacts = { scanned_by: toJson<string[]>([]), partly_scanned: null, info: null };
-  readonly #blobs: BlobStore;
+  readonly #services: Services;
+  #inMemory: Buffer | undefined;
   #copy: LocalCopy | undefined;
 
-  constructor(blobs: BlobStore, session: SessionRow) {
-    this.#blobs = blobs;
+  constructor(services: Services, session: SessionRow) {
+    this.#services = services;
+    this.#inMemory = takeFromHand(session.blob_key ?? '');
     this.session = session;
   }
 
@@ -39,13 +44,33 @@ export class Upload {
 
   async replaceWith(bytes: StoredPicture): Promise<void> {
     this.replacement = bytes;
+    this.#inMemory = undefined;
     await this.releaseCopy();
+  }
+
+  /** The file's ends, where they cost less than a copy and may be all that the built-in scanner needs. */
+  async ends(): Promise<FileEnds | undefined> {
+    if (this.#inMemory) return { head: this.#inMemory, tail: new Uint8Array() };
+    const { blobs } = this.#services;
+    return blobs.plainPath || !this.whole.lacks_signature ? undefined : readEnds(blobs, this.#blob);
   }
 
   /** The bytes as a file on this machine, fetched at most once for all the steps. */
   async localPath(): Promise<string> {
-    this.#copy ??= await this.#blobs.localCopy({ key: this.whole.blob_key, size: this.whole.size_bytes });
+    const { blobs, spool } = this.#services;
+    if (this.#copy === undefined && this.#inMemory) {
+      const file = await spool.copy(Readable.from([this.#inMemory]), this.#inMemory.length, {
+        isNameless: true,
+      });
+      this.#copy = { path: file.path, release: () => file.discard() };
+    }
+    this.#copy ??= await blobs.localCopy(this.#blob);
     return this.#copy.path;
+  }
+
+  get #blob(): SizedBlob {
+    const { blob_key: key, size_bytes: size } = this.whole;
+    return { key, size };
   }
 
   async releaseCopy(): Promise<void> {

@@ -15,6 +15,7 @@ import { EICAR } from '../../../platform/scanner/builtin/pattern-search.ts';
 import type { Services } from '../../../platform/services.ts';
 import { Batch } from '../../../platform/spool/batch.ts';
 import { Digest } from '../../../platform/spool/digest.ts';
+import { keepAtHand } from '../process/bytes-at-hand.ts';
 
 /** A file that is written but not yet durable. Pass it to `keep`, or close its writer. */
 export interface Ingested extends DraftBlob {
@@ -24,15 +25,18 @@ export interface Ingested extends DraftBlob {
 
 /** If the source throws, nothing is left. Given `expectedSize`, the sample is right only for a file of that size. */
 export async function ingest(
-  { blobs, clock }: Services,
+  services: Services,
   source: AsyncIterable<Buffer>,
   expectedSize?: number,
 ): Promise<Ingested> {
   const sampler = new Sampler(expectedSize);
   // Searching now spares the built-in scanner from reading a large file back from the disk.
   const digest = new Digest(EICAR.toString());
-  const draft = await draftBlob(blobs, newBlobKey(clock.now()), sampler.watch(source), digest);
-  return { ...draft, digest, sample: sampler.sample };
+  const key = newBlobKey(services.clock.now());
+  const { size, writer } = await draftBlob(services.blobs, key, sampler.watch(source), digest);
+  const { sample } = sampler;
+  keepAtHand(services, key, sample);
+  return { key, size, writer, digest, sample };
 }
 
 type Claim = Pick<SessionRow, 'extension' | 'correct_type'>;

@@ -1,4 +1,4 @@
-import { createReadStream, mkdirSync, open } from 'node:fs';
+import { createReadStream, mkdirSync, open, openSync, statSync } from 'node:fs';
 import { access, constants, mkdir, opendir, stat, unlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
@@ -20,6 +20,7 @@ import {
   type SizedBlob,
 } from '../blob-store.ts';
 import { SharedDirectorySync } from '../directory-sync.ts';
+import { QuickReads } from './quick-reads.ts';
 import { sendFile } from './send-file.ts';
 
 const openFile = promisify(open);
@@ -45,6 +46,7 @@ export function spoolDirectoryFor(root: string, usual: string): string {
 export class DiskBlobStore implements BlobStore {
   readonly #root: string;
   readonly #spool: Spool;
+  readonly #quickly: QuickReads;
   readonly #directorySync = new SharedDirectorySync();
   #lastDirectory: { path: string; durable: Promise<void> } | undefined;
 
@@ -52,6 +54,7 @@ export class DiskBlobStore implements BlobStore {
     mkdirSync(root, { recursive: true, mode: 0o700 });
     this.#root = root;
     this.#spool = spool;
+    this.#quickly = new QuickReads(root);
   }
 
   async create(key: string): Promise<BlobWriter> {
@@ -69,7 +72,11 @@ export class DiskBlobStore implements BlobStore {
   }
 
   async send(blob: SizedBlob, range: ByteRange, deliver: Deliver): Promise<void> {
-    return sendFile(await this.#open(blob.key), blob, range, deliver);
+    return sendFile(await this.#open(blob.key), blob, range, deliver, this.#quickly);
+  }
+
+  plainPath(key: string): string {
+    return this.#pathOf(key).slice(this.#root.length);
   }
 
   /** The blob itself, since it never changes. */
@@ -80,7 +87,13 @@ export class DiskBlobStore implements BlobStore {
   }
 
   async stat(key: string): Promise<BlobInfo | undefined> {
-    const found = await stat(this.#pathOf(key)).catch((error: unknown) => this.#confirmAbsent(error));
+    const path = this.#pathOf(key);
+    const found = await this.#quickly
+      .run(
+        () => statSync(path),
+        () => stat(path),
+      )
+      .catch((error: unknown) => this.#confirmAbsent(error));
     return found && { key, size: found.size, modifiedAt: Math.floor(found.mtimeMs) };
   }
 
@@ -121,10 +134,16 @@ export class DiskBlobStore implements BlobStore {
   }
 
   #open(key: string): Promise<number> {
-    return openFile(this.#pathOf(key), 'r').catch(async (error: unknown) => {
-      await this.#confirmAbsent(error);
-      throw new BlobMissingError(key);
-    });
+    const path = this.#pathOf(key);
+    return this.#quickly
+      .run(
+        () => openSync(path, 'r'),
+        () => openFile(path, 'r'),
+      )
+      .catch(async (error: unknown) => {
+        await this.#confirmAbsent(error);
+        throw new BlobMissingError(key);
+      });
   }
 
   async #keep(file: TemporaryFile, path: string): Promise<void> {

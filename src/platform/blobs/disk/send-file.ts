@@ -2,9 +2,10 @@
  * Downloads read into buffers that are used again and again. A stream allocates a new one for every read, and at
  * gigabytes a second, clearing and collecting those costs more than the copying.
  */
-import { close, closeSync, fstatSync, read } from 'node:fs';
+import { close, closeSync, fstatSync, read, readSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { BlobDamagedError, type ByteRange, type Deliver, type SizedBlob } from '../blob-store.ts';
+import type { QuickReads } from './quick-reads.ts';
 
 const readInto = promisify(read);
 
@@ -12,6 +13,8 @@ const LARGE_BUFFER = 1024 * 1024;
 const SMALL_BUFFER = 64 * 1024;
 /** Once these are all in use, further downloads get small buffers, so slow readers cannot hoard memory. */
 const LARGE_BUFFERS = 16;
+/** Copying more than this is better left to another core. */
+const LARGEST_QUICK_READ = 256 * 1024;
 const KEPT_SMALL_BUFFERS = 64;
 
 const freeLarge: Buffer[] = [];
@@ -39,6 +42,7 @@ export async function sendFile(
   blob: SizedBlob,
   range: ByteRange,
   deliver: Deliver,
+  quickly: QuickReads,
 ): Promise<void> {
   const end = range.end + 1;
   const buffer = takeBuffer(end - range.start);
@@ -46,13 +50,12 @@ export async function sendFile(
   try {
     if (fstatSync(descriptor).size !== blob.size) throw new BlobDamagedError(blob.key);
     for (let position = range.start; position < end && isWanted; ) {
-      const { bytesRead } = await readInto(
-        descriptor,
-        buffer,
-        0,
-        Math.min(buffer.length, end - position),
-        position,
-      );
+      const length = Math.min(buffer.length, end - position);
+      const inPool = async (): Promise<number> =>
+        (await readInto(descriptor, buffer, 0, length, position)).bytesRead;
+      const bytesRead = await (end - range.start <= LARGEST_QUICK_READ
+        ? quickly.run(() => readSync(descriptor, buffer, 0, length, position), inPool)
+        : inPool());
       if (bytesRead === 0) throw new BlobDamagedError(blob.key);
       position += bytesRead;
       isWanted = await deliver(buffer.subarray(0, bytesRead));

@@ -1,5 +1,13 @@
 /** Cobblestone-256, as https://c2sp.org/chunked-encryption specifies it: AES-256-GCM over chunks of 16 KiB. */
-import { createCipheriv, createDecipheriv, createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
+import {
+  createCipheriv,
+  createDecipheriv,
+  createHmac,
+  createSecretKey,
+  type KeyObject,
+  randomBytes,
+  timingSafeEqual,
+} from 'node:crypto';
 
 export const CHUNK_BYTES = 16 * 1024;
 export const HEADER_BYTES = 56;
@@ -10,7 +18,7 @@ const LABEL = Buffer.from('c2sp.org/chunked-encryption@v1+AEAD_AES_256_GCM\0');
 
 /** The key and base nonce of one message. */
 export interface MessageKey {
-  key: Buffer;
+  key: KeyObject;
   nonce: Buffer;
 }
 
@@ -36,7 +44,11 @@ function derive(inputKey: Buffer, salt: Buffer, context: string): MessageKey & {
     createHmac('sha512', inputKey).update(previous).update(info).update(Buffer.of(counter)).digest();
   const first = block(Buffer.alloc(0), 1);
   const output = Buffer.concat([first, block(first, 2)]);
-  return { key: output.subarray(0, 32), nonce: output.subarray(32, 44), commitment: output.subarray(44, 76) };
+  return {
+    key: createSecretKey(output.subarray(0, 32)),
+    nonce: output.subarray(32, 44),
+    commitment: output.subarray(44, 76),
+  };
 }
 
 /** Undefined unless the header was made with this input key and context. */

@@ -4,7 +4,9 @@
  * moved to another's place does not open.
  */
 import { Readable } from 'node:stream';
+import { Batch } from '../../spool/batch.ts';
 import type { Spool } from '../../spool/spool.ts';
+import { isAligned, writeWholeBlocks } from '../../spool/write-in-batches.ts';
 import {
   BlobDamagedError,
   type BlobInfo,
@@ -33,6 +35,8 @@ import type { DataKeys } from './data-keys.ts';
 const SUFFIX = '.enc';
 /** No blob has this key. */
 const ROW_CONTEXT = 'row';
+/** This much may wait for the commit, so that a small blob is written at once. */
+const SMALL_BYTES = 128 * 1024;
 
 /** Decrypts one blob's ciphertext as it arrives: the header, and then chunks from `firstChunk` on. */
 class Reader {
@@ -49,18 +53,18 @@ class Reader {
   }
 
   /** `isEnd` says that the blob ends with this piece. */
-  async read(piece: Buffer, isEnd: boolean): Promise<Buffer> {
+  async read(piece: Buffer, isEnd: boolean): Promise<Buffer[]> {
     const ofHeader = HEADER_BYTES - this.#header.length;
     if (this.#decryptor === undefined) {
       this.#header = Buffer.concat([this.#header, piece.subarray(0, ofHeader)]);
-      if (this.#header.length < HEADER_BYTES && !isEnd) return Buffer.alloc(0);
+      if (this.#header.length < HEADER_BYTES && !isEnd) return [];
       const key = await this.#keys.keyFor(this.#header, this.#key);
       if (key === undefined) throw new BlobDamagedError(this.#key, 'does not open with any of the keys');
       this.#decryptor = new Decryptor(key, this.#firstChunk);
     }
     try {
       const chunks = this.#decryptor.update(piece.subarray(ofHeader));
-      return Buffer.concat(isEnd ? [...chunks, this.#decryptor.final()] : chunks);
+      return isEnd ? [...chunks, this.#decryptor.final()] : chunks;
     } catch {
       throw new BlobDamagedError(this.#key);
     }
@@ -88,13 +92,23 @@ export class EncryptedBlobStore implements BlobStore {
   async create(key: string): Promise<BlobWriter> {
     const encryptor = new Encryptor(await this.keys.newest(), key);
     const writer = await this.#inner.create(key + SUFFIX);
+    const sealed = new Batch();
+    const writeAll = (): Promise<void> => writer.write(sealed.take(sealed.bytes));
     return {
       async write(chunks) {
-        const sealed = encryptor.update(chunks);
-        if (sealed.length > 0) await writer.write(sealed);
+        for (const piece of encryptor.update(chunks)) sealed.add(piece);
+        // What came in a slab goes on in another, once the caller has given the first one back.
+        if (!chunks.some(isAligned) && sealed.bytes > SMALL_BYTES) await writeAll();
       },
-      ready: async () => writer.ready?.(),
-      commit: () => writer.write(encryptor.final()).then(() => writer.commit()),
+      async ready() {
+        await writeWholeBlocks(sealed, writer);
+        await writer.ready?.();
+      },
+      async commit() {
+        for (const piece of encryptor.final()) sealed.add(piece);
+        await writeAll();
+        await writer.commit();
+      },
       close: () => writer.close(),
     };
   }
@@ -165,8 +179,8 @@ export class EncryptedBlobStore implements BlobStore {
     return Buffer.concat([...encryptor.update([bytes]), ...encryptor.final()]);
   }
 
-  unseal(sealed: Buffer): Promise<Buffer> {
-    return new Reader(this.keys, ROW_CONTEXT).read(sealed, true);
+  async unseal(sealed: Buffer): Promise<Buffer> {
+    return Buffer.concat(await new Reader(this.keys, ROW_CONTEXT).read(sealed, true));
   }
 
   async check(): Promise<void> {
@@ -204,8 +218,8 @@ export class EncryptedBlobStore implements BlobStore {
   async #get(key: string): Promise<Readable> {
     const [source, reader] = [await this.#inner.get(key + SUFFIX), new Reader(this.keys, key)];
     async function* decrypted(): AsyncGenerator<Buffer> {
-      for await (const piece of source) yield await reader.read(piece, false);
-      yield await reader.read(Buffer.alloc(0), true);
+      for await (const piece of source) yield Buffer.concat(await reader.read(piece, false));
+      yield* await reader.read(Buffer.alloc(0), true);
     }
     return Readable.from(decrypted(), { objectMode: false }).on('close', () => source.destroy());
   }
@@ -220,9 +234,17 @@ export class EncryptedBlobStore implements BlobStore {
     let unread = HEADER_BYTES + storedEnd - offsetOf(first);
     let position = first * CHUNK_BYTES;
     let isWanted = true;
+    // One buffer serves every piece, since fresh memory costs more than the copy.
+    let joined = Buffer.alloc(0);
     const pass: Deliver = async (piece) => {
       unread -= piece.length;
-      const plain = await reader.read(piece, hasFinalChunk && unread === 0);
+      const chunks = await reader.read(piece, hasFinalChunk && unread === 0);
+      const length = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
+      if (joined.length < length) joined = Buffer.allocUnsafeSlow(length + CHUNK_BYTES);
+      const plain = joined.subarray(
+        0,
+        chunks.reduce((at, chunk) => at + chunk.copy(joined, at), 0),
+      );
       const inRange = plain.subarray(Math.max(0, start - position), Math.max(0, end + 1 - position));
       position += plain.length;
       if (inRange.length > 0) isWanted = await deliver(inRange);

@@ -20,12 +20,14 @@ import { type Attempt, type Bucket, IDLE_LIMIT_MS, refusalOf } from './bucket.ts
 /** S3 takes 10,000 parts of 5 MiB or more, and some stores want all but the last the same size. */
 const PART_BYTES = 8 * 1024 * 1024;
 const PARTS_IN_FLIGHT = 2;
+/** A blob up to this size waits in memory, and not in the spool. */
+const HELD_BYTES = 132 * 1024;
 const READ_BYTES = 256 * 1024;
 /** More silence is in order for each part: while its end drains from the socket, and while the store joins it. */
 const DRAIN_MS_PER_PART = 10 * SECOND;
 const JOIN_MS_PER_PART = 2 * SECOND;
 
-type Body = { Body: Readable; ContentLength: number; ContentMD5: string | undefined };
+type Body = { Body: Readable | Buffer; ContentLength: number; ContentMD5: string | undefined };
 
 /**
  * One request for a blob of a single part, and a multipart upload for more. Each part waits in the spool, where it
@@ -38,6 +40,8 @@ export class S3Writer implements BlobWriter {
   readonly #sent: Promise<CompletedPart>[] = [];
   /** The parts that are not being sent yet. All but the last are full. */
   readonly #waiting: TemporaryFile[] = [];
+  /** All the bytes so far, while they are few and no more are on their way. */
+  #held: Buffer | undefined = Buffer.alloc(0);
   #size = 0;
   /** Set while a multipart upload is open. */
   #uploadId: string | undefined;
@@ -49,9 +53,15 @@ export class S3Writer implements BlobWriter {
   }
 
   async write(chunks: Buffer[]): Promise<void> {
+    for (const chunk of chunks) this.#size += chunk.length;
+    if (this.#held && this.#size <= HELD_BYTES) this.#held = Buffer.concat([this.#held, ...chunks]);
+    else await this.#addToParts(chunks);
+  }
+
+  async #addToParts(chunks: Buffer[]): Promise<void> {
     const batch = new Batch();
-    for (const chunk of chunks) batch.add(chunk);
-    this.#size += batch.bytes;
+    for (const chunk of this.#held ? [this.#held, ...chunks] : chunks) batch.add(chunk);
+    this.#held = undefined;
     while (batch.bytes > 0) {
       let part = this.#waiting.at(-1);
       if (part === undefined || part.size === PART_BYTES) part = await this.#newPart();
@@ -60,14 +70,15 @@ export class S3Writer implements BlobWriter {
   }
 
   async ready(): Promise<void> {
+    if (this.#held) await this.#addToParts([]);
     while (this.#waiting.length > 1) await this.#startPart();
   }
 
   async commit(): Promise<void> {
     const { client } = this.#bucket;
-    await this.ready();
+    if (this.#held === undefined) await this.ready();
     if (this.#uploadId === undefined) {
-      await this.#send(this.#waiting[0] ?? (await this.#newPart()), (body, attempt) =>
+      await this.#send(this.#held ?? this.#waiting[0] ?? Buffer.alloc(0), (body, attempt) =>
         client.send(new PutObjectCommand({ ...this.#object, ...body }), attempt),
       );
       return;
@@ -120,26 +131,27 @@ export class S3Writer implements BlobWriter {
   }
 
   async #send<Result>(
-    part: TemporaryFile,
+    part: TemporaryFile | Buffer,
     send: (body: Body, attempt: Attempt) => Promise<Result>,
   ): Promise<Result> {
+    const size = Buffer.isBuffer(part) ? part.length : part.size;
     let md5: string | undefined;
     const sendOnce = async (attempt: Attempt): Promise<Result> => {
       // On any repeat too: a store that demands it may hang up before we have read why.
       if (this.#bucket.wantsMd5 || attempt.isRepeat) md5 ??= await md5Of(part, attempt);
+      if (Buffer.isBuffer(part)) return send({ Body: part, ContentLength: size, ContentMD5: md5 }, attempt);
       const body = Readable.from(readPart(part, attempt), { objectMode: false }).on('error', attempt.fail);
-      return send({ Body: body, ContentLength: part.size, ContentMD5: md5 }, attempt).finally(() =>
+      return send({ Body: body, ContentLength: size, ContentMD5: md5 }, attempt).finally(() =>
         body.destroy(),
       );
     };
-    const idleLimitMs = IDLE_LIMIT_MS + (DRAIN_MS_PER_PART * part.size) / PART_BYTES;
+    const idleLimitMs = IDLE_LIMIT_MS + (DRAIN_MS_PER_PART * size) / PART_BYTES;
     const request = this.#bucket.request(sendOnce, { idleLimitMs });
-    return request.finally(() => part.discard());
+    return Buffer.isBuffer(part) ? request : request.finally(() => part.discard());
   }
 }
 
 async function* readPart({ path, size }: TemporaryFile, attempt: Attempt): AsyncIterable<Buffer> {
-  if (size === 0) return;
   try {
     for await (const chunk of createReadStream(path, { end: size - 1, highWaterMark: READ_BYTES })) {
       attempt.progress();
@@ -150,9 +162,9 @@ async function* readPart({ path, size }: TemporaryFile, attempt: Attempt): Async
   }
 }
 
-async function md5Of(part: TemporaryFile, attempt: Attempt): Promise<string> {
+async function md5Of(part: TemporaryFile | Buffer, attempt: Attempt): Promise<string> {
   const hash = createHash('md5');
-  for await (const chunk of readPart(part, attempt)) hash.update(chunk);
+  for await (const chunk of Buffer.isBuffer(part) ? [part] : readPart(part, attempt)) hash.update(chunk);
   return hash.digest('base64');
 }
 

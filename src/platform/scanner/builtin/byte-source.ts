@@ -1,4 +1,5 @@
 import { readSync } from 'node:fs';
+import type { FileEnds } from '../scanner.ts';
 
 export const CHUNK_BYTES = 256 * 1024;
 const MOST_KEPT = 16;
@@ -43,6 +44,26 @@ export function memorySource(bytes: Buffer): ByteSource {
     size: bytes.length,
     read: (into, position) =>
       into.subarray(0, position < 0 || position >= bytes.length ? 0 : bytes.copy(into, 0, position)),
+  };
+}
+
+/** A read between the ends throws, and sets `fellShort`, which holds even if the reader takes that for damage. */
+export function endsSource({ head, tail }: FileEnds, size: number): ByteSource & { fellShort: boolean } {
+  const tailStart = size - tail.length;
+  return {
+    size,
+    fellShort: false,
+    read(into, position) {
+      if (position < 0 || position >= size) return into.subarray(0, 0);
+      const end = Math.min(position + into.length, size);
+      if (end <= head.length) into.set(head.subarray(position, end));
+      else if (position >= tailStart) into.set(tail.subarray(position - tailStart, end - tailStart));
+      else {
+        this.fellShort = true;
+        throw new Error('These bytes are not at hand.');
+      }
+      return into.subarray(0, end - position);
+    },
   };
 }
 

@@ -59,6 +59,15 @@ export async function createBuiltinScanner(options: BuiltinScannerOptions): Prom
         throw error;
       }
     },
+    async scanEnds(target) {
+      try {
+        return await sharedThread().scan(target);
+      } catch (error) {
+        // The scan of the whole file follows, and deals with that.
+        if (error instanceof ThreadLostError) return undefined;
+        throw error;
+      }
+    },
     check: async () => sharedThread().ready,
     async close() {
       isClosed = true;

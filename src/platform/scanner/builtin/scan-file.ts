@@ -3,9 +3,9 @@ import { closeSync, openSync } from 'node:fs';
 import { hasAt } from '../../content-check/format.ts';
 import { COMPOUND_FILE_SIGNATURE, programKind } from '../../content-check/programs.ts';
 import { isTarHeader } from '../../content-check/tar-header.ts';
-import { cleanVerdict, type ScanTarget, type ScanVerdict } from '../scanner.ts';
+import { cleanVerdict, type EndsTarget, type ScanTarget, type ScanVerdict } from '../scanner.ts';
 import type { Blocklist } from './blocklist.ts';
-import { type ByteSource, chunksOf, fileSource } from './byte-source.ts';
+import { type ByteSource, chunksOf, endsSource, fileSource } from './byte-source.ts';
 import { closedArchive } from './closed-archives.ts';
 import { GZIP_SIGNATURE, GzipSink, gzipContentName } from './gzip.ts';
 import { EICAR, PatternSearch, VBA_PROJECT } from './pattern-search.ts';
@@ -33,29 +33,41 @@ export interface Scan {
 }
 
 export async function scanFile(target: ScanTarget, scan: Scan): Promise<ScanVerdict> {
+  const descriptor = openSync(target.path, 'r');
   try {
-    if (scan.blocklist.has(Buffer.from(target.sha256, 'hex'))) throw findings.blocked();
-    await inspect(target, scan);
-    return cleanVerdict(scan.budget.gaps);
+    return await judge(target, fileSource(descriptor, target.size), scan);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** The very same scan. Whatever came of it counts for nothing if it asked for a byte that was not there. */
+export async function scanEnds(target: EndsTarget, scan: Scan): Promise<ScanVerdict | undefined> {
+  const source = endsSource(target.ends, target.size);
+  try {
+    const verdict = await judge(target, source, scan);
+    return source.fellShort ? undefined : verdict;
   } catch (error) {
-    if (error instanceof Finding) return { outcome: 'malware', reason: error.message };
+    if (source.fellShort) return undefined;
     throw error;
   }
 }
 
-async function inspect({ path, size, extension, lacksSignature }: ScanTarget, scan: Scan): Promise<void> {
-  const descriptor = openSync(path, 'r');
-  const source = fileSource(descriptor, size);
-  const inspector = new FileInspector(scan, { name: `.${extension}`, depth: 0, source });
+async function judge(target: Omit<ScanTarget, 'path'>, source: ByteSource, scan: Scan): Promise<ScanVerdict> {
+  const inspector = new FileInspector(scan, { name: `.${target.extension}`, depth: 0, source });
   try {
-    for (const chunk of chunksOf(source, 0, size)) {
+    if (scan.blocklist.has(Buffer.from(target.sha256, 'hex'))) throw findings.blocked();
+    for (const chunk of chunksOf(source, 0, source.size)) {
       await inspector.write(chunk);
-      if (lacksSignature && inspector.onlySearches) break;
+      if (target.lacksSignature && inspector.onlySearches) break;
     }
     await inspector.end();
+    return cleanVerdict(scan.budget.gaps);
+  } catch (error) {
+    if (error instanceof Finding) return { outcome: 'malware', reason: error.message };
+    throw error;
   } finally {
     inspector.close();
-    closeSync(descriptor);
   }
 }
 

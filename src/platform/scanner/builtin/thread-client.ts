@@ -1,7 +1,7 @@
 import type { Worker } from 'node:worker_threads';
 import { startWorker } from '../../descriptors.ts';
 import { errorMessage, UnavailableError } from '../../failures.ts';
-import type { ScanTarget, ScanVerdict } from '../scanner.ts';
+import type { EndsTarget, ScanTarget, ScanVerdict } from '../scanner.ts';
 import type { ScanRequest, ThreadMessage } from './scan-thread.ts';
 
 /** The machine ran out of something, which is no fault of the file. */
@@ -20,7 +20,7 @@ export interface ThreadOptions {
 }
 
 interface PendingScan {
-  resolve(verdict: ScanVerdict): void;
+  resolve(verdict: ScanVerdict | undefined): void;
   reject(error: Error): void;
   watchdog: NodeJS.Timeout;
 }
@@ -60,7 +60,9 @@ export class ThreadClient {
     return this.#failure === undefined;
   }
 
-  async scan(target: ScanTarget): Promise<ScanVerdict> {
+  scan(target: ScanTarget): Promise<ScanVerdict>;
+  scan(target: EndsTarget): Promise<ScanVerdict | undefined>;
+  async scan(target: ScanTarget | EndsTarget): Promise<ScanVerdict | undefined> {
     await this.ready;
     if (this.#failure) throw this.#failure;
     return new Promise((resolve, reject) => {

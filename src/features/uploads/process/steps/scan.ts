@@ -11,18 +11,21 @@ export const scan: Step = async ({ scanners, metrics, log }, upload) => {
   if (size > LARGE_BYTES) await Promise.all(scanners.map((scanner) => scanner.check()));
   const target = {
     workspaceId: upload.whole.workspace_id,
-    path: await upload.localPath(),
     size,
     sha256,
     extension,
     lacksSignature: lacks_signature === 1,
   };
+  const ends = scanners.every((scanner) => scanner.scanEnds) ? await upload.ends() : undefined;
   let gaps: ScanGap[] | undefined;
   for (const scanner of scanners) {
-    const verdict = await scanner.scan({ ...target, gaps }).catch((error: unknown) => {
+    const noteError = (error: unknown): never => {
       metrics.scanned(scanner.name, 'error');
       throw error;
-    });
+    };
+    const verdict =
+      (ends && (await scanner.scanEnds?.({ ...target, gaps, ends }).catch(noteError))) ??
+      (await scanner.scan({ path: await upload.localPath(), gaps, ...target }).catch(noteError));
     gaps = verdict.outcome === 'clean' ? verdict.gaps : undefined;
     metrics.scanned(scanner.name, gaps ? 'partial' : verdict.outcome);
     if (verdict.outcome !== 'clean')
