@@ -8,12 +8,16 @@ import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import { requestBytes } from '../../../platform/http/request-bytes.ts';
 import type { Routes } from '../../../platform/http/routes.ts';
 import type { Services } from '../../../platform/services.ts';
+import { Batch } from '../../../platform/spool/batch.ts';
 import { withLease } from '../sessions/leases.ts';
 import { foundIn, lockSession } from '../sessions/queries.ts';
 import { checkCanStartUpload } from '../sessions/states.ts';
-import { attachBytes, startUpload } from '../sessions/transitions.ts';
+import { attachBytes, LEASE_MS, startUpload } from '../sessions/transitions.ts';
 import { digestFault, ingest, keep, wrongLength } from './ingest.ts';
 import { tokenParams as params, preflightHeaders, sessionForUpload } from './upload-urls.ts';
+
+const QUICK_BYTES = 128 * 1024;
+const QUICK_MS = 250;
 
 export function putRoutes(routes: Routes, services: Services): void {
   const summary = 'Send the bytes of an upload';
@@ -43,21 +47,55 @@ async function receivePut(services: Services, session: SessionRow, request: Inco
     throw wrongLength(session, exactBytes(Number(length)));
   services.spool.checkRoom();
 
-  await withLease(
-    services,
-    session.id,
-    (tx, current) => startUpload(services, tx, current),
-    async () => {
-      const file = await ingest(services, ofDeclaredSize(session, requestBytes(request)), session.size_bytes);
-      const bytes = await keep(file, session);
-      await commitBlobs(services, [file.key], async (tx) => {
-        const fault = digestFault(session, bytes.sha256);
-        if (fault) throw invalid('sha256', fault);
-        await attachBytes(services, tx, foundIn('any scope', await lockSession(tx, session.id)), bytes);
-      });
-    },
-  );
+  const store = async (source: AsyncIterable<Buffer>, { isLeased }: { isLeased: boolean }): Promise<void> => {
+    const file = await ingest(services, source, session.size_bytes);
+    const bytes = await keep(file, session);
+    await commitBlobs(services, [file.key], async (tx) => {
+      const fault = digestFault(session, bytes.sha256);
+      if (fault) throw invalid('sha256', fault);
+      const current = foundIn('any scope', await lockSession(tx, session.id));
+      await attachBytes(services, tx, isLeased ? current : await startUpload(services, tx, current), bytes);
+    });
+  };
+
+  const body = ofDeclaredSize(session, requestBytes(request));
+  const mayBeQuick =
+    session.size_bytes <= QUICK_BYTES && session.expires_at > services.clock.now() + LEASE_MS;
+  const { isWhole, source } = mayBeQuick ? await readAhead(body) : { isWhole: false, source: body };
+  // A lease is for waiting on the sender, and costs a transaction of its own.
+  if (isWhole) await store(source, { isLeased: false });
+  else
+    await withLease(
+      services,
+      session.id,
+      (tx, current) => startUpload(services, tx, current),
+      () => store(source, { isLeased: true }),
+    );
   services.metrics.bytesReceived(session.size_bytes);
+}
+
+/** Waits a moment for all of a small body. Either way, `source` gives every byte, or the body's error. */
+async function readAhead(
+  body: AsyncIterable<Buffer>,
+): Promise<{ isWhole: boolean; source: AsyncIterable<Buffer> }> {
+  const batch = new Batch();
+  const reading = (async () => {
+    for await (const chunk of body) batch.add(chunk);
+  })();
+  const isWhole = await new Promise<boolean>((resolve) => {
+    const timer = setTimeout(resolve, QUICK_MS, false);
+    reading
+      .then(
+        () => resolve(true),
+        () => resolve(false),
+      )
+      .finally(() => clearTimeout(timer));
+  });
+  async function* source(): AsyncGenerator<Buffer> {
+    await reading;
+    yield* batch.chunks;
+  }
+  return { isWhole, source: source() };
 }
 
 /** Throwing from the source is what keeps a body of the wrong length out of the store altogether. */
