@@ -33,6 +33,8 @@ export interface Settings {
   secret: string | undefined;
   previousSecret: string | undefined;
   trustedProxies: string[];
+  /** nginx's internal location for the blobs, without a final slash. */
+  accelRedirect: string | undefined;
   minFreeBytes: number;
   /** How many of a workspace's uploads may wait to be processed before new ones are refused. */
   maxBacklog: number;
@@ -86,6 +88,10 @@ export function readSettings(variables: Variables = process.env): Settings {
     secret: env.get('STOWAGE_SECRET', readers.longSecret(32)),
     previousSecret: env.get('STOWAGE_PREVIOUS_SECRET', readers.longSecret(32)),
     trustedProxies,
+    accelRedirect: env.get('STOWAGE_ACCEL_REDIRECT', {
+      expected: 'the path of an internal location in nginx, such as /stowage-blobs',
+      read: (text) => /^((?:\/[\w-]+)+)\/?$/.exec(text)?.[1],
+    }),
     minFreeBytes: env.get('STOWAGE_MIN_FREE_BYTES', readers.byteSize) ?? 512 * 1024 ** 2,
     maxBacklog: env.get('STOWAGE_MAX_BACKLOG', readers.wholeNumber(1, 1_000_000)) ?? 2000,
     uploadTtlSeconds: env.get('STOWAGE_UPLOAD_TTL_SECONDS', readers.wholeNumber(1, 31_536_000)) ?? 300,
@@ -134,6 +140,10 @@ export function readSettings(variables: Variables = process.env): Settings {
   else if (settings.signUp === 'open' && settings.smtpUrl === undefined && !settings.localMode)
     throw new OperatorError(
       'STOWAGE_SMTP_URL is required with STOWAGE_SIGN_UP=open, to verify addresses by mail.',
+    );
+  if (settings.accelRedirect !== undefined && (settings.s3 || settings.encryptionKeys))
+    settings.warnings.push(
+      'STOWAGE_ACCEL_REDIRECT has no effect: nginx can send only unencrypted files on a disk.',
     );
   if (givenPublicUrl === undefined && !readers.isLoopbackHost(host)) {
     settings.warnings.push(

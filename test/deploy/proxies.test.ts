@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
@@ -12,6 +12,7 @@ import { freePort } from '../support/services/free-port.ts';
 import { hasPrograms, requireProgram } from '../support/services/programs.ts';
 import { scratchDirectory } from '../support/stack.ts';
 import { Stowage } from '../support/stowage.ts';
+import { sha256 } from '../support/values.ts';
 
 // Another loopback address, to tell the visitor from the proxy. Only Linux has them all.
 const VISITOR = process.platform === 'linux' ? '127.0.0.7' : '127.0.0.1';
@@ -24,8 +25,9 @@ const example = (name, upstreamPort) =>
 
 /** Each writes its example into `folder`, for loopback, with all its logs in proxy.log. It gives the program's arguments. */
 const PROXIES = {
-  nginx({ folder, certPath, keyPath, plainPort, tlsPort, upstreamPort }) {
+  nginx({ folder, certPath, keyPath, plainPort, tlsPort, upstreamPort, dataDir }) {
     const site = example('nginx.conf', upstreamPort)
+      .replace('/var/lib/stowage', dataDir)
       .replace('listen 80', `listen 127.0.0.1:${plainPort}`)
       .replace('listen 443', `listen 127.0.0.1:${tlsPort}`)
       .replaceAll('https://files.example.com', `https://127.0.0.1:${tlsPort}`)
@@ -80,14 +82,25 @@ describe.skipIf(!hasPrograms('nginx', 'caddy', 'openssl')).each(['nginx', 'caddy
   async (name) => {
     const [plainPort, tlsPort] = [await freePort(), await freePort()];
     const publicUrl = `https://127.0.0.1:${tlsPort}`;
-    const stowage = new Stowage({ env: { STOWAGE_PUBLIC_URL: publicUrl, STOWAGE_TRUST_PROXY: '127.0.0.1' } });
+    const stowage = new Stowage({
+      env: {
+        STOWAGE_PUBLIC_URL: publicUrl,
+        STOWAGE_TRUST_PROXY: '127.0.0.1',
+        STOWAGE_ACCEL_REDIRECT: '/stowage-blobs',
+      },
+    });
     let proxy: Awaited<ReturnType<typeof startProxy>>;
     let client: Awaited<ReturnType<Stowage['workspace']>>;
     let dispatcher: Agent;
 
     beforeAll(async () => {
       client = await (await stowage.start()).workspace();
-      proxy = await startProxy(name, { plainPort, tlsPort, upstreamPort: stowage.port });
+      proxy = await startProxy(name, {
+        plainPort,
+        tlsPort,
+        upstreamPort: stowage.port,
+        dataDir: stowage.dataDir,
+      });
       dispatcher = new Agent({ connect: { ca: proxy.ca }, localAddress: VISITOR });
     });
     afterAll(() => Promise.all([dispatcher?.destroy(), proxy?.dispose(), stowage.dispose()]));
@@ -136,6 +149,45 @@ describe.skipIf(!hasPrograms('nginx', 'caddy', 'openssl')).each(['nginx', 'caddy
         expect([range.statusCode, await range.body.text()]).toEqual([206, 'line']);
       },
     );
+
+    test('gives a large file the same headers as Stowage does, whoever sends its bytes', async () => {
+      const content = Buffer.alloc(300_000, 'é,b\n');
+      const { file } = await client.uploadDirect('报告 1.csv', content);
+      const direct = file.url.replace(publicUrl, stowage.url);
+      const answer = async (url: string, headers = {}) => {
+        const reply = await request(url, { dispatcher, headers });
+        const body = Buffer.from(await reply.body.bytes());
+        const { date, server, via, connection, 'keep-alive': _, ...rest } = reply.headers;
+        const { 'strict-transport-security': hsts, 'x-request-id': id, ...own } = rest;
+        expect(id).toBeDefined();
+        expect(hsts !== undefined).toBe(url !== direct);
+        return { status: reply.statusCode, headers: own, body: reply.statusCode < 400 && sha256(body) };
+      };
+      const etag = `"${sha256(content)}"`;
+      expect(await answer(file.url)).toMatchObject({ status: 200, headers: { etag }, body: sha256(content) });
+      for (const headers of [
+        {},
+        { 'if-none-match': etag },
+        { 'if-none-match': '"other"', 'if-modified-since': new Date().toUTCString() },
+        { 'if-match': etag },
+        { 'if-unmodified-since': new Date(0).toUTCString() },
+        { range: 'bytes=5-', 'if-range': etag },
+        { range: 'bytes=5-', 'if-range': '"other"' },
+      ])
+        expect(await answer(file.url, headers), JSON.stringify(headers)).toEqual(
+          await answer(direct, headers),
+        );
+
+      const [{ blob_key: key }] = await stowage.sql(`select blob_key from files where id = '${file.fileId}'`);
+      const handedOver = await answer(direct, { 'x-sendfile-type': 'X-Accel-Redirect' });
+      expect(handedOver.headers).toMatchObject({
+        'x-accel-redirect': `/stowage-blobs/${key}`,
+        'content-length': '0',
+      });
+      expect((await request(`${publicUrl}/stowage-blobs/${key}`, { dispatcher })).statusCode).toBe(404);
+      truncateSync(join(stowage.dataDir, 'blobs', key), 1000);
+      expect((await answer(file.url)).status).toBe(503);
+    });
 
     test("passes on the visitor's address, and not one that the visitor claims", async () => {
       const reply = await callApi('/uploads/session', {}, { 'x-forwarded-for': '203.0.113.9' });

@@ -1,5 +1,5 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
-import type { FastifyReply } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import QuickLru from 'quick-lru';
 import {
   BlobDamagedError,
@@ -42,24 +42,52 @@ async function read(blobs: BlobStore, blob: BlobReply, deliver: Deliver): Promis
   if (filled === size) kept.set(key, copy);
 }
 
-/** Throws only before the reply starts. A failure after that cuts the connection, so no one takes a part for the whole. */
-export async function sendBlob(
-  { blobs, metrics }: Services,
-  reply: FastifyReply,
+/** Below this, the detour through nginx's location saves nothing. */
+const SMALLEST_FOR_NGINX = 256 * 1024;
+/** nginx would judge these by its own validators, and could not tell us how much of a range was taken. */
+const NOT_FOR_NGINX = ['range', 'if-match', 'if-unmodified-since'];
+
+/** Where nginx finds the blob, if it is to send it. It asks by a header, so a request that came another way gets bytes. */
+function nginxPath(
+  { blobs, settings }: Services,
+  { headers }: FastifyRequest,
   blob: BlobReply,
-): Promise<void> {
+): string | undefined {
+  if (settings.accelRedirect === undefined || blobs.plainPath === undefined) return undefined;
+  if (headers['x-sendfile-type'] !== 'X-Accel-Redirect' || blob.size < SMALLEST_FOR_NGINX) return undefined;
+  return NOT_FOR_NGINX.some((name) => name in headers)
+    ? undefined
+    : settings.accelRedirect + blobs.plainPath(blob.key);
+}
+
+/** Throws only before the reply starts. A failure after that cuts the connection, so no one takes a part for the whole. */
+export async function sendBlob(services: Services, reply: FastifyReply, blob: BlobReply): Promise<void> {
+  const { blobs, metrics } = services;
   const length = blob.range.end - blob.range.start + 1;
   let left = length;
   let isClientThere = true;
+  const count = (bytes: number): void => {
+    metrics.bytesSent(bytes);
+    blob.onSent?.(bytes);
+  };
   try {
+    const path = nginxPath(services, reply.request, blob);
+    if (path !== undefined) {
+      // nginx would send a file that was cut short as if it were whole.
+      if ((await blobs.stat(blob.key))?.size !== blob.size) throw new BlobDamagedError(blob.key);
+      const { 'accept-ranges': _, ...headers } = blob.headers;
+      reply
+        .hijack()
+        .raw.writeHead(200, { ...headers, 'content-length': 0, 'x-accel-redirect': path })
+        .end();
+      return count(length);
+    }
     await read(blobs, blob, async (piece) => {
       if (!reply.raw.headersSent) reply.hijack().raw.writeHead(blob.status, blob.headers);
       left -= piece.length;
       isClientThere = await flush(reply.raw, piece, left === 0);
-      if (!isClientThere) return false;
-      metrics.bytesSent(piece.length);
-      blob.onSent?.(piece.length);
-      return true;
+      if (isClientThere) count(piece.length);
+      return isClientThere;
     });
     // A reply that ended short of its Content-Length would leave the client waiting for the rest.
     if (isClientThere && left !== 0)
