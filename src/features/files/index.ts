@@ -24,7 +24,7 @@ export {
   type StoredFile,
   storedFiles,
 } from './library/file-queries.ts';
-export { freshUrl, toFileObject, toFileRecord } from './library/file-shapes.ts';
+export { freshUrl, toEventFile, toFileObject, toFileRecord } from './library/file-shapes.ts';
 export { filesWithMetadata, pairHashes } from './library/metadata-index.ts';
 export { inPacedBatches } from './library/paced-batches.ts';
 export { countToRescan, type Rescanned, rescan } from './quarantine/rescan.ts';

@@ -3,7 +3,7 @@ import { fromJson } from '../../platform/database/codec.ts';
 import type { Transaction } from '../../platform/database/database.ts';
 import type { IntakeRow, SubmissionRow } from '../../platform/database/tables/intakes.ts';
 import type { Services } from '../../platform/services.ts';
-import { toFileObject } from '../files/index.ts';
+import { toEventFile } from '../files/index.ts';
 import { requestOf, toSummary } from './requests/links.ts';
 import { responsesOf } from './responses.ts';
 import { collectedFiles, fieldOf } from './submission-files.ts';
@@ -35,7 +35,7 @@ export async function announce(
       ...origin,
       folderPath: intake.folder_path,
       completedAt: isoTime(submission.completed_at as number),
-      files: files.map((file) => ({ ...toFileObject(services, file), ...fieldOf(fields, file) })),
+      files: files.map((file) => ({ ...toEventFile(file), ...fieldOf(fields, file) })),
       request: request && toSummary(request),
       submitter: submission.email === null ? undefined : { email: submission.email },
       answers: asks ? fromJson(submission.answers) : undefined,

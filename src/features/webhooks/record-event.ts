@@ -7,7 +7,7 @@ import type { OutboxEvent } from '../../platform/events/outbox.ts';
 import { newId } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
 import { wakeDelivery } from './delivery/wake-delivery.ts';
-import { type AnyData, fileObjectsIn, subjectsOf } from './event-data.ts';
+import { type AnyData, subjectsOf } from './event-data.ts';
 import { eraseFromWebhookLog } from './log/erase-subjects.ts';
 import { webhooksOf } from './webhook-queries.ts';
 
@@ -74,8 +74,7 @@ async function addDeliveries(
   webhooks: Subscriber[],
   event: OutboxEvent,
 ): Promise<void> {
-  const data: AnyData = structuredClone(event.data);
-  for (const file of fileObjectsIn(data)) Object.assign(file, { url: '', urlExpiresAt: null });
+  const data: AnyData = event.data;
   const stored = {
     id: newId(),
     type: event.type,

@@ -13,7 +13,7 @@ interface ProjectOrigin {
 export type OutboxEvent = {
   [Type in EventType]: {
     type: Type;
-    /** File URLs in it lapse; whoever delivers it later signs them again. */
+    /** Its files have no URLs: whoever delivers it signs them. */
     data: EventData<Type>;
     workspaceId: string;
   } & (Type extends 'usage.threshold' ? unknown : ProjectOrigin);

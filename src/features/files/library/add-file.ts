@@ -10,7 +10,7 @@ import { countUpload } from '../../usage/index.ts';
 import { ensureFolder, lockFolders } from '../folders/ensure-folder.ts';
 import { locateFolder } from '../folders/folder-queries.ts';
 import { removeFiles } from './delete-files.ts';
-import { eventOrigin, toFileObject } from './file-shapes.ts';
+import { eventOrigin, toEventFile } from './file-shapes.ts';
 import { indexMetadata } from './metadata-index.ts';
 
 const insertFile = prepared((db, row: FileRow) => db.query.insertInto('files').values(row));
@@ -64,7 +64,7 @@ export async function addFile(
   await indexMetadata(tx, row);
   await services.outbox.append(tx, {
     type: 'file.uploaded',
-    data: toFileObject(services, row),
+    data: toEventFile(row),
     ...eventOrigin(row),
   });
   // Last, because every upload to the project waits on these rows until the commit.

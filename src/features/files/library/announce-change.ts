@@ -2,7 +2,7 @@ import type { Transaction } from '../../../platform/database/database.ts';
 import { prepared } from '../../../platform/database/prepared.ts';
 import type { Services } from '../../../platform/services.ts';
 import type { StoredFile } from './file-queries.ts';
-import { eventOrigin, toFileObject } from './file-shapes.ts';
+import { eventOrigin, toEventFile } from './file-shapes.ts';
 
 const updateFile = prepared(
   (db, { id, name, search_name, sort_name, folder_id, folder_path, is_public, updated_at }: StoredFile) =>
@@ -25,7 +25,7 @@ export async function announceChange(
   if (file.quarantined_at !== null) return file;
   await services.outbox.append(tx, {
     type: 'file.updated',
-    data: toFileObject(services, file),
+    data: toEventFile(file),
     ...eventOrigin(file),
   });
   return file;

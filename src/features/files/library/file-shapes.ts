@@ -23,8 +23,12 @@ export function freshUrl(
   return { url, urlExpiresAt: isoTime(expiresAt) };
 }
 
-/** A reply needs a `FoundFile`, or its URL may count as revoked. An event does not: each delivery signs afresh. */
-export function toFileObject(services: Services, file: StoredFile | FoundFile): FileObject {
+export function toFileObject(services: Services, file: FoundFile): FileObject {
+  return Object.assign(toEventFile(file), freshUrl(services, file, file.is_public === 1));
+}
+
+/** Without its URL, which each delivery signs afresh. */
+export function toEventFile(file: StoredFile): FileObject {
   return {
     fileId: file.id,
     projectId: file.project_id,
@@ -32,7 +36,8 @@ export function toFileObject(services: Services, file: StoredFile | FoundFile): 
     name: file.name,
     mimeType: fileTypeOf(file.extension).mime,
     sizeBytes: file.size_bytes,
-    ...freshUrl(services, file, file.is_public === 1),
+    url: '',
+    urlExpiresAt: null,
     isPublic: file.is_public === 1,
     partlyScanned: file.partly_scanned === 1 || undefined,
     metadata: file.metadata ? fromJson(file.metadata) : undefined,

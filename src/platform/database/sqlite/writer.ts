@@ -1,5 +1,5 @@
 /**
- * The one writer. Transactions that arrive in the same turn of the event loop run one after another, each as a
+ * The one writer. Transactions that arrive close together run one after another, each as a
  * savepoint, and share one COMMIT and so one sync. None is answered before that COMMIT.
  *
  * A transaction awaits only its own queries, which are synchronous, so a whole batch runs in microtasks with
@@ -13,6 +13,7 @@ import type { Connection } from './connection.ts';
 import { kyselyHandle } from './kysely-handle.ts';
 
 const MAX_BATCH = 256;
+const LONGEST_GATHERING_MS = 20;
 
 interface Member {
   work(tx: Transaction): Promise<unknown>;
@@ -85,7 +86,7 @@ export class Writer {
   #schedule(): void {
     if (this.#scheduled || this.#pause || this.#waiting.length === 0) return;
     this.#scheduled = true;
-    setImmediate(async () => {
+    void this.#gather().then(async () => {
       const batch = this.#waiting.splice(0, MAX_BATCH);
       this.#busy = true;
       const answers = await this.#runBatch(batch).catch((error) =>
@@ -96,6 +97,15 @@ export class Writer {
       for (const answer of answers) answer();
       this.#schedule();
     });
+  }
+
+  /** A commit costs as much as a dozen statements, so it waits a little while each turn of the loop brings more. */
+  async #gather(): Promise<void> {
+    const until = performance.now() + LONGEST_GATHERING_MS;
+    for (let seen = 0; seen < this.#waiting.length && (seen === 0 || performance.now() < until); ) {
+      seen = this.#waiting.length;
+      await new Promise(setImmediate);
+    }
   }
 
   async #runBatch(batch: Member[]): Promise<(() => void)[]> {
