@@ -7,9 +7,19 @@ export interface AcknowledgedUpload {
   uploadId: string;
   sha256: string;
   size: number;
+  /** Where a transform makes the file differ from what was sent. */
+  sentSize?: number;
+}
+
+/** Further ways in: a site that serves `contentOf` at `/<number>.txt`, and a picture with what a transform makes of it. */
+export interface Extras {
+  siteUrl: string;
+  picture: { content: Buffer; transform: string; result: Buffer };
 }
 
 const SIZES = [40, 3000, 70_000, 300_000, 2.5 * MIB];
+
+export const contentOf = (number: number) => numberedText(SIZES[number % SIZES.length], `${number}:`);
 
 /**
  * Uploads without pause by every way in, as a careful client would: a call that gets no answer, or a 503, is
@@ -20,11 +30,13 @@ export class UploadLoad {
   /** Calls that got no answer. */
   interruptions = 0;
   readonly #api: Client;
+  readonly #extras: Extras | undefined;
   readonly #lanes: Promise<void>;
   #started = 0;
   #isStopping = false;
 
-  constructor(api: Client, lanes = 6) {
+  constructor(api: Client, lanes = 6, extras?: Extras) {
+    this.#extras = extras;
     this.#api = api;
     const lane = async () => {
       while (!this.#isStopping) await this.#uploadOne(this.#started++);
@@ -60,10 +72,29 @@ export class UploadLoad {
 
   async #uploadOne(number: number) {
     const api = this.#api;
-    const content = numberedText(SIZES[number % SIZES.length], `${number}:`);
+    const content = contentOf(number);
     const [filename, key] = [`load/${number % 4}/${number}.txt`, { 'idempotency-key': `load-${number}` }];
     const acknowledge = (uploadId: string) =>
       this.acknowledged.push({ uploadId, sha256: sha256(content), size: content.length });
+    if (this.#extras && number % 7 === 1) {
+      const url = `${this.#extras.siteUrl}/${number}.txt`;
+      acknowledge((await this.#persist(() => api.fromUrl(url, { filename }, key), 202)).body.uploadId);
+      return;
+    }
+    if (this.#extras && number % 7 === 4) {
+      const { content: picture, transform, result } = this.#extras.picture;
+      const { body } = await this.#persist(
+        () => api.direct([[`load/${number}.png`, picture]], { transform }, key),
+        202,
+      );
+      this.acknowledged.push({
+        uploadId: body.uploadId,
+        sha256: sha256(result),
+        size: result.length,
+        sentSize: picture.length,
+      });
+      return;
+    }
     if (number % 3 === 0) {
       acknowledge((await this.#persist(() => api.direct([[filename, content]], {}, key), 202)).body.uploadId);
       return;
