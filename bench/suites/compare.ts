@@ -1,12 +1,24 @@
-/** Stowage beside MinIO, nginx and @tus/server. Each round runs both sides of every row, swapping who goes first. */
+/** Stowage beside MinIO, SeaweedFS, nginx and @tus/server, and beside itself with encryption. */
+import { randomBytes } from 'node:crypto';
+import { freePort } from '../../test/support/services/free-port.ts';
 import { type Connection, drive } from '../support/connection.ts';
-import { median, report, rounded } from '../support/figures.ts';
+import { report, rounded } from '../support/figures.ts';
 import { LARGE, MIB, SMALL } from '../support/payloads.ts';
-import { cpuSeconds, residentMiB, settle } from '../support/processes.ts';
-import { startMinioRival, startNginx, startTusServer } from '../support/rivals.ts';
-import { type StoredFile, StowageApi } from '../support/stowage-api.ts';
+import { cpuSeconds, residentMiB } from '../support/processes.ts';
+import { type Race, type Run, runRaces } from '../support/race.ts';
+import {
+  type ObjectStore,
+  startMinioRival,
+  startNginx,
+  startNginxBefore,
+  startSeaweedRival,
+  startTusServer,
+} from '../support/rivals.ts';
+import { StowageApi } from '../support/stowage-api.ts';
 
-const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 7);
+const ROUNDS = 7;
+/** Hides the SHA instructions from Node, as on a processor that lacks them. */
+const WITHOUT_SHA = { OPENSSL_ia32cap: ':~0x20000000' };
 const LARGE_UPLOADS = { count: 12, width: 4 };
 const SMALL_UPLOADS = { count: 2000, width: 32 };
 const LARGE_DOWNLOADS = { count: 96, width: 4 };
@@ -18,11 +30,10 @@ const TUS_PATCH = {
 };
 
 type Load = typeof LARGE_UPLOADS;
-type Run = { seconds: number; cpu: number };
-type Row = { unit: string; amount: number; rival: string; ours(): Promise<Run>; theirs(): Promise<Run> };
+type Server = { port: number; pid: number };
 
 async function timed(
-  server: { port: number; pid: number },
+  server: Server,
   load: Load,
   task: (connection: Connection, index: number) => Promise<unknown>,
 ): Promise<Run> {
@@ -32,12 +43,7 @@ async function timed(
 }
 
 /** Each file is first fetched once untimed, so that both sides serve it from the page cache. */
-async function download(
-  server: { port: number; pid: number },
-  load: Load,
-  urls: string[],
-  size: number,
-): Promise<Run> {
+async function download(server: Server, load: Load, urls: string[], size: number): Promise<Run> {
   await drive(server.port, { ...load, count: urls.length }, (connection, index) =>
     connection.send('GET', urls[index]),
   );
@@ -48,151 +54,156 @@ async function download(
 }
 
 export async function compare(): Promise<void> {
+  const frontPort = await freePort();
   const api = await StowageApi.start();
+  const withoutSha = await StowageApi.start(WITHOUT_SHA);
+  const encrypted = await StowageApi.start({ STOWAGE_ENCRYPTION_KEY: randomBytes(32).toString('base64') });
+  const behind = await StowageApi.start({
+    STOWAGE_TRUST_PROXY: '127.0.0.1',
+    STOWAGE_ACCEL_REDIRECT: '/stowage-blobs',
+  });
   const names = Array.from({ length: LARGE_UPLOADS.count }, (_, n) => `${n}.mp4`);
-  const [minio, nginx, tus] = [
+  const [minio, seaweed, nginx, front, tus] = [
     await startMinioRival(),
+    await startSeaweedRival(),
     await startNginx(Object.fromEntries(names.map((name) => [name, LARGE]))),
+    await startNginxBefore(behind.server, frontPort),
     await startTusServer(),
   ];
-  const stored = { large: [] as StoredFile[], small: [] as StoredFile[], objects: [] as string[] };
-  const urlsOf = (files: StoredFile[]) => files.map(({ url }) => url);
+  /** The URLs of what each server stored last. */
+  const stored = { large: new Map<object, string[]>(), small: new Map<object, string[]>() };
 
-  const putToMinio = async (load: Load, content: Buffer) => {
-    const urls = await minio.presign(load.count);
-    if (content === SMALL) stored.objects = urls.map(({ get }) => get);
-    return timed(minio, load, (connection, index) =>
+  const put = (store: ObjectStore, load: Load, content: Buffer) => async () => {
+    const urls = await store.presign(load.count);
+    if (content === SMALL)
+      stored.small.set(
+        store,
+        urls.map(({ get }) => get),
+      );
+    return timed(store, load, (connection, index) =>
       connection.send('PUT', urls[index].put, { body: [content] }),
     );
   };
+  const uploadLarge = (to: StowageApi) => async () => {
+    const run = await to.uploadAll(LARGE_UPLOADS, (connection) => to.threeCalls(connection, LARGE));
+    stored.large.set(
+      to,
+      run.files.map(({ url }) => url),
+    );
+    return run;
+  };
+  const uploadDirect = (to: StowageApi) => async () => {
+    const run = await to.uploadAll(SMALL_UPLOADS, (connection) => to.direct(connection));
+    stored.small.set(
+      to,
+      run.files.map(({ url }) => url),
+    );
+    return run;
+  };
+  const inThreeCalls = (to: StowageApi) => () =>
+    to.uploadAll(SMALL_UPLOADS, (connection) => to.threeCalls(connection, SMALL));
+  const downloadLarge =
+    (from: StowageApi, server: Server = from.server) =>
+    async () => {
+      if (!stored.large.has(from)) await uploadLarge(from)();
+      return download(server, LARGE_DOWNLOADS, stored.large.get(from) ?? [], LARGE.length);
+    };
+  const downloadSmall = (from: object, server: Server, fill: () => Promise<Run>) => async () => {
+    if (!stored.small.has(from)) await fill();
+    return download(server, SMALL_DOWNLOADS, stored.small.get(from) ?? [], SMALL.length);
+  };
   const inMiB = ({ count }: Load) => ({ unit: 'MiB/s', amount: (count * LARGE.length) / MIB });
-  const largePuts = {
-    ...inMiB(LARGE_UPLOADS),
-    rival: 'MinIO',
-    theirs: () => putToMinio(LARGE_UPLOADS, LARGE),
-  };
-  const smallPuts = {
-    unit: 'files/s',
-    amount: SMALL_UPLOADS.count,
-    rival: 'MinIO',
-    theirs: () => putToMinio(SMALL_UPLOADS, SMALL),
-  };
 
-  const rows: Record<string, Row> = {
-    '50 MiB PUTs, acknowledged': {
-      ...largePuts,
-      async ours() {
-        const sessions = await api.sessions(LARGE_UPLOADS.count, LARGE.length);
-        return timed(api.server, LARGE_UPLOADS, (connection, index) =>
-          api.put(connection, sessions[index], LARGE),
-        );
+  const races: Race[] = [
+    {
+      ...inMiB(LARGE_UPLOADS),
+      sides: {
+        Stowage: uploadLarge(api),
+        MinIO: put(minio, LARGE_UPLOADS, LARGE),
+        withoutSha: uploadLarge(withoutSha),
+        encrypted: uploadLarge(encrypted),
+      },
+      rows: {
+        '50 MiB PUTs': ['Stowage', 'MinIO'],
+        '50 MiB PUTs, no SHA': ['withoutSha', 'MinIO'],
+        '50 MiB PUTs, encrypted': ['encrypted', 'Stowage'],
       },
     },
-    '50 MiB PUTs, COMPLETED': {
-      ...largePuts,
-      async ours() {
-        const run = await api.uploadAll(LARGE_UPLOADS, (connection) => api.threeCalls(connection, LARGE));
-        stored.large = run.files;
-        return run;
+    {
+      unit: 'files/s',
+      amount: SMALL_UPLOADS.count,
+      sides: {
+        SeaweedFS: put(seaweed, SMALL_UPLOADS, SMALL),
+        threeCalls: inThreeCalls(api),
+        direct: uploadDirect(api),
+        MinIO: put(minio, SMALL_UPLOADS, SMALL),
+        directWithoutSha: uploadDirect(withoutSha),
+        threeCallsWithoutSha: inThreeCalls(withoutSha),
+      },
+      rows: {
+        '64 KiB direct uploads': ['direct', 'MinIO'],
+        '64 KiB direct uploads, no SHA': ['directWithoutSha', 'MinIO'],
+        '64 KiB direct uploads, beside SeaweedFS': ['direct', 'SeaweedFS'],
+        '64 KiB in three calls': ['threeCalls', 'MinIO'],
+        '64 KiB in three calls, no SHA': ['threeCallsWithoutSha', 'MinIO'],
       },
     },
-    '64 KiB direct uploads, COMPLETED': {
-      ...smallPuts,
-      async ours() {
-        const run = await api.uploadAll(SMALL_UPLOADS, (connection) => api.direct(connection));
-        stored.small = run.files;
-        return run;
-      },
-    },
-    '50 MiB downloads': {
+    {
       ...inMiB(LARGE_DOWNLOADS),
-      rival: 'nginx',
-      ours: () => download(api.server, LARGE_DOWNLOADS, urlsOf(stored.large), LARGE.length),
-      theirs: () =>
-        download(
-          nginx,
-          LARGE_DOWNLOADS,
-          names.map((name) => `http://127.0.0.1:${nginx.port}/${name}`),
-          LARGE.length,
-        ),
+      sides: {
+        behindNginx: downloadLarge(behind, front),
+        nginx: () =>
+          download(
+            nginx,
+            LARGE_DOWNLOADS,
+            names.map((name) => `http://127.0.0.1:${nginx.port}/${name}`),
+            LARGE.length,
+          ),
+        Stowage: downloadLarge(api),
+        encrypted: downloadLarge(encrypted),
+      },
+      rows: {
+        '50 MiB downloads': ['Stowage', 'nginx'],
+        '50 MiB downloads, behind nginx': ['behindNginx', 'nginx'],
+        '50 MiB downloads, encrypted': ['encrypted', 'Stowage'],
+      },
     },
-    '64 KiB downloads': {
+    {
       unit: 'requests/s',
       amount: SMALL_DOWNLOADS.count,
-      rival: 'MinIO',
-      ours: () => download(api.server, SMALL_DOWNLOADS, urlsOf(stored.small), SMALL.length),
-      theirs: () => download(minio, SMALL_DOWNLOADS, stored.objects, SMALL.length),
+      sides: {
+        MinIO: downloadSmall(minio, minio, put(minio, SMALL_UPLOADS, SMALL)),
+        Stowage: downloadSmall(api, api.server, uploadDirect(api)),
+        SeaweedFS: downloadSmall(seaweed, seaweed, put(seaweed, SMALL_UPLOADS, SMALL)),
+      },
+      rows: {
+        '64 KiB downloads': ['Stowage', 'MinIO'],
+        '64 KiB downloads, beside SeaweedFS': ['Stowage', 'SeaweedFS'],
+      },
     },
-    '64 KiB three-call uploads, COMPLETED': {
-      ...smallPuts,
-      ours: () => api.uploadAll(SMALL_UPLOADS, (connection) => api.threeCalls(connection, SMALL)),
-    },
-    '50 MiB by tus, acknowledged': {
+    {
       ...inMiB(LARGE_UPLOADS),
-      rival: '@tus/server',
-      ours: () =>
-        timed(api.server, LARGE_UPLOADS, async (connection) =>
-          connection.send('PATCH', (await api.create(connection, LARGE.length)).resumableUrl, TUS_PATCH),
-        ),
-      theirs: () =>
-        timed(tus, LARGE_UPLOADS, async (connection) => {
-          const { head } = await connection.send('POST', `http://127.0.0.1:${tus.port}/files`, {
-            headers: { ...TUS, 'upload-length': LARGE.length },
-          });
-          return connection.send('PATCH', /location: (\S+)/i.exec(head)?.[1] as string, TUS_PATCH);
-        }),
+      sides: {
+        Stowage: () =>
+          timed(api.server, LARGE_UPLOADS, async (connection) =>
+            connection.send('PATCH', (await api.create(connection, LARGE.length)).resumableUrl, TUS_PATCH),
+          ),
+        '@tus/server': () =>
+          timed(tus, LARGE_UPLOADS, async (connection) => {
+            const { head } = await connection.send('POST', `http://127.0.0.1:${tus.port}/files`, {
+              headers: { ...TUS, 'upload-length': LARGE.length },
+            });
+            return connection.send('PATCH', /location: (\S+)/i.exec(head)?.[1] as string, TUS_PATCH);
+          }),
+      },
+      rows: { '50 MiB by tus': ['Stowage', '@tus/server'] },
     },
-  };
+  ];
 
-  const figures = await race(rows);
+  const figures = await runRaces(races, ROUNDS);
   const [ours, theirs] = [residentMiB(api.server.pid), residentMiB(minio.pid)];
-  report('compare', {
-    ...figures,
-    'Peak resident memory': {
-      ratio: rounded(ours / theirs),
-      Stowage: ours,
-      rival: 'MinIO',
-      theirs,
-      unit: 'MiB',
-    },
-  });
-  await Promise.all([api.server.stop(), minio.dispose(), nginx.dispose(), tus.dispose()]);
-}
-
-async function race(rows: Record<string, Row>): Promise<Record<string, Record<string, unknown>>> {
-  const only = new RegExp(process.env.BENCH_ROWS ?? '');
-  const chosen = Object.entries(rows).filter(([name]) => only.test(name));
-  const results = chosen.map(() => ({ ours: [] as Run[], theirs: [] as Run[] }));
-  // Round 0 warms both sides up, and is not counted.
-  for (let round = 0; round <= ROUNDS; round++) {
-    for (const [at, [, row]] of chosen.entries()) {
-      for (const side of round % 2 ? (['theirs', 'ours'] as const) : (['ours', 'theirs'] as const)) {
-        await settle();
-        const run = await row[side]();
-        if (round > 0) results[at][side].push(run);
-      }
-    }
-  }
-  return Object.fromEntries(
-    chosen.map(([name, { unit, amount, rival }], at) => {
-      const { ours, theirs } = results[at];
-      const ratios = ours.map((run, round) => theirs[round].seconds / run.seconds);
-      const rate = (runs: Run[]) => rounded(amount / median(runs.map(({ seconds }) => seconds)));
-      const cpu = (runs: Run[]) => rounded(median(runs.map((run) => run.cpu)));
-      const spread = `${rounded(Math.min(...ratios))}–${rounded(Math.max(...ratios))}`;
-      return [
-        name,
-        {
-          ratio: rounded(median(ratios)),
-          spread,
-          Stowage: rate(ours),
-          rival,
-          theirs: rate(theirs),
-          unit,
-          'CPU s': cpu(ours),
-          'their CPU s': cpu(theirs),
-        },
-      ];
-    }),
-  );
+  const memory = { ratio: rounded(ours / theirs), Stowage: ours, rival: 'MinIO', theirs, unit: 'MiB' };
+  report('compare', { ...figures, 'Peak resident memory': memory });
+  await Promise.all([api, withoutSha, encrypted, behind].map(({ server }) => server.stop()));
+  await Promise.all([minio, seaweed, nginx, front, tus].map((rival) => rival.dispose()));
 }

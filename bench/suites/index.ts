@@ -1,4 +1,4 @@
-import { cluster } from './cluster.ts';
+import { cluster, workers } from './cluster.ts';
 import { compare } from './compare.ts';
 import { endurance } from './endurance.ts';
 import { images } from './images.ts';
@@ -12,6 +12,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   latency,
   memory,
   cluster,
+  workers,
   scale,
   endurance,
   images,

@@ -1,26 +1,42 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
 import { GetObjectCommand, PutObjectCommand } from '@aws-sdk/client-s3';
 import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
 import { startDaemon } from '../../test/support/services/daemon.ts';
 import { freePort } from '../../test/support/services/free-port.ts';
-import { startMinio, withS3 } from '../../test/support/services/minio.ts';
+import { createBucket, type S3Server, startMinio, withS3 } from '../../test/support/services/minio.ts';
+import { startSeaweedFs } from '../../test/support/services/other-stores.ts';
 import { requireProgram } from '../../test/support/services/programs.ts';
 import { childPid } from './processes.ts';
 import { scratchDirectory } from './stowage-server.ts';
 
-const answers = (port: number) => () => fetch(`http://127.0.0.1:${port}/`).then(() => true);
+const answers = (port: number) => () =>
+  fetch(`http://127.0.0.1:${port}/`, { redirect: 'manual' }).then(() => true);
 
 export async function startMinioRival() {
-  const minio = await startMinio();
-  const Bucket = await minio.createBucket();
-  const port = Number(new URL(minio.endpoint).port);
+  return objectStore(await startMinio());
+}
+
+/** Its volumes are synced at each write. Its index of names, in LevelDB, has no such setting. */
+export async function startSeaweedRival() {
+  const seaweed = await startSeaweedFs();
+  if (!/"fsync": +true/.test(seaweed.shell('fs.configure -locationPrefix=/buckets/ -fsync -apply')))
+    throw new Error('SeaweedFS did not turn syncing on.');
+  return objectStore(seaweed);
+}
+
+export type ObjectStore = Awaited<ReturnType<typeof objectStore>>;
+
+async function objectStore(server: S3Server & { dispose(): Promise<void> }) {
+  const Bucket = await createBucket(server);
+  const port = Number(new URL(server.endpoint).port);
   let made = 0;
 
   /** Presigned URLs for new objects. */
   const presign = (count: number) =>
-    withS3(minio, (s3) => {
+    withS3(server, (s3) => {
       s3.config.requestChecksumCalculation = async () => 'WHEN_REQUIRED';
       s3.config.responseChecksumValidation = async () => 'WHEN_REQUIRED';
       const signed = Array.from({ length: count }, async () => {
@@ -32,21 +48,38 @@ export async function startMinioRival() {
       });
       return Promise.all(signed);
     });
-  return { port, pid: childPid(`:${port}`), presign, dispose: minio.dispose };
+  return { port, pid: childPid(String(port)), presign, dispose: server.dispose };
 }
 
 /** Serves the given files as Debian's configuration would: sendfile, a worker a core, and an access log. */
 export async function startNginx(files: Record<string, Buffer>) {
   const [folder, port] = [scratchDirectory(), await freePort()];
-  chmodSync(folder, 0o755);
-  for (const [name, content] of Object.entries(files))
-    writeFileSync(join(folder, name), content, { mode: 0o644 });
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  return runNginx(folder, port, `server { listen 127.0.0.1:${port}; root ${folder}; }`);
+}
+
+/** `deploy/nginx.conf`, without TLS like its rival. */
+export function startNginxBefore(
+  { port: upstream, dataDir }: { port: number; dataDir: string },
+  port: number,
+) {
+  const site = readFileSync('deploy/nginx.conf', 'utf8')
+    .replace(/server \{\s+listen 80;[^}]*\}/, '')
+    .replace('listen 443 ssl', `listen 127.0.0.1:${port}`)
+    .replace(/^ +ssl_.*$/gm, '')
+    .replace('127.0.0.1:4000', `127.0.0.1:${upstream}`)
+    .replace('/var/log/nginx/', '')
+    .replace('/var/lib/stowage', dataDir);
+  return runNginx(scratchDirectory(), port, site);
+}
+
+async function runNginx(folder: string, port: number, site: string) {
   const temporaryPaths = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
     (kind) => `${kind}_temp_path ${kind};`,
   );
-  const configuration = `daemon off; worker_processes auto; pid nginx.pid; events {}
+  const configuration = `daemon off; user ${userInfo().username}; worker_processes auto; pid nginx.pid; events {}
     http { sendfile on; tcp_nopush on; access_log access.log; ${temporaryPaths.join(' ')}
-      server { listen 127.0.0.1:${port}; root ${folder}; } }`;
+      ${site} }`;
   writeFileSync(join(folder, 'nginx.conf'), configuration);
   const args = ['-p', folder, '-c', 'nginx.conf', '-e', 'stderr'];
   const { dispose } = await startDaemon({

@@ -38,8 +38,8 @@ export class StowageApi {
     );
   }
 
-  static async start(settings?: Record<string, string>, role?: string): Promise<StowageApi> {
-    const server = new StowageServer(settings, role);
+  static async start(settings?: Record<string, string>, role?: string, bin?: string): Promise<StowageApi> {
+    const server = new StowageServer(settings, role, bin);
     await server.start();
     return new StowageApi(server);
   }

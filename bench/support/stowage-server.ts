@@ -6,8 +6,6 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { freePort } from '../../test/support/services/free-port.ts';
 
-const BIN = 'dist/stowage.cjs';
-
 export function scratchDirectory(): string {
   const directory = mkdtempSync(join(tmpdir(), 'stowage-bench-'));
   process.on('exit', () => rmSync(directory, { recursive: true, force: true, maxRetries: 5 }));
@@ -24,6 +22,7 @@ export class StowageServer {
   constructor(
     readonly settings: Record<string, string> = {},
     readonly role = 'all',
+    readonly bin = 'dist/stowage.cjs',
   ) {
     process.prependListener('exit', () => this.#child?.kill('SIGKILL'));
   }
@@ -51,7 +50,7 @@ export class StowageServer {
     const log = openSync(join(this.directory, 'log'), 'a');
     const flags = process.env.BENCH_NODE_FLAGS?.split(' ') ?? [];
     const startedAt = performance.now();
-    this.#child = spawn(process.execPath, [...flags, BIN, 'serve', '--role', this.role], {
+    this.#child = spawn(process.execPath, [...flags, this.bin, 'serve', '--role', this.role], {
       env: this.#env,
       stdio: ['ignore', log, log],
     });
@@ -79,7 +78,11 @@ export class StowageServer {
   // biome-ignore lint/suspicious/noExplicitAny: parsed JSON
   commandWithInput(input: string, args: string[]): any {
     return JSON.parse(
-      execFileSync(process.execPath, [BIN, ...args, '--json'], { env: this.#env, encoding: 'utf8', input }),
+      execFileSync(process.execPath, [this.bin, ...args, '--json'], {
+        env: this.#env,
+        encoding: 'utf8',
+        input,
+      }),
     );
   }
 }

@@ -8,7 +8,9 @@ import type { Env } from '../support/stack.ts';
 import { sha256 } from '../support/values.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-export const RELEASES: string[] = JSON.parse(readFileSync(new URL('releases.json', import.meta.url), 'utf8'));
+export const RELEASES: string[] = JSON.parse(
+  readFileSync(join(ROOT, 'test/compatibility/releases.json'), 'utf8'),
+);
 
 async function run(cwd: string, [program, ...args]: string[], settings: Env = {}) {
   const env = Object.entries(environmentWith(settings)).filter(([name]) => !name.startsWith('VITEST'));
