@@ -10,7 +10,8 @@ const LOADER =
 export async function makeImportsRetryable(paths) {
   for (const path of paths.filter((name) => name.endsWith('.js'))) {
     const code = await readFile(path, 'utf8');
-    const rewritten = code.replaceAll('import("./', () => '$chunk("./');
+    // The bundler may break a long line anywhere, even within the string.
+    const rewritten = code.replace(/\bimport(?=\(\s*"(?:\\\n)?\.)/g, () => '$chunk');
     // The first line is the banner, which defines `require`.
     if (rewritten !== code)
       await writeFile(

@@ -25,8 +25,10 @@ export function serverBundle(folder) {
     platform: 'node',
     target: 'node20.19',
     external: Object.keys(manifest.dependencies),
-    // Comments cost start-up time and memory; the licences are written out by the build.
+    // Node keeps all source text in memory. Names stay, for stack traces, and the build writes the licences out.
     legalComments: 'none',
+    minifyWhitespace: true,
+    lineLimit: 200,
     banner: {
       js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
     },

@@ -3,12 +3,20 @@ import { type Logger, pino } from 'pino';
 export type { Logger };
 export type LogLevel = 'debug' | 'info' | 'warn' | 'error' | 'silent';
 
+let latest = { at: 0, text: '' };
+
+/** A busy server logs several lines in a millisecond, and formatting the time is a third of each one's cost. */
+function timestamp(): string {
+  if (latest.at !== Date.now()) latest = { at: Date.now(), text: pino.stdTimeFunctions.isoTime() };
+  return latest.text;
+}
+
 /** JSON lines on standard error, or readable lines when that is a terminal. */
 export async function createLogger(level: LogLevel): Promise<Logger> {
   const options = {
     level,
     base: undefined,
-    timestamp: pino.stdTimeFunctions.isoTime,
+    timestamp,
     formatters: { level: (label: string) => ({ level: label }) },
   };
   if (!process.stderr.isTTY) return pino(options, batchedStandardError());

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import type { Database } from '../../src/platform/database/database.ts';
+import { prepared } from '../../src/platform/database/prepared.ts';
 import { newDatabase } from './adapters.ts';
 
 let database: Database;
@@ -148,4 +149,41 @@ test('schema changes are undone with their transaction, and tables can be listed
   await expect(change).rejects.toThrow('undo');
   expect(await tableNames(database)).toContain('notes');
   expect(await tableNames(database)).not.toContain('drafts');
+});
+
+const insertNote = prepared((db, row) => db.query.insertInto('notes').values(row));
+const selectNote = prepared((db, { id }) => db.query.selectFrom('notes').selectAll().where('id', '=', id));
+
+test.each(['the commit', 'a read'])(
+  'a prepared write that fails before %s undoes the transaction, with its own error',
+  async (next) => {
+    let isCommitted = false;
+    const attempt = database.transaction(async (tx) => {
+      tx.afterCommit(() => {
+        isCommitted = true;
+      });
+      for (const id of ['a', 'a', 'b']) await insertNote(tx, { id });
+      if (next === 'a read') await selectNote(tx, { id: 'b' });
+    });
+    await expect(attempt).rejects.toThrow(/unique/i);
+    expect([isCommitted, await ids()]).toEqual([false, []]);
+    const written = await database.transaction(async (tx) => {
+      await insertNote(tx, { id: 'c' });
+      return selectNote(tx, { id: 'c' });
+    });
+    expect(written).toMatchObject([{ id: 'c' }]);
+  },
+);
+
+test('prepared reads go on, on every connection, after a migration has added a column', async () => {
+  await insertNote(database, { id: 'a' });
+  const readMany = () => Promise.all(Array.from({ length: 30 }, () => selectNote(database, { id: 'a' })));
+  await readMany();
+  await database.transaction((tx) => sql`alter table notes add column later text`.execute(tx.query));
+  try {
+    expect(await database.transaction((tx) => selectNote(tx, { id: 'a' }))).toMatchObject([{ later: null }]);
+    for (const rows of await readMany()) expect(rows).toMatchObject([{ id: 'a', later: null }]);
+  } finally {
+    await database.transaction((tx) => sql`alter table notes drop column later`.execute(tx.query));
+  }
 });

@@ -8,7 +8,7 @@ import { type Extension, FILE_TYPES } from '../../../contract/file-types.ts';
 import { Blocklist } from './blocklist.ts';
 import { CHUNK_BYTES } from './byte-source.ts';
 import { limitsFor, ScanBudget, type UnpackLimits } from './scan-budget.ts';
-import { scanFile } from './scan-file.ts';
+import { scanEnds, scanFile } from './scan-file.ts';
 
 const { bytes, eicar, gzip, noise, tar, zip, zip64 } = make;
 const { target } = scanFolder();
@@ -237,4 +237,49 @@ it('gives a verdict on any damaged archive, and leaves no file open', async () =
   });
   await fc.assert(property, { seed: 1, numRuns: 1500 });
   expect(openFiles()).toBeLessThanOrEqual(before);
+});
+
+describe('a scan of the ends alone', () => {
+  const scanning = (size: number) => ({ blocklist, budget: new ScanBudget(limitsFor(size), async () => {}) });
+  const both = async (content: Buffer, headBytes: number, tailBytes: number) => {
+    const whole = { ...target(content, 'mp4'), lacksSignature: !content.includes(eicar()) };
+    const ends = {
+      head: content.subarray(0, headBytes),
+      tail: content.subarray(Math.max(0, content.length - tailBytes)),
+    };
+    return [
+      await scanEnds({ ...whole, ends }, scanning(content.length)),
+      await scanFile(whole, scanning(content.length)),
+    ];
+  };
+
+  it('clears a large file that is no archive', async () => {
+    expect(await both(noise(2_000_000), CHUNK_BYTES, 128 * 1024)).toEqual([
+      { outcome: 'clean' },
+      { outcome: 'clean' },
+    ]);
+  });
+
+  it('gives no verdict on a ZIP that follows a picture and reaches into the middle', async () => {
+    const content = bytes(noise(400_000), zip({ a: zip({ b: eicar() }), padding: noise(400_000, 1) }));
+    expect(await both(content, CHUNK_BYTES, 128 * 1024)).toEqual([
+      undefined,
+      expect.objectContaining({ outcome: 'malware' }),
+    ]);
+  });
+
+  it('gives the verdict of the whole file, or none', async () => {
+    const padding = fc.constantFrom(0, 100, 100_000, 300_000).map((size) => noise(size));
+    const wrapper = fc.constantFrom(...Object.values(WRAPPERS), (content: Buffer) => content);
+    const inner = fc.constantFrom(eicar(), BLOCKED, noise(50));
+    const content = fc
+      .tuple(padding, wrapper, inner, padding, padding)
+      .map(([before, wrap, core, within, after]) => bytes(before, wrap(bytes(core, within)), after));
+    const length = fc.constantFrom(0, 70_000, CHUNK_BYTES, 2_000_000);
+    const property = fc.asyncProperty(content, length, length, async (file, headBytes, tailBytes) => {
+      const [ofEnds, ofWhole] = await both(file, headBytes, tailBytes);
+      expect(headBytes >= file.length ? [ofWhole] : [ofWhole, undefined]).toContainEqual(ofEnds);
+    });
+    await fc.assert(property, { seed: 19, numRuns: 60 });
+  });
 });
