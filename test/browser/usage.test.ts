@@ -64,12 +64,19 @@ describe.skipIf(!hasBrowser)('the plan and usage page', () => {
     await page.getByRole('heading', { name: 'Check your mail' }).waitFor();
     await expectAccessible(page);
     await page.goto((await smtp.mailTo('ada@example.com')).links[0]);
-    await page.getByLabel('Your name').fill('Ada');
-    await page.getByLabel('Password', { exact: true }).fill('a long password');
-    await page.getByLabel('Workspace name').fill('Engines');
+    const secondTab = await page.context().newPage();
+    await secondTab.goto(page.url());
+    for (const tab of [secondTab, page]) {
+      await tab.getByLabel('Your name').fill('Ada');
+      await tab.getByLabel('Password', { exact: true }).fill('a long password');
+      await tab.getByLabel('Workspace name').fill('Engines');
+    }
     await expectAccessible(page);
     await page.getByRole('button', { name: 'Create workspace' }).click();
     await page.getByText('Owner · Free plan').waitFor();
+    await secondTab.getByRole('button', { name: 'Create workspace' }).click();
+    await secondTab.getByRole('link', { name: 'Go to sign-in' }).waitFor();
+    await secondTab.close();
 
     const adminPage = await openPage({ session: administrator.session });
     await adminPage.goto(administrator.pageUrl('/usage?tab=plans'));

@@ -1,8 +1,17 @@
-import { useQuery } from '@tanstack/react-query';
+import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { Link, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import type { SignUpPreview } from '../../../../src/contract/dashboard/accounts.ts';
-import { Banner, buttonClass, cx, Form, LoadingState, TextField, useAction } from '../../../ui/index.ts';
+import {
+  Banner,
+  buttonClass,
+  cx,
+  Form,
+  LoadingState,
+  RequestError,
+  TextField,
+  useAction,
+} from '../../../ui/index.ts';
 import { api, enterDashboard, meQuery } from '../../api/index.ts';
 import { StandaloneLayout } from '../../shell/standalone-layout.tsx';
 import { HiddenUsername, NameField, PasswordField, SubmitButton } from './fields.tsx';
@@ -28,6 +37,7 @@ function FinishForm({ token, email, hasAccount }: SignUpPreview & { token: strin
   const [name, setName] = useState('');
   const [password, setPassword] = useState('');
   const [workspaceName, setWorkspaceName] = useState('');
+  const queryClient = useQueryClient();
   const me = useQuery(meQuery);
   const signedInAs = me.data?.user.email;
   const finish = useAction({
@@ -38,6 +48,11 @@ function FinishForm({ token, email, hasAccount }: SignUpPreview & { token: strin
         ...(!hasAccount && { name, password }),
       }),
     onSuccess: ({ workspaceId }) => enterDashboard(`/w/${workspaceId}`),
+    onError(error) {
+      // The link has expired or was used in another tab. Checking it again shows the way on.
+      if (error instanceof RequestError && error.status === 401)
+        void queryClient.resetQueries({ queryKey: [PATH, token] });
+    },
   });
 
   return (
@@ -55,7 +70,7 @@ function FinishForm({ token, email, hasAccount }: SignUpPreview & { token: strin
         <Form onSubmit={() => finish.mutate()} error={finish.error}>
           {!hasAccount && (
             <>
-              {signedInAs && (
+              {signedInAs && signedInAs !== email && (
                 <Banner tone="warning">
                   You are signed in as {signedInAs}. This switches the browser to the new account.
                 </Banner>

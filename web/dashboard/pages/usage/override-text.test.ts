@@ -34,3 +34,10 @@ test('text that is not a limit is named, not guessed at', () => {
     'overrides.maxFileSize',
   ]);
 });
+
+test('a small size needs its unit', () => {
+  const read = (storageBytes) => textsToOverrides({ ...overridesToTexts({}), storageBytes });
+  for (const text of ['100', '5,000']) expect(read(text).problems[0].message).toContain('with its unit');
+  const sizes = ['0', '100 B', '1,048,576'].map((text) => read(text).overrides.storageBytes);
+  expect(sizes).toEqual([0, 100, 1024 ** 2]);
+});

@@ -21,8 +21,10 @@ function parseLimit(name: LimitName, text: string): number | null | undefined {
   if (/^unlimited$/i.test(text)) return name === 'maxFileSize' ? undefined : null;
   // Only commas that group thousands: "1,5 GB" must not become 15 GB.
   const plain = text.replace(/,(?=\d{3}(\D|$))/g, '');
-  if (LIMITS[name].bytes) return parseByteSize(plain);
-  return /^\d+$/.test(plain) ? Number(plain) : undefined;
+  const number = /^\d+$/.test(plain) ? Number(plain) : undefined;
+  if (!LIMITS[name].bytes) return number;
+  // Whoever types "100" means megabytes or gigabytes, and 100 bytes would stop every upload.
+  return number && number < 1024 ** 2 ? undefined : parseByteSize(plain);
 }
 
 /** Overrides as a form shows them: rounded only where that reads back as the same value. */
@@ -51,7 +53,7 @@ export function textsToOverrides(
     const value = parseLimit(name, text);
     if (value !== undefined) Object.assign(overrides, { [name]: value });
     else {
-      const expected = LIMITS[name].bytes ? 'a size such as 500 MB' : 'a whole number';
+      const expected = LIMITS[name].bytes ? 'a size with its unit, such as 500 MB' : 'a whole number';
       const message = `Give ${expected}${name === 'maxFileSize' ? ', up to 5 GB' : ', or “unlimited”'}.`;
       problems.push({ field: `${member}.${name}`, message });
     }
