@@ -254,6 +254,12 @@ describe('a workspace', () => {
     const { owner, id } = await subscriber();
     await administrator.api('PUT', `/admin/workspaces/${owner.workspaceId}/suspension`, { reason: 'Abuse' });
     expect((await owner.post('/billing/portal')).status).toBe(200);
+    account.charge(id, 'failed');
+    await refresh(owner);
+    const textOf = (about) => mailsOf(owner).find(({ subject }) => subject.endsWith(about))?.text;
+    await expect.poll(() => textOf('suspended')).toContain('goes on being charged');
+    await expect.poll(() => textOf('failed')).toContain('Moving to a smaller plan deletes no file');
+    expect(textOf('failed')).not.toContain('keeps working');
     account.cancel(id);
     expect(await refresh(owner)).toMatchObject({ plan: { name: 'free' }, maySubscribe: false });
     expectError(await owner.post('/billing/checkout', { plan: 'pro' }), 403, 'FORBIDDEN', /suspended/);

@@ -100,6 +100,13 @@ describe.skipIf(!hasBrowser)('paying for a plan', { timeout: 300_000 }, () => {
     await heading('You are on the Starter plan');
     expect(await overdue.count()).toBe(0);
 
+    account.charge(subscription.id, 'failed');
+    await stripe.deliver();
+    await page.getByText('The last invoice is unpaid. The subscription is cancelled').waitFor();
+    account.charge(subscription.id, 'paid');
+    await stripe.deliver();
+    await overdue.waitFor({ state: 'hidden' });
+
     account.cancel(subscription.id);
     await stripe.deliver();
     await heading('You are on the Free plan');
@@ -110,6 +117,7 @@ describe.skipIf(!hasBrowser)('paying for a plan', { timeout: 300_000 }, () => {
     await tray.getByText('has used its 2 uploads').waitFor();
     await item(page, 'four.txt').click();
     await page.getByRole('dialog').locator('pre').getByText('four.txt').waitFor();
-    expect(subjects().filter((subject) => /payment/.test(subject))).toHaveLength(1);
+    // One for each of the two failures.
+    await expect.poll(() => subjects().filter((subject) => /payment/.test(subject))).toHaveLength(2);
   });
 });

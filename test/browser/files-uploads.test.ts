@@ -204,7 +204,7 @@ describe.skipIf(!hasBrowser)('uploads on the Files page', () => {
     await page.getByLabel('Folder to upload').setInputFiles(folder);
     await page.getByText('2 of 4 files uploaded').waitFor();
     await page.reload();
-    await page.getByText('The page closed before 2 files had arrived').waitFor();
+    await page.getByText('2 files had not arrived when the page closed').waitFor();
     await page.unrouteAll({ behavior: 'ignoreErrors' });
 
     await page.getByLabel('Folder to upload').setInputFiles(folder);

@@ -4,8 +4,8 @@ import type { Standing } from '../../platform/database/tables/billing.ts';
 import type { Services } from '../../platform/services.ts';
 import type { OwnerNotice } from '../accounts/index.ts';
 
-const FILES_STAY =
-  'No file is deleted or hidden, and every link keeps working. Only new uploads are held to the limits.';
+/** It promises no working links, since the workspace may be suspended. */
+const FILES_STAY = 'Moving to a smaller plan deletes no file, hides none and breaks no link.';
 
 export function billingPageUrl({ settings }: Services, workspaceId: string): string {
   return `${settings.publicUrl}/w/${workspaceId}/billing`;

@@ -43,7 +43,7 @@ export async function listWorkspacePlans(
   );
 }
 
-function suspensionNotice(reason: string | null): OwnerNotice {
+function suspensionNotice({ settings }: Services, reason: string | null): OwnerNotice {
   if (reason === null) {
     const paragraphs = ['Its keys, tokens, intakes and URLs work again.'];
     return { subject: 'Workspace restored', heading: 'Your workspace is restored', paragraphs };
@@ -54,6 +54,9 @@ function suspensionNotice(reason: string | null): OwnerNotice {
     paragraphs: [
       `The server's administrator gave this reason: ${reason}`,
       'Its keys, tokens, uploads, intakes and download URLs stop working until they restore it. The suspension deletes nothing.',
+      ...(settings.stripe
+        ? ['If it has a subscription, that goes on being charged. You can still cancel it under Billing.']
+        : []),
     ],
   };
 }
@@ -64,7 +67,7 @@ export function setSuspension(services: Services, actor: Actor, reason: string |
   const button = { label: 'Open the dashboard', url: `${services.settings.publicUrl}/w/${workspaceId}` };
   return services.db.transaction(async (tx) => {
     if (await saveSuspension(services, tx, actor, reason))
-      await mailOwners(services, tx, workspaceId, { ...suspensionNotice(reason), button });
+      await mailOwners(services, tx, workspaceId, { ...suspensionNotice(services, reason), button });
     return getWorkspace(tx, workspaceId);
   });
 }

@@ -3,7 +3,6 @@ export {
   addPlan,
   deletePlan,
   editPlan,
-  findPlanByPrice,
   listPlans,
   listPlansInUse,
 } from './plans.ts';

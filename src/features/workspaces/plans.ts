@@ -25,10 +25,6 @@ export async function listPlans(db: Executor): Promise<Plan[]> {
   return (await db.query.selectFrom('plans').selectAll().orderBy('position').execute()).map(toPlan);
 }
 
-export async function findPlanByPrice(db: Executor, priceId: string): Promise<Plan | undefined> {
-  return (await listPlans(db)).find(({ stripePriceId }) => stripePriceId === priceId);
-}
-
 export async function listPlansInUse(db: Executor): Promise<ListedPlan[]> {
   const counts = await db.query
     .selectFrom('workspaces')

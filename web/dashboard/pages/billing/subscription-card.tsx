@@ -17,6 +17,11 @@ interface Summary {
 
 function summarize(subscription: Subscription, { plan, fallbackPlan }: Billing): Summary {
   const { status, endsAt, periodEndsAt, graceEndsAt } = subscription;
+  // Its plan may end with the grace period, before the subscription does.
+  if (endsAt && graceEndsAt) {
+    const sentence = `The last invoice is unpaid. The subscription is cancelled, and ends on ${formatDate(endsAt)}.`;
+    return { tone: 'danger', word: 'Overdue', sentence };
+  }
   if (endsAt) {
     const moves = plan.name === fallbackPlan.name ? 'stays on' : 'then moves to';
     const sentence = `It ends on ${formatDate(endsAt)}. The workspace ${moves} the ${fallbackPlan.label} plan, and keeps all its files.`;

@@ -9,7 +9,15 @@ import {
   RequestError,
   UNSAVED_CHANGES,
 } from '../../../ui/index.ts';
-import { api, changesTo, refreshMe, useEdits, usePlans, useWorkspaceMutation } from '../../api/index.ts';
+import {
+  api,
+  changesTo,
+  refreshMe,
+  useEdits,
+  useMe,
+  usePlans,
+  useWorkspaceMutation,
+} from '../../api/index.ts';
 import { LimitFields } from './limit-fields.tsx';
 import { LIMIT_LABELS, overridesToTexts, textsToOverrides } from './override-text.ts';
 
@@ -37,6 +45,7 @@ export function PlanDialog({ workspace, onClose }: PlanDialogProps): ReactNode {
     LABELS,
   );
   const { draft } = edits;
+  const { payments } = useMe().instance;
   const plans = usePlans();
   const chosen = plans.data?.find(({ name }) => name === draft.plan);
 
@@ -59,7 +68,7 @@ export function PlanDialog({ workspace, onClose }: PlanDialogProps): ReactNode {
     <FormDialog
       size="lg"
       title={`Plan for ${workspace.name}`}
-      description="New limits apply to the next upload. Files already stored are never removed."
+      description={`New limits apply to the next upload. Files already stored are never removed.${payments ? ' A subscription goes on being charged as before.' : ''}`}
       submitLabel="Save plan"
       onClose={onClose}
       onSubmit={() => save.mutate()}

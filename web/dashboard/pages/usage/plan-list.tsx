@@ -15,21 +15,24 @@ import {
   MenuItem,
   QueryBoundary,
 } from '../../../ui/index.ts';
-import { api, refreshPlans, usePlans, useWorkspaceMutation } from '../../api/index.ts';
+import { api, refreshPlans, useMe, usePlans, useWorkspaceMutation } from '../../api/index.ts';
 import { PlanEditor } from './plan-editor.tsx';
 
+function PlanName({ name, label, stripePriceId }: ListedPlan): ReactNode {
+  const { payments } = useMe().instance;
+  return (
+    <>
+      <p className="font-medium">
+        {label} {name === DEFAULT_PLAN && <Badge>Default</Badge>}
+        {payments && stripePriceId && <Badge tone="accent">Has a price</Badge>}
+      </p>
+      <p className="font-mono text-xs text-muted">{name}</p>
+    </>
+  );
+}
+
 const COLUMNS: Column<ListedPlan>[] = [
-  {
-    header: 'Plan',
-    cell: ({ name, label }) => (
-      <>
-        <p className="font-medium">
-          {label} {name === DEFAULT_PLAN && <Badge>Default</Badge>}
-        </p>
-        <p className="font-mono text-xs text-muted">{name}</p>
-      </>
-    ),
-  },
+  { header: 'Plan', cell: (plan) => <PlanName {...plan} /> },
   ...(['monthlyUploads', 'storageBytes', 'monthlyTrafficBytes', 'maxFileSize'] as const).map(
     (name): Column<ListedPlan> => ({
       header: LIMITS[name].label,
@@ -41,6 +44,7 @@ const COLUMNS: Column<ListedPlan>[] = [
 ];
 
 export function PlanList(): ReactNode {
+  const { payments } = useMe().instance;
   const plans = usePlans();
   const [editing, setEditing] = useState<ListedPlan | 'new' | null>(null);
   const [deleting, setDeleting] = useState<ListedPlan | null>(null);
@@ -93,7 +97,7 @@ export function PlanList(): ReactNode {
       {deleting && (
         <ConfirmDialog
           title={`Delete the ${deleting.label} plan?`}
-          description="No workspace is on it, so nobody’s limits change."
+          description={`No workspace is on it, so nobody’s limits change.${payments && deleting.stripePriceId ? ' Cancel any subscription to its price at Stripe first, such as an overdue one: it would go on being charged, and give no plan.' : ''}`}
           confirmLabel="Delete plan"
           onConfirm={() => remove.mutateAsync(deleting.name)}
           onClose={() => setDeleting(null)}

@@ -119,8 +119,8 @@ function Tray({
         )}
         {isOpen && cut > 0 && (
           <p className="border-t bg-warning-soft px-4 py-2.5 text-[0.8125rem]">
-            The page closed before {plural(cut, 'file')} had arrived. Pick the same files or folder again, in
-            the same place. You can skip what is there already.
+            {plural(cut, 'file')} had not arrived when the page closed. Pick the same files or folder again,
+            in the same place. You can skip what is there already.
           </p>
         )}
         {isOpen && all.length > 0 && (
