@@ -10,6 +10,7 @@ import type { FileAction } from '../../contract/dashboard/file-actions.ts';
 import { HOUR } from '../../platform/clock.ts';
 import { BATCH_SIZE } from '../../platform/database/batches.ts';
 import type { Database } from '../../platform/database/database.ts';
+import { prepared } from '../../platform/database/prepared.ts';
 import type { FileEventRow } from '../../platform/database/tables/workspaces.ts';
 import { Gathering } from '../../platform/gathering.ts';
 import type { Actor } from '../../platform/http/routes.ts';
@@ -39,23 +40,26 @@ function idOf(key: string, { first_at: time }: Links): string {
 /** In one order everywhere, so that two processes cannot deadlock on each other's rows. */
 function withIds<Row extends Links>(batch: [string, Row][]): (Row & { id: string })[] {
   return batch
-    .map(([key, row]) => ({ ...row, id: idOf(key, row) }))
+    .map(([key, row]) => ({ id: idOf(key, row), ...row }))
     .sort((one, other) => (one.id < other.id ? -1 : 1));
 }
 
+const addEvent = prepared((db, row: FileEventRow) =>
+  db.query
+    .insertInto('file_events')
+    .values(row)
+    .onConflict((conflict) =>
+      conflict.column('id').doUpdateSet({
+        times: sql`file_events.times + excluded.times`,
+        last_at: sql`case when excluded.last_at > file_events.last_at then excluded.last_at else file_events.last_at end`,
+      }),
+    ),
+);
+
 async function saveEvents(db: Database, batch: [string, Use][]): Promise<void> {
-  await db.transaction((tx) =>
-    tx.query
-      .insertInto('file_events')
-      .values(withIds(batch))
-      .onConflict((conflict) =>
-        conflict.column('id').doUpdateSet({
-          times: sql`file_events.times + excluded.times`,
-          last_at: sql`case when excluded.last_at > file_events.last_at then excluded.last_at else file_events.last_at end`,
-        }),
-      )
-      .execute(),
-  );
+  await db.transaction(async (tx) => {
+    for (const row of withIds(batch)) await addEvent(tx, row);
+  });
   await nextTurn();
 }
 

@@ -28,7 +28,7 @@ export async function keyRoutes(routes: Routes, services: Services): Promise<voi
     },
     async ({ apiKey, ip, body, headers }, reply) => {
       const idempotencyKey = idempotencyKeyOf(apiKey.apiKeyId, headers['idempotency-key']);
-      const { created, rate } = await createSession(services, { ...apiKey, via: 'api' }, body, {
+      const { created, rate } = await createSession(services, { via: 'api', ...apiKey }, body, {
         idempotencyKey,
       });
       noteUse(services, keyActor({ apiKey, ip }), created.fileId, 'file.upload_started');
@@ -106,7 +106,7 @@ export async function keyRoutes(routes: Routes, services: Services): Promise<voi
     },
     async ({ apiKey, ip, body, headers }, reply) => {
       const idempotencyKey = idempotencyKeyOf(apiKey.apiKeyId, headers['idempotency-key']);
-      const { accepted, rate } = await requestFetch(services, { ...apiKey, via: 'api' }, body, {
+      const { accepted, rate } = await requestFetch(services, { via: 'api', ...apiKey }, body, {
         idempotencyKey,
       });
       noteUse(services, keyActor({ apiKey, ip }), accepted.fileId, 'file.upload_started');
@@ -133,7 +133,7 @@ function directRoute(routes: Routes, services: Services): void {
     },
     async ({ apiKey, ip, raw, headers }, reply) => {
       const idempotencyKey = idempotencyKeyOf(apiKey.apiKeyId, headers['idempotency-key']);
-      const { accepted, rate } = await receiveForm(services, { ...apiKey, via: 'api' }, raw, idempotencyKey);
+      const { accepted, rate } = await receiveForm(services, { via: 'api', ...apiKey }, raw, idempotencyKey);
       for (const { fileId } of 'files' in accepted ? accepted.files : [accepted])
         noteUse(services, keyActor({ apiKey, ip }), fileId, 'file.upload_started');
       return reply.code(202).headers(rateLimitHeaders(rate)).send(accepted);

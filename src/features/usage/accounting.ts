@@ -48,12 +48,12 @@ export async function countAttempt(
 ): Promise<void> {
   const byIntake = session.uploaded_via === 'intake' ? 1 : 0;
   await addUsage(tx, {
-    ...dayOf(session, now),
     attempts: 1,
     intake_attempts: byIntake,
     uploads: 0,
     bytes: 0,
     bytes_served: 0,
+    ...dayOf(session, now),
   });
 }
 
@@ -63,12 +63,12 @@ export async function countUpload(
   now: number,
 ): Promise<void> {
   await addUsage(tx, {
-    ...dayOf(file, now),
     attempts: 0,
     intake_attempts: 0,
     uploads: 1,
     bytes: file.size_bytes,
     bytes_served: 0,
+    ...dayOf(file, now),
   });
   await addStorage(tx, {
     workspace_id: file.workspace_id,
@@ -80,12 +80,12 @@ export async function countUpload(
 
 export async function addServed(tx: Transaction, owner: Owner, bytes: number, time: number): Promise<void> {
   await addUsage(tx, {
-    ...dayOf(owner, time),
     attempts: 0,
     intake_attempts: 0,
     uploads: 0,
     bytes: 0,
     bytes_served: bytes,
+    ...dayOf(owner, time),
   });
 }
 

@@ -10,7 +10,9 @@ export function validate<Schema extends z.ZodType>(
   input: unknown,
   whole = 'body',
 ): z.output<Schema> {
-  const result = schema.safeParse(input, { error: plainMessage });
+  // Passing options costs more than most parsing, and they only word the faults.
+  const quick = schema.safeParse(input);
+  const result = quick.success ? quick : schema.safeParse(input, { error: plainMessage });
   if (result.success) return result.data;
   const details: FieldProblem[] = result.error.issues
     .slice(0, MAX_PROBLEMS)

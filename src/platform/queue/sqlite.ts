@@ -93,12 +93,12 @@ export function openSqliteQueue({ db, clock, log }: { db: Database; clock: Clock
   return {
     async enqueue(tx, { name }, payload, { group } = {}) {
       const job = { id: newId(), name, payload: JSON.stringify(payload), failures: 0 };
-      await insertJob(tx, { ...job, group_id: group ?? null, run_at: clock.now() });
+      await insertJob(tx, { group_id: group ?? null, run_at: clock.now(), ...job });
       tx.afterCommit(() => {
         const runner = runners.get(name);
         if (!runner?.isReadyForNewJob || claimed.has(job.id)) return runner?.wake(group);
         claimed.add(job.id);
-        runner.place({ ...job, group: group ?? null });
+        runner.place({ group: group ?? null, ...job });
       });
     },
     work(job, handler, options) {

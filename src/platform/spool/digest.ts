@@ -5,8 +5,8 @@ import { UnavailableError } from '../failures.ts';
 import { builtFile } from '../package-root.ts';
 import type { HashAnswer, HashRequest } from './hash-thread.ts';
 
-/** A thread takes about 10 MiB, so all but one end after this long without work. */
-const IDLE_MS = 2000;
+/** A thread takes about 10 MiB, so it ends after this long without work. */
+const IDLE_MS = { spare: 2000, last: 20_000 };
 
 const threads = new Set<HashThread>();
 let lastId = 0;
@@ -19,12 +19,15 @@ class HashThread {
   });
   readonly #unanswered: { resolve(answer: HashAnswer): void; reject(error: Error): void }[] = [];
 
-  readonly #idle = setTimeout(() => this.#endIfSpare(), IDLE_MS).unref();
+  readonly #idle = [
+    setTimeout(() => threads.size > 1 && this.#endIfIdle(), IDLE_MS.spare).unref(),
+    setTimeout(() => this.#endIfIdle(), IDLE_MS.last).unref(),
+  ];
 
   constructor() {
     let cause: unknown;
     this.#worker.on('message', (answer: HashAnswer) => {
-      if (answer) this.#idle.refresh();
+      if (answer) for (const timer of this.#idle) timer.refresh();
       this.#unanswered.shift()?.resolve(answer);
     });
     this.#worker.on('error', (error) => {
@@ -46,8 +49,8 @@ class HashThread {
     });
   }
 
-  #endIfSpare(): void {
-    if (this.files > 0 || this.#unanswered.length > 0 || threads.size === 1) return;
+  #endIfIdle(): void {
+    if (this.files > 0 || this.#unanswered.length > 0) return;
     threads.delete(this);
     void this.#worker.terminate();
   }

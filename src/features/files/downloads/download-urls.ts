@@ -58,8 +58,8 @@ export function readPublicUrl(services: Services, fileId: string, query: Query):
   const asked = { variant: query.variant as Variant, download: query.download === 'true' };
   const given = imagePartOf(query);
   return given && isSigned(services, PUBLIC_PURPOSE, signedText(fileId, [], given), query)
-    ? { ...asked, image: readImageQuery(given) }
-    : { ...asked, unsigned: given };
+    ? { image: readImageQuery(given), ...asked }
+    : { unsigned: given, ...asked };
 }
 
 /** Made of the id alone, so that it outlasts a rename or a move. */
@@ -117,9 +117,9 @@ export function verifySignedUrl(services: Services, fileId: string, query: Query
   const given = imagePartOf(query);
   if (given && isSigned(services, PURPOSE, textWith(given), query)) {
     checkNotLapsed(services, query);
-    return { ...asked, image: readImageQuery(given) };
+    return { image: readImageQuery(given), ...asked };
   }
   // Parameters may have been added to a URL that was signed without any.
   checkSignature(services, PURPOSE, textWith(), query);
-  return { ...asked, unsigned: given };
+  return { unsigned: given, ...asked };
 }

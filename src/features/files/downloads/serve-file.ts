@@ -29,7 +29,7 @@ export async function serveFile(
 ): Promise<void> {
   const size = file.size_bytes;
   const etag = `"${file.sha256}"`;
-  const validators: OutgoingHttpHeaders = { ...READ_FROM_ANYWHERE, etag, 'cache-control': cacheControl };
+  const validators: OutgoingHttpHeaders = { etag, 'cache-control': cacheControl, ...READ_FROM_ANYWHERE };
   if (followsAccept) validators.vary = 'Accept';
   // Unlike If-None-Match, it is never met by a weak tag.
   const required = request.headers['if-match']?.split(',').map((tag) => tag.trim());
@@ -53,9 +53,9 @@ export async function serveFile(
   }
   const range = asked ?? { start: 0, end: size - 1 };
   const headers = {
+    'content-length': range.end - range.start + 1,
     ...validators,
     ...contentHeaders(file, download),
-    'content-length': range.end - range.start + 1,
     ...(asked && { 'content-range': `bytes ${range.start}-${range.end}/${size}` }),
   };
   if (request.method === 'HEAD') reply.hijack().raw.writeHead(200, headers).end();

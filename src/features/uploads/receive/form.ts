@@ -72,7 +72,9 @@ export async function receiveForm(
         keys.filter((key) => !admitted.keys.includes(key)),
       );
 
-      const files = admitted.uploads.map((upload): AcceptedUpload => ({ ...upload, status: 'processing' }));
+      const files = admitted.uploads.map(
+        ({ uploadId, fileId }): AcceptedUpload => ({ uploadId, fileId, status: 'processing' }),
+      );
       const failure = files.length < form.files.length ? (admitted.refusal ?? fault) : undefined;
       if (failure) {
         const extra = { failedIndex: files.length, files };
@@ -94,7 +96,7 @@ async function storeUntilFault(
     for (const file of files) {
       const upload = declareFile(uploader, fields, file, rules);
       const bytes = await describe(file, {
-        ...upload.name,
+        extension: upload.name.extension,
         correct_type: toFlag(upload.correctType ?? false),
       });
       if (bytes.content_fault !== null) throw invalid('file', bytes.content_fault);
@@ -124,10 +126,10 @@ function declareFile(
   const sentType = file.contentType ?? GENERIC_TYPE;
   if (sentType.length > MAX_TYPE_LENGTH || !isStorableText(sentType))
     throw invalid('contentType', `The Content-Type of "${filename}" is not a media type.`);
-  const { extension } = parseFileName(filename, { ...fields, ...rules, contentType: sentType });
+  const { extension } = parseFileName(filename, { contentType: sentType, ...fields, ...rules });
   // Tools such as curl declare the generic type for whatever they do not know.
   const contentType = isGenericType(sentType) ? fileTypeOf(extension).mime : sentType;
-  const upload = declareUpload(uploader, { ...fields, filename, contentType, size: file.size }, rules);
+  const upload = declareUpload(uploader, { contentType, size: file.size, ...fields, filename }, rules);
   if (file.size === 0)
     throw invalid('file', `"${upload.name.name}" is empty. An empty file cannot be uploaded.`);
   return upload;
@@ -156,10 +158,13 @@ async function admitUntilRefused(
   const admitted: Admitted = { uploads: [...earlier], keys: [] };
   try {
     for (const { upload, bytes } of stored.slice(earlier.length)) {
-      const { session, rate } = await admitUpload(services, tx, uploader, upload, {
-        ...processingSince(now),
-        ...bytes,
-      });
+      const { session, rate } = await admitUpload(
+        services,
+        tx,
+        uploader,
+        upload,
+        Object.assign(processingSince(now), bytes),
+      );
       await enqueueProcessing(services, tx, session);
       admitted.uploads.push({ uploadId: session.id, fileId: session.file_id });
       admitted.keys.push(bytes.blob_key);

@@ -78,7 +78,7 @@ export function declareUpload(
       'transform',
       `A .${name.extension} file is not an image that can be transformed. Leave transform out.`,
     );
-  return { ...request, name, transform: transform && fillPreset(transform, imagePresets) };
+  return { name, ...request, transform: transform && fillPreset(transform, imagePresets) };
 }
 
 export async function checkProject(

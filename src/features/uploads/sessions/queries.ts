@@ -56,7 +56,7 @@ const updates = new Map<string, (db: Executor, change: SessionChange) => Promise
 export async function updateSession(
   tx: Transaction,
   session: SessionRow,
-  change: Partial<SessionRow>,
+  change: Partial<Omit<SessionRow, 'id'>>,
 ): Promise<SessionRow> {
   const columns = Object.keys(change).join();
   let update = updates.get(columns);
@@ -66,7 +66,7 @@ export async function updateSession(
     );
     updates.set(columns, update);
   }
-  await update(tx, { ...change, id: session.id });
+  await update(tx, { id: session.id, ...change });
   return { ...session, ...change };
 }
 

@@ -67,11 +67,11 @@ export async function attachBytes(
   checkAllows('receive', session, now);
   await removeBytes(services, tx, session);
   await updateSession(tx, session, {
-    ...bytes,
     lapses_at: Math.max(session.expires_at, now + COMPLETE_WITHIN_MS),
     leases: Math.max(0, session.leases - 1),
     resumable_writer: null,
     sender: null,
+    ...bytes,
   });
 }
 
@@ -187,7 +187,7 @@ export async function retryScan(services: Services, tx: Transaction, session: Se
 /** The file takes over the bytes, the name and the metadata, so that deleting it leaves none of them behind. */
 export async function succeed({ clock }: Services, tx: Transaction, session: SessionRow): Promise<void> {
   const ended = { status: 'COMPLETED', queued_at: null, ended_at: clock.now() } as const;
-  await updateSession(tx, session, { ...ended, blob_key: null, ...NAMELESS });
+  await updateSession(tx, session, { blob_key: null, ...ended, ...NAMELESS });
 }
 
 export async function fail(

@@ -37,9 +37,9 @@ function partOf(head: Buffer, body: Part['body']): Part {
   const lines = head.toString('latin1').replace(/\r\n(?=[ \t])/g, '');
   const sent = /\r\ncontent-disposition:(.*)/i.exec(lines)?.[1] ?? '';
   return {
-    ...readDisposition(sent),
     contentType: /\r\ncontent-type:(.*)/i.exec(lines)?.[1]?.trim() || undefined,
     body,
+    ...readDisposition(sent),
   };
 }
 

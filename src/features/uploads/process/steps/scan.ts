@@ -24,7 +24,7 @@ export const scan: Step = async ({ scanners, metrics, log }, upload) => {
       throw error;
     };
     const verdict =
-      (ends && (await scanner.scanEnds?.({ ...target, gaps, ends }).catch(noteError))) ??
+      (ends && (await scanner.scanEnds?.({ gaps, ends, ...target }).catch(noteError))) ??
       (await scanner.scan({ path: await upload.localPath(), gaps, ...target }).catch(noteError));
     gaps = verdict.outcome === 'clean' ? verdict.gaps : undefined;
     metrics.scanned(scanner.name, gaps ? 'partial' : verdict.outcome);
