@@ -75,7 +75,13 @@ export function openSqlite(path: string): SqliteDatabase {
       const unfinished = `${target}.partial`;
       rmSync(unfinished, { force: true });
       createPrivately(unfinished);
-      connection.run('vacuum into ?', unfinished);
+      // A migration asks from inside its transaction, where SQLite would refuse.
+      const reader = new Connection(path);
+      try {
+        reader.run('vacuum into ?', unfinished);
+      } finally {
+        reader.close();
+      }
       const descriptor = openSync(unfinished, 'r+');
       fsyncSync(descriptor);
       closeSync(descriptor);
