@@ -10,7 +10,7 @@ import { UserShell } from './user-shell.ts';
 const CURRENT_NODE = process.env.STOWAGE_CURRENT_NODE;
 const NODES = CURRENT_NODE ? [process.execPath, CURRENT_NODE] : [process.execPath];
 const SHIPPED =
-  /^(package\.json|LICENSE|(README|SECURITY)\.md|deploy\/[\w.]+|docs\/.+\.(md|png|svg)|dist\/(stowage\.cjs|server\/[\w-]+\.(js|wasm)|licences\/\w+\.txt|sdk\/(stowage-sdk\.tgz|uploader\.js(\.gz)?)|web\/.+\.(html|js|css|woff2|svg)(\.gz)?))$/;
+  /^(package\.json|LICENSE|(README|SECURITY)\.md|deploy\/[\w.]+|docs\/.+\.(md|png|svg)|dist\/(stowage\.cjs|server\/[\w.-]+\.(js|wasm)|licences\/\w+\.txt|sdk\/(stowage-sdk\.tgz|uploader\.js(\.gz)?)|web\/.+\.(html|js|css|woff2|svg)(\.gz)?))$/;
 
 let shell: UserShell;
 beforeAll(() => {
@@ -95,31 +95,36 @@ describe('without root', { timeout: 900_000 }, () => {
   });
 
   // Each is installed by one Node and then run by both.
-  test.each([
+  test.for([
     { how: 'the tarball', what: '../stowage.tgz', installer: 0 },
     { how: 'the tarball with --ignore-scripts', what: '--ignore-scripts ../stowage.tgz', installer: -1 },
     { how: 'a git URL', what: '"git+file://$(dirname "$PWD")/stowage"', installer: -1 },
-  ])('installing $how into an empty project gives a working `stowage`', async ({ what, installer }) => {
-    const cwd = (await shell.run('mktemp -d "$PWD/project-XXXXXX"', { cwd: shell.home })).stdout.trim();
-    const { stderr } = await shell.run(
-      `echo '{}' > package.json && npm install --no-audit --no-fund ${what}`,
-      {
-        cwd,
-        node: NODES.at(installer),
-        env: { NODE_ENV: 'production' },
-      },
-    );
-    expect(stderr).not.toMatch(/EBADENGINE|ERESOLVE/);
-    expect(existsSync(join(cwd, 'node_modules/vite'))).toBe(false);
+  ])(
+    'installing $how into an empty project gives a working `stowage`',
+    async ({ what, installer }, { skip }) => {
+      // It installs every package and builds once more, which takes a tenth of the whole suite's time.
+      skip(what.includes('git+') && !CURRENT_NODE, 'STOWAGE_CURRENT_NODE is not set');
+      const cwd = (await shell.run('mktemp -d "$PWD/project-XXXXXX"', { cwd: shell.home })).stdout.trim();
+      const { stderr } = await shell.run(
+        `echo '{}' > package.json && npm install --no-audit --no-fund ${what}`,
+        {
+          cwd,
+          node: NODES.at(installer),
+          env: { NODE_ENV: 'production' },
+        },
+      );
+      expect(stderr).not.toMatch(/EBADENGINE|ERESOLVE/);
+      expect(existsSync(join(cwd, 'node_modules/vite'))).toBe(false);
 
-    for (const [at, runner] of NODES.entries()) {
-      const env = { STOWAGE_DATA_DIR: `data-${at}` };
-      const server = await shell.serve('node_modules/.bin/stowage serve', { cwd, node: runner, env });
-      await expectWorking(server);
-      process.kill(server.pid, 'SIGTERM');
-      expect(await server.closed).toBe(0);
-    }
-  });
+      for (const [at, runner] of NODES.entries()) {
+        const env = { STOWAGE_DATA_DIR: `data-${at}` };
+        const server = await shell.serve('node_modules/.bin/stowage serve', { cwd, node: runner, env });
+        await expectWorking(server);
+        process.kill(server.pid, 'SIGTERM');
+        expect(await server.closed).toBe(0);
+      }
+    },
+  );
 
   test('the second Node is 24 or later', async ({ skip }) => {
     skip(!CURRENT_NODE && process.env.STOWAGE_REQUIRE_SERVICES !== '1', 'STOWAGE_CURRENT_NODE is not set');

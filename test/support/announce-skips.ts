@@ -17,6 +17,8 @@ export default function announceSkips() {
   });
   if (!process.env.STOWAGE_SAMPLES_DIR)
     notes.push('Skipped the real sample files: STOWAGE_SAMPLES_DIR is not set.');
+  if (!process.env.STOWAGE_CURRENT_NODE)
+    notes.push('Skipped Node 24, and installing from a git URL: STOWAGE_CURRENT_NODE is not set.');
   if (!existsSync('examples/nextjs/node_modules/next'))
     notes.push('Skipped the Next.js example: run `npm ci --prefix examples/nextjs` first.');
   return () => {
