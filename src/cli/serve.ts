@@ -55,7 +55,9 @@ async function serve(roles: ReadonlySet<ServerRole>, clock: Clock): Promise<void
     log.info({ host: settings.host, port: settings.port, roles: [...roles] }, 'Listening');
     log.info({ signal: await stopSignal }, 'Shutting down');
   } finally {
-    await stop();
+    // With the port closed, Node would end in mid-shutdown while only background timers and threads are at work.
+    const keepAlive = setInterval(() => {}, 60_000);
+    await stop().finally(() => clearInterval(keepAlive));
   }
   log.info('Stopped');
   // Work that outlasted its wait is owed in the database, and must not keep the process alive.

@@ -3,7 +3,7 @@ import { openRequest } from '../support/slow-request.ts';
 import { startStowage } from '../support/stowage.ts';
 import { expectAllStored, UploadLoad } from '../support/upload-load.ts';
 import { MIB, numberedText } from '../support/values.ts';
-import { completeAndDownload, patchHeaders, resume } from './senders.ts';
+import { completeAndDownload, patch, patchHeaders, resume } from './senders.ts';
 
 test('SIGTERM under load ends cleanly, and loses and leaves nothing', async () => {
   const stowage = await startStowage();
@@ -11,9 +11,9 @@ test('SIGTERM under load ends cleanly, and loses and leaves nothing', async () =
   try {
     for (let stops = 0; stops < 3; stops++) {
       await load.progress(8);
-      expect(await stowage.stop()).toBe(0);
-      expect(stowage.temporaryFiles()).toEqual([]);
+      const ended = [await stowage.stop(), stowage.logs().at(-1).msg, stowage.temporaryFiles()];
       await stowage.start();
+      expect(ended).toEqual([0, 'Stopped', []]);
     }
   } finally {
     await load.stop();
@@ -21,6 +21,24 @@ test('SIGTERM under load ends cleanly, and loses and leaves nothing', async () =
   await expectAllStored(stowage.first, load.acknowledged);
   await expect.poll(() => stowage.blobs()).toHaveLength(load.acknowledged.length);
   expect(stowage.logs().filter(({ level }) => level === 'error')).toEqual([]);
+});
+
+test('a shutdown waits for a file that is only being hashed', async () => {
+  // Holds back each hashing thread, without keeping the process alive.
+  const slowHashing = `import { isMainThread } from 'node:worker_threads';
+    if (!isMainThread && process.argv[1].includes('hash-thread')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1500);`;
+  const stowage = await startStowage({
+    env: { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(slowHashing)}` },
+  });
+  const content = numberedText(3 * MIB);
+  const { uploadId, resumableUrl } = await stowage.first.session({ size: content.length });
+  await patch(resumableUrl, 0, content.subarray(0, MIB));
+  await resume(resumableUrl, content);
+  await stowage.first.complete(uploadId);
+
+  expect(await stowage.stop()).toBe(0);
+  expect(stowage.logs().at(-1).msg).toBe('Stopped');
+  expect(await stowage.sql('select status from upload_sessions')).toEqual([{ status: 'COMPLETED' }]);
 });
 
 test('uploads that outlast a shutdown are cut, and can be repeated or resumed', async () => {

@@ -29,6 +29,7 @@ class HashThread {
     this.#worker.on('message', (answer: HashAnswer) => {
       if (answer) for (const timer of this.#idle) timer.refresh();
       this.#unanswered.shift()?.resolve(answer);
+      if (this.#unanswered.length === 0) this.#worker.unref();
     });
     this.#worker.on('error', (error) => {
       cause = error;
@@ -44,6 +45,8 @@ class HashThread {
   ask(request: HashRequest): Promise<HashAnswer> {
     if (!threads.has(this)) return Promise.reject(stopped());
     return new Promise((resolve, reject) => {
+      // Or a process that waits for nothing else would simply end.
+      this.#worker.ref();
       this.#unanswered.push({ resolve, reject });
       this.#worker.postMessage(request);
     });
