@@ -74,7 +74,7 @@ export async function compare(): Promise<void> {
   const stored = { large: new Map<object, string[]>(), small: new Map<object, string[]>() };
 
   const put = (store: ObjectStore, load: Load, content: Buffer) => async () => {
-    const urls = await store.presign(load.count);
+    const urls = await store.newUrls(load.count);
     if (content === SMALL)
       stored.small.set(
         store,

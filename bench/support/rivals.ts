@@ -6,7 +6,7 @@ import { GetObjectCommand, PutObjectCommand } from '@aws-sdk/client-s3';
 import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
 import { startDaemon } from '../../test/support/services/daemon.ts';
 import { freePort } from '../../test/support/services/free-port.ts';
-import { createBucket, type S3Server, startMinio, withS3 } from '../../test/support/services/minio.ts';
+import { startMinio, withS3 } from '../../test/support/services/minio.ts';
 import { startSeaweedFs } from '../../test/support/services/other-stores.ts';
 import { requireProgram } from '../../test/support/services/programs.ts';
 import { childPid } from './processes.ts';
@@ -15,27 +15,35 @@ import { scratchDirectory } from './stowage-server.ts';
 const answers = (port: number) => () =>
   fetch(`http://127.0.0.1:${port}/`, { redirect: 'manual' }).then(() => true);
 
-export async function startMinioRival() {
-  return objectStore(await startMinio());
+export interface ObjectStore {
+  port: number;
+  pid: number;
+  /** URLs for new objects. */
+  newUrls(count: number): Promise<{ put: string; get: string }[]>;
+  dispose(): Promise<void>;
 }
 
-/** Its volumes are synced at each write. Its index of names, in LevelDB, has no such setting. */
-export async function startSeaweedRival() {
-  const seaweed = await startSeaweedFs();
-  if (!/"fsync": +true/.test(seaweed.shell('fs.configure -locationPrefix=/buckets/ -fsync -apply')))
-    throw new Error('SeaweedFS did not turn syncing on.');
-  return objectStore(seaweed);
+/** Through its filer, which syncs a write when asked. The S3 gateway of 4.18 does not, whatever `fs.configure` says. */
+export async function startSeaweedRival(): Promise<ObjectStore> {
+  const { filerPort: port, dispose } = await startSeaweedFs();
+  let made = 0;
+  const newUrls = async (count: number) =>
+    Array.from({ length: count }, () => `http://127.0.0.1:${port}/files/${made++}`).map((url) => ({
+      put: `${url}?fsync=true`,
+      get: url,
+    }));
+  // The first write makes the volumes, and others would fail meanwhile.
+  await fetch((await newUrls(1))[0].put, { method: 'PUT', body: 'first' });
+  return { port, pid: childPid(`port=${port}`), newUrls, dispose };
 }
 
-export type ObjectStore = Awaited<ReturnType<typeof objectStore>>;
-
-async function objectStore(server: S3Server & { dispose(): Promise<void> }) {
-  const Bucket = await createBucket(server);
+export async function startMinioRival(): Promise<ObjectStore> {
+  const server = await startMinio();
+  const Bucket = await server.createBucket();
   const port = Number(new URL(server.endpoint).port);
   let made = 0;
 
-  /** Presigned URLs for new objects. */
-  const presign = (count: number) =>
+  const newUrls = (count: number) =>
     withS3(server, (s3) => {
       s3.config.requestChecksumCalculation = async () => 'WHEN_REQUIRED';
       s3.config.responseChecksumValidation = async () => 'WHEN_REQUIRED';
@@ -48,7 +56,7 @@ async function objectStore(server: S3Server & { dispose(): Promise<void> }) {
       });
       return Promise.all(signed);
     });
-  return { port, pid: childPid(String(port)), presign, dispose: server.dispose };
+  return { port, pid: childPid(`:${port}`), newUrls, dispose: server.dispose };
 }
 
 /** Serves the given files as Debian's configuration would: sendfile, a worker a core, and an access log. */

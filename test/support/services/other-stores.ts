@@ -1,5 +1,5 @@
 // S3-compatible stores besides MinIO, for `npm run test:platforms` and the benchmark.
-import { execFile, execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -77,13 +77,5 @@ export async function startSeaweedFs() {
       return Boolean(await withS3(server, (s3) => s3.send(probe)));
     },
   });
-  const master = `127.0.0.1:${ports['master.port']}.${ports['master.port.grpc']}`;
-  /** Runs one command of `weed shell`. */
-  const shell = (input: string) =>
-    execFileSync(requireProgram('weed'), ['shell', `-master=${master}`], {
-      input,
-      encoding: 'utf8',
-      stdio: 'pipe',
-    });
-  return { ...daemon, ...server, shell };
+  return { ...daemon, ...server, filerPort: ports['filer.port'] };
 }
