@@ -21,7 +21,7 @@ import { Tally } from '../../platform/tally.ts';
 import { actorIdOf } from './record-audit.ts';
 
 /** So many rows are saved without waiting for the period to end. */
-const SAVE_AT_ROWS = 2000;
+const SAVE_AT_ROWS = 10_000;
 /** Reached only while the database takes no writes, or takes them more slowly than they come. */
 const MAX_ROWS = 50_000;
 

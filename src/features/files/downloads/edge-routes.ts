@@ -7,7 +7,7 @@ import type { Services } from '../../../platform/services.ts';
 import { noteUse } from '../../audit/index.ts';
 import { countServed } from '../../usage/index.ts';
 import { workspaceSuspended } from '../../workspaces/index.ts';
-import { findFile, findPublicFile, type StoredFile } from '../library/file-queries.ts';
+import { type ServedFile, selectPublicFile, selectSignedFile } from '../library/file-queries.ts';
 import { sendArchive } from './archives.ts';
 import { deadLinkPage, wantsPage } from './dead-link-page.ts';
 import { READ_FROM_ANYWHERE } from './download-headers.ts';
@@ -25,7 +25,7 @@ export function edgeRoutes(routes: Routes, services: Services): void {
   async function present(
     request: FastifyRequest,
     reply: FastifyReply,
-    file: StoredFile & { is_suspended: number },
+    file: ServedFile,
     { variant, download, image, unsigned }: Grant,
     { isPublicUrl, strips, cacheControl }: { isPublicUrl: boolean; strips?: boolean; cacheControl: string },
   ): Promise<void> {
@@ -70,7 +70,7 @@ export function edgeRoutes(routes: Routes, services: Services): void {
     async handler(request, reply) {
       const { fileId } = request.params;
       const grant = verifySignedUrl(services, fileId, request.query as Record<string, unknown>);
-      const file = await findFile(services.db, fileId);
+      const [file] = await selectSignedFile(services.db, { id: fileId });
       if (file === undefined) throw notFound('file');
       checkNotRevoked(request.query as Record<string, unknown>, file.url_epoch);
       // A browser asks again each time, so that a deletion holds at once.
@@ -91,7 +91,7 @@ export function edgeRoutes(routes: Routes, services: Services): void {
       }),
     },
     async handler(request, reply) {
-      const file = await findPublicFile(services.db, request.params.fileId);
+      const [file] = await selectPublicFile(services.db, { id: request.params.fileId });
       if (file === undefined) throw notFound('file');
       await present(request, reply, file, readPublicUrl(services, file.id, request.query), {
         isPublicUrl: true,

@@ -24,7 +24,7 @@ import {
   withDerivative,
 } from '../../media/index.ts';
 import { getProject } from '../../projects/index.ts';
-import type { StoredFile } from '../library/file-queries.ts';
+import type { FileContent } from '../library/file-queries.ts';
 import { asOriginal } from '../library/lend-file.ts';
 import type { Servable } from './serve-file.ts';
 
@@ -53,7 +53,7 @@ function noPicture({ variant }: Pick<Presentation, 'variant'>, cause: string): A
 }
 
 /** Refuses at once what no decoder need be asked about. */
-export function checkCanPresent(services: Services, { extension }: StoredFile, wanted: Presentation): void {
+export function checkCanPresent(services: Services, { extension }: FileContent, wanted: Presentation): void {
   if (wanted.variant === 'original' && wanted.image === undefined) return;
   if (wanted.variant !== 'original' && wanted.image)
     throw invalid('variant', 'Give either a thumbnail variant or image parameters, not both.');
@@ -68,7 +68,7 @@ export function checkCanPresent(services: Services, { extension }: StoredFile, w
 
 export async function withoutPreset(
   { db }: Services,
-  file: StoredFile,
+  file: FileContent,
   image: ImageParameters,
 ): Promise<ImageParameters> {
   if (image.preset === undefined) return image;
@@ -77,7 +77,7 @@ export async function withoutPreset(
 }
 
 /** Other files' URLs may carry these names for reasons of their own, as in `report.pdf?page=2`. */
-function asksForPicture(services: Services, { extension }: StoredFile, given: object): boolean {
+function asksForPicture(services: Services, { extension }: FileContent, given: object): boolean {
   if (isImage(extension)) return true;
   return canDraw(services, extension) && ['width', 'height', 'preset'].some((name) => name in given);
 }
@@ -85,7 +85,7 @@ function asksForPicture(services: Services, { extension }: StoredFile, given: ob
 /** What image parameters without a signature are given. Only a public URL grants any. */
 export function unsignedImage(
   services: Services,
-  file: StoredFile,
+  file: FileContent,
   given: Record<string, unknown> | undefined,
   { isPublicUrl }: { isPublicUrl: boolean },
 ): ImageParameters | undefined {
@@ -106,7 +106,7 @@ export function unsignedImage(
 /** Undefined for the file itself. With `strips`, a raster image is never that. */
 export async function recipeOf(
   services: Services,
-  file: StoredFile,
+  file: FileContent,
   wanted: Presentation,
   { accept, strips }: { accept?: string; strips?: boolean } = {},
 ): Promise<Recipe | undefined> {
@@ -126,7 +126,7 @@ export async function recipeOf(
 /** Gives `use` the picture, which is made now if the cache lacks it. */
 export async function withPicture(
   services: Services,
-  file: StoredFile,
+  file: FileContent,
   { recipe, variant }: { recipe: Recipe; variant: Variant },
   use: (picture: Servable) => Promise<void>,
 ): Promise<void> {

@@ -41,35 +41,49 @@ export async function lockFiles(tx: Transaction, ids: string[]): Promise<StoredF
 const selectFile = prepared((db, { id }: { id: string }) =>
   storedFiles(db)
     .select(urlEpochOf('files.project_id').as('url_epoch'))
-    .select(isSuspendedSql('files.workspace_id').as('is_suspended'))
     .where('files.id', '=', id)
     .where(isLiveProject('files.project_id')),
 );
 
-export async function findFile(
-  db: Executor,
-  id: string,
-): Promise<(FoundFile & { is_suspended: number }) | undefined> {
+export async function findFile(db: Executor, id: string): Promise<FoundFile | undefined> {
   return (await selectFile(db, { id }))[0];
 }
 
-const selectPublicFile = prepared((db, { id }: { id: string }) =>
-  storedFiles(db)
-    .select(projectSetting('public_cache_seconds', 'files.project_id').as('cache_seconds'))
-    .select(projectSetting('strip_public_images', 'files.project_id').as('strips_images'))
+/** Each column costs a download about a microsecond, so it reads only these. */
+const CONTENT = [
+  'id',
+  'workspace_id',
+  'project_id',
+  'name',
+  'extension',
+  'charset',
+  'blob_key',
+  'size_bytes',
+  'sha256',
+] as const;
+
+export type FileContent = Pick<StoredFile, (typeof CONTENT)[number]>;
+export type ServedFile = FileContent & { is_suspended: number };
+
+function servedFile(db: Executor, id: string): SelectQueryBuilder<Tables, 'files', ServedFile> {
+  return storedFiles(db)
+    .clearSelect()
+    .select(CONTENT)
     .select(isSuspendedSql('files.workspace_id').as('is_suspended'))
     .where('files.id', '=', id)
-    .where(isLiveProject('files.project_id')),
+    .where(isLiveProject('files.project_id'));
+}
+
+export const selectSignedFile = prepared((db, { id }: { id: string }) =>
+  servedFile(db, id).select(urlEpochOf('files.project_id').as('url_epoch')),
 );
 
-export async function findPublicFile(
-  db: Executor,
-  id: string,
-): Promise<
-  (StoredFile & { cache_seconds: number; strips_images: number; is_suspended: number }) | undefined
-> {
-  return (await selectPublicFile(db, { id })).find((file) => file.is_public);
-}
+export const selectPublicFile = prepared((db, { id }: { id: string }) =>
+  servedFile(db, id)
+    .select(projectSetting('public_cache_seconds', 'files.project_id').as('cache_seconds'))
+    .select(projectSetting('strip_public_images', 'files.project_id').as('strips_images'))
+    .where('is_public', '=', 1),
+);
 
 export async function getFile(db: Executor, scope: Scope, id: string): Promise<FoundFile> {
   const file = await findFile(db, id);

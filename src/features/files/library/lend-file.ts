@@ -3,12 +3,12 @@ import { isLostBlob, type LocalCopy } from '../../../platform/blobs/blob-store.t
 import { UnavailableError } from '../../../platform/failures.ts';
 import type { Services } from '../../../platform/services.ts';
 import type { Original, Source } from '../../media/index.ts';
-import { findFile, lockFiles, type StoredFile } from './file-queries.ts';
+import { type FileContent, findFile, lockFiles } from './file-queries.ts';
 
 /** The bytes are fetched only once a decoder is free, and then kept until `use` ends. */
 export async function lendFile<Value>(
   { db, blobs }: Services,
-  file: StoredFile,
+  file: FileContent,
   use: (source: Source) => Promise<Value>,
 ): Promise<Value> {
   let copy: LocalCopy | undefined;
@@ -32,7 +32,7 @@ export async function lendFile<Value>(
   }
 }
 
-export function asOriginal(services: Services, file: StoredFile): Original {
+export function asOriginal(services: Services, file: FileContent): Original {
   return {
     id: file.id,
     lend: (use) => lendFile(services, file, use),
