@@ -33,6 +33,11 @@ const ODDITIES = {
       return this;
     };
   },
+  /** The optional package for `sendfile` has no build for it. */
+  noKoffi() {
+    const { dlopen } = process;
+    process.dlopen = (...args) => (args[1].includes('koffi') ? refuse('ENOENT', 'dlopen') : dlopen(...args));
+  },
   /** Too old for the SQLite driver. The text is the loader's. */
   glibc() {
     process.dlopen = (_module, path) => {

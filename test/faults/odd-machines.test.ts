@@ -13,7 +13,6 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { fileURLToPath } from 'node:url';
 import { sql } from 'kysely';
 import { describe, expect, test } from 'vitest';
 import { migrate } from '../../src/platform/database/migrate.ts';
@@ -26,12 +25,8 @@ import { BIN, environmentWith } from '../support/command.ts';
 import { filesUnder } from '../support/stack.ts';
 import { startStowage, useStowage } from '../support/stowage.ts';
 import { MIB } from '../support/values.ts';
+import { actingLike } from './acting-like.ts';
 import { canMountDisks, mountSmallDisk } from './small-disk.ts';
-
-const actingLike = (oddities: string) => ({
-  NODE_OPTIONS: `--require "${fileURLToPath(new URL('odd-machine.cjs', import.meta.url))}"`,
-  TEST_ODDITIES: oddities,
-});
 
 const stowage = useStowage({ env: actingLike('exfat,smb') });
 const inScratch = (name: string) => join(stowage.scratch, name);

@@ -43,14 +43,19 @@ export async function sendAndFallSilent(stowage: Stowage, bytes: Buffer) {
   };
 }
 
-/** The blobs and temporary files that the server has open. */
-export function openFiles({ pid, dataDir }: Stowage) {
-  const targets = readdirSync(`/proc/${pid}/fd`).map((descriptor) => {
+/** What each descriptor of the server refers to. */
+export function descriptors({ pid }: Stowage) {
+  return readdirSync(`/proc/${pid}/fd`).map((descriptor) => {
     try {
       return readlinkSync(`/proc/${pid}/fd/${descriptor}`);
     } catch {
       return 'closed meanwhile';
     }
   });
-  return targets.filter((path) => path.startsWith(`${dataDir}/tmp`) || path.startsWith(`${dataDir}/blobs`));
+}
+
+/** The blobs and temporary files that the server has open. */
+export function openFiles(stowage: Stowage) {
+  const folders = [`${stowage.dataDir}/tmp`, `${stowage.dataDir}/blobs`];
+  return descriptors(stowage).filter((path) => folders.some((folder) => path.startsWith(folder)));
 }

@@ -11,8 +11,11 @@ export interface BlobStore {
   create(key: string): Promise<BlobWriter>;
   /** Rejects with `BlobMissingError`. The caller must read the stream to its end or destroy it. */
   get(key: string): Promise<Readable>;
-  /** For downloads: gives a range to `deliver`, a piece at a time. Rejects with `BlobMissingError` or `BlobDamagedError`. */
-  send(blob: SizedBlob, range: ByteRange, deliver: Deliver): Promise<void>;
+  /**
+   * For downloads: gives a range to `deliver`, a piece at a time. A store of plain files may give what lies between two
+   * pieces to `fromFile`. Rejects with `BlobMissingError` or `BlobDamagedError`.
+   */
+  send(blob: SizedBlob, range: ByteRange, deliver: Deliver, fromFile?: SendFromFile): Promise<void>;
   /** For scanners and decoders, which need a file. Rejects as `send` does. */
   localCopy(blob: SizedBlob): Promise<LocalCopy>;
   /** In a store whose blobs are plain files on this machine: where one lies, below the store's root. */
@@ -49,6 +52,9 @@ export interface BlobWriter {
 
 /** Resolves once the piece's memory may be reused: to true for the next piece, or to false to stop. */
 export type Deliver = (piece: Buffer) => Promise<boolean>;
+
+/** Takes as many of these bytes of an open file as it can without waiting for the client, and resolves to that count. */
+export type SendFromFile = (descriptor: number, position: number, length: number) => Promise<number>;
 
 /** A file that may only be read, until it is released. */
 export interface LocalCopy {

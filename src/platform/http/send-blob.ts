@@ -7,10 +7,12 @@ import {
   type ByteRange,
   type Deliver,
   isLostBlob,
+  type SendFromFile,
   type SizedBlob,
 } from '../blobs/blob-store.ts';
 import { UnavailableError } from '../failures.ts';
 import type { Services } from '../services.ts';
+import { zeroCopyTo } from './zero-copy.ts';
 
 export interface BlobReply extends SizedBlob {
   range: ByteRange;
@@ -27,10 +29,15 @@ const LARGEST_KEPT = 128 * 1024;
 const kept = new QuickLru<string, Buffer>({ maxSize: 100 });
 
 /** A small, popular blob comes from memory after its first download, which spares the trips to the store. */
-async function read(blobs: BlobStore, blob: BlobReply, deliver: Deliver): Promise<void> {
+async function read(
+  blobs: BlobStore,
+  blob: BlobReply,
+  deliver: Deliver,
+  fromFile?: SendFromFile,
+): Promise<void> {
   const { key, size, range } = blob;
   if (!blob.isPopular || size > LARGEST_KEPT || range.end - range.start + 1 < size)
-    return blobs.send(blob, range, deliver);
+    return blobs.send(blob, range, deliver, fromFile);
   const whole = kept.get(key);
   if (whole) return void (await deliver(whole));
   const copy = Buffer.allocUnsafeSlow(size);
@@ -42,6 +49,8 @@ async function read(blobs: BlobStore, blob: BlobReply, deliver: Deliver): Promis
   if (filled === size) kept.set(key, copy);
 }
 
+/** One read and one write send this much, which is quicker than taking turns with `sendfile`. */
+const LARGEST_COPIED = 1024 * 1024;
 /** Below this, the detour through nginx's location saves nothing. */
 const SMALLEST_FOR_NGINX = 256 * 1024;
 /** nginx would judge these by its own validators, and could not tell us how much of a range was taken. */
@@ -82,13 +91,23 @@ export async function sendBlob(services: Services, reply: FastifyReply, blob: Bl
         .end();
       return count(length);
     }
-    await read(blobs, blob, async (piece) => {
+    const deliver: Deliver = async (piece) => {
       if (!reply.raw.headersSent) reply.hijack().raw.writeHead(blob.status, blob.headers);
       left -= piece.length;
       isClientThere = await flush(reply.raw, piece, left === 0);
       if (isClientThere) count(piece.length);
       return isClientThere;
-    });
+    };
+    const zeroCopy = length > LARGEST_COPIED ? zeroCopyTo(reply.request.socket) : undefined;
+    const fromFile: SendFromFile | undefined =
+      zeroCopy &&
+      (async (...part) => {
+        const sent = await zeroCopy(...part);
+        left -= sent;
+        count(sent);
+        return sent;
+      });
+    await read(blobs, blob, deliver, fromFile);
     // A reply that ended short of its Content-Length would leave the client waiting for the rest.
     if (isClientThere && left !== 0)
       throw new BlobDamagedError(blob.key, `gave ${length - left} bytes, not ${length}`);

@@ -17,6 +17,7 @@ import {
   type ByteRange,
   type Deliver,
   type LocalCopy,
+  type SendFromFile,
   type SizedBlob,
 } from '../blob-store.ts';
 import { SharedDirectorySync } from '../directory-sync.ts';
@@ -71,8 +72,8 @@ export class DiskBlobStore implements BlobStore {
     return createReadStream('', { fd: await this.#open(key), highWaterMark: READ_CHUNK_BYTES });
   }
 
-  async send(blob: SizedBlob, range: ByteRange, deliver: Deliver): Promise<void> {
-    return sendFile(await this.#open(blob.key), blob, range, deliver, this.#quickly);
+  async send(blob: SizedBlob, range: ByteRange, deliver: Deliver, fromFile?: SendFromFile): Promise<void> {
+    return sendFile(await this.#open(blob.key), blob, range, this.#quickly, deliver, fromFile);
   }
 
   plainPath(key: string): string {

@@ -4,7 +4,13 @@
  */
 import { close, closeSync, fstatSync, read, readSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { BlobDamagedError, type ByteRange, type Deliver, type SizedBlob } from '../blob-store.ts';
+import {
+  BlobDamagedError,
+  type ByteRange,
+  type Deliver,
+  type SendFromFile,
+  type SizedBlob,
+} from '../blob-store.ts';
 import type { QuickReads } from './quick-reads.ts';
 
 const readInto = promisify(read);
@@ -41,11 +47,12 @@ export async function sendFile(
   descriptor: number,
   blob: SizedBlob,
   range: ByteRange,
-  deliver: Deliver,
   quickly: QuickReads,
+  deliver: Deliver,
+  fromFile?: SendFromFile,
 ): Promise<void> {
   const end = range.end + 1;
-  const buffer = takeBuffer(end - range.start);
+  const buffer = takeBuffer(fromFile ? SMALL_BUFFER : end - range.start);
   let isWanted = true;
   try {
     if (fstatSync(descriptor).size !== blob.size) throw new BlobDamagedError(blob.key);
@@ -59,6 +66,9 @@ export async function sendFile(
       if (bytesRead === 0) throw new BlobDamagedError(blob.key);
       position += bytesRead;
       isWanted = await deliver(buffer.subarray(0, bytesRead));
+      // The next piece is what waits for a slow client, and the last one ends the reply.
+      if (fromFile && isWanted && end - position > buffer.length)
+        position += await fromFile(descriptor, position, end - position - 1);
     }
   } finally {
     returnBuffer(buffer, isWanted);
