@@ -45,7 +45,9 @@ const projects = isSoak
       },
     ]
   : [
-      { ...limits, name: 'unit', include: ['{src,sdk,web}/**/*.test.ts'] },
+      { ...limits, isolate: false, name: 'unit', include: ['{src,web}/**/*.test.ts'] },
+      // It replaces a module, so each file needs a process of its own.
+      { ...limits, name: 'unit-sdk', include: ['sdk/**/*.test.ts'] },
       {
         ...outside,
         name: 'embedded',

@@ -42,6 +42,8 @@ let draws = 0;
 let owner: Dashboard;
 
 beforeAll(async () => {
+  // Only the server needs it, and with it every command would take a process of its own.
+  delete stowage.env.NODE_OPTIONS;
   owner = await newOwner(stowage);
 });
 afterAll(() => agent.destroy());

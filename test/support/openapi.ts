@@ -22,7 +22,9 @@ async function load(baseUrl: string) {
   const text = await download(baseUrl);
   if (text === undefined) return undefined;
   const document = JSON.parse(text, closeObjects);
-  const ajv = addFormats(new Ajv({ strict: false, allErrors: true, validateSchema: false, meta: false }));
+  // Most schemas judge only a few replies, so compiling them is the larger cost.
+  const quickToCompile = { validateSchema: false, meta: false, inlineRefs: false, code: { optimize: false } };
+  const ajv = addFormats(new Ajv({ strict: false, allErrors: true, ...quickToCompile }));
   ajv.addSchema(document, 'api');
   const templates = Object.keys(document.paths)
     .sort((a, b) => a.split('{').length - b.split('{').length)

@@ -2,7 +2,6 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
-import fastifyStatic from '@fastify/static';
 import type { FastifyReply } from 'fastify';
 import type { Settings } from '../../config/settings.ts';
 import { ApiError } from '../../contract/errors.ts';
@@ -61,7 +60,7 @@ export async function sendPage(
 /** Serves the application's `assets/` under `prefix`. Their names hold a hash, so they are cached for ever. */
 export function serveAssets(routes: Routes, prefix: string, app: string): void {
   routes.register(async (assets) => {
-    await assets.register(fastifyStatic, {
+    await assets.register(import('@fastify/static'), {
       root: fileURLToPath(builtFile(`web/${app}/assets`)),
       // Its own route would answer a shortage of descriptors with 403.
       serve: false,

@@ -1,4 +1,4 @@
-import { createSHA256, type IHasher } from 'hash-wasm';
+import type { IHasher } from 'hash-wasm';
 import type { BlobStore } from '../../../platform/blobs/blob-store.ts';
 import type { SessionRow } from '../../../platform/database/tables/uploads.ts';
 import { BodyCutError } from '../../../platform/http/request-bytes.ts';
@@ -83,7 +83,7 @@ export class RunningHash {
     { expected_sha256, resumable_offset, resumable_hash }: SessionRow,
   ): Promise<RunningHash | undefined> {
     if (expected_sha256 === null) return undefined;
-    hasher ??= await createSHA256();
+    hasher ??= await (await import('hash-wasm')).default.createSHA256();
     try {
       const saved = Buffer.from(resumable_hash ?? '', 'base64');
       if (resumable_offset === 0) hasher.init();
