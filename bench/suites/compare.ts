@@ -1,5 +1,6 @@
 /** Stowage beside MinIO, SeaweedFS, nginx and @tus/server, and beside itself with encryption. */
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { freePort } from '../../test/support/services/free-port.ts';
 import { type Connection, drive } from '../support/connection.ts';
 import { report, rounded } from '../support/figures.ts';
@@ -14,7 +15,7 @@ import {
   startSeaweedRival,
   startTusServer,
 } from '../support/rivals.ts';
-import { StowageApi } from '../support/stowage-api.ts';
+import { type StoredFile, StowageApi } from '../support/stowage-api.ts';
 
 const ROUNDS = 7;
 /** Hides the SHA instructions from Node, as on a processor that lacks them. */
@@ -40,6 +41,18 @@ async function timed(
   const before = cpuSeconds(server.pid);
   const seconds = await drive(server.port, load, task);
   return { seconds, cpu: cpuSeconds(server.pid) - before };
+}
+
+/** Without this, the large files of one run would fill 30 GB. Stowage removes the bytes after it has answered. */
+async function remove(
+  server: Server,
+  names: string[],
+  removeOne: (connection: Connection, name: string) => Promise<unknown>,
+): Promise<void> {
+  await drive(server.port, { count: names.length, width: 1 }, (connection, index) =>
+    removeOne(connection, names[index]),
+  );
+  await sleep(1000);
 }
 
 /** Each file is first fetched once untimed, so that both sides serve it from the page cache. */
@@ -70,26 +83,56 @@ export async function compare(): Promise<void> {
     await startNginxBefore(behind.server, frontPort),
     await startTusServer(),
   ];
-  /** The URLs of what each server stored last. */
-  const stored = { large: new Map<object, string[]>(), small: new Map<object, string[]>() };
+  /** What each server stored last. */
+  const stored = { large: new Map<object, StoredFile[]>(), small: new Map<object, string[]>() };
 
   const put = (store: ObjectStore, load: Load, content: Buffer) => async () => {
     const urls = await store.newUrls(load.count);
+    const run = await timed(store, load, (connection, index) =>
+      connection.send('PUT', urls[index].put, { body: [content] }),
+    );
     if (content === SMALL)
       stored.small.set(
         store,
         urls.map(({ get }) => get),
       );
-    return timed(store, load, (connection, index) =>
-      connection.send('PUT', urls[index].put, { body: [content] }),
-    );
+    else
+      await remove(
+        store,
+        urls.map((url) => url.remove),
+        (connection, url) => connection.send('DELETE', url),
+      );
+    return run;
   };
   const uploadLarge = (to: StowageApi) => async () => {
     const run = await to.uploadAll(LARGE_UPLOADS, (connection) => to.threeCalls(connection, LARGE));
-    stored.large.set(
-      to,
-      run.files.map(({ url }) => url),
+    const earlier = (stored.large.get(to) ?? []).map(({ fileId }) => fileId);
+    await remove(to.server, earlier, (connection, id) => to.call(connection, 'DELETE', `/files/${id}`));
+    stored.large.set(to, run.files);
+    return run;
+  };
+  const byOurTus = async () => {
+    const ids: string[] = [];
+    const run = await timed(api.server, LARGE_UPLOADS, async (connection) => {
+      const { uploadId, resumableUrl } = await api.create(connection, LARGE.length);
+      ids.push(uploadId);
+      await connection.send('PATCH', resumableUrl, TUS_PATCH);
+    });
+    await remove(api.server, ids, (connection, id) =>
+      api.call(connection, 'DELETE', `/uploads/session/${id}`),
     );
+    return run;
+  };
+  const byTheirTus = async () => {
+    const urls: string[] = [];
+    const run = await timed(tus, LARGE_UPLOADS, async (connection, index) => {
+      const { head } = await connection.send('POST', `http://127.0.0.1:${tus.port}/files`, {
+        headers: { ...TUS, 'upload-length': LARGE.length },
+      });
+      urls[index] = /location: (\S+)/i.exec(head)?.[1] as string;
+      await connection.send('PATCH', urls[index], TUS_PATCH);
+    });
+    await remove(tus, urls, (connection, url) => connection.send('DELETE', url, { headers: TUS }));
     return run;
   };
   const uploadDirect = (to: StowageApi) => async () => {
@@ -106,7 +149,8 @@ export async function compare(): Promise<void> {
     (from: StowageApi, server: Server = from.server) =>
     async () => {
       if (!stored.large.has(from)) await uploadLarge(from)();
-      return download(server, LARGE_DOWNLOADS, stored.large.get(from) ?? [], LARGE.length);
+      const urls = (stored.large.get(from) ?? []).map(({ url }) => url);
+      return download(server, LARGE_DOWNLOADS, urls, LARGE.length);
     };
   const downloadSmall = (from: object, server: Server, fill: () => Promise<Run>) => async () => {
     if (!stored.small.has(from)) await fill();
@@ -183,19 +227,7 @@ export async function compare(): Promise<void> {
     },
     {
       ...inMiB(LARGE_UPLOADS),
-      sides: {
-        Stowage: () =>
-          timed(api.server, LARGE_UPLOADS, async (connection) =>
-            connection.send('PATCH', (await api.create(connection, LARGE.length)).resumableUrl, TUS_PATCH),
-          ),
-        '@tus/server': () =>
-          timed(tus, LARGE_UPLOADS, async (connection) => {
-            const { head } = await connection.send('POST', `http://127.0.0.1:${tus.port}/files`, {
-              headers: { ...TUS, 'upload-length': LARGE.length },
-            });
-            return connection.send('PATCH', /location: (\S+)/i.exec(head)?.[1] as string, TUS_PATCH);
-          }),
-      },
+      sides: { Stowage: byOurTus, '@tus/server': byTheirTus },
       rows: { '50 MiB by tus': ['Stowage', '@tus/server'] },
     },
   ];

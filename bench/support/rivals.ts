@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
-import { GetObjectCommand, PutObjectCommand } from '@aws-sdk/client-s3';
+import { DeleteObjectCommand, GetObjectCommand, PutObjectCommand } from '@aws-sdk/client-s3';
 import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
 import { startDaemon } from '../../test/support/services/daemon.ts';
 import { freePort } from '../../test/support/services/free-port.ts';
@@ -19,7 +19,7 @@ export interface ObjectStore {
   port: number;
   pid: number;
   /** URLs for new objects. */
-  newUrls(count: number): Promise<{ put: string; get: string }[]>;
+  newUrls(count: number): Promise<{ put: string; get: string; remove: string }[]>;
   dispose(): Promise<void>;
 }
 
@@ -31,6 +31,7 @@ export async function startSeaweedRival(): Promise<ObjectStore> {
     Array.from({ length: count }, () => `http://127.0.0.1:${port}/files/${made++}`).map((url) => ({
       put: `${url}?fsync=true`,
       get: url,
+      remove: url,
     }));
   // The first write makes the volumes, and others would fail meanwhile.
   await fetch((await newUrls(1))[0].put, { method: 'PUT', body: 'first' });
@@ -52,6 +53,7 @@ export async function startMinioRival(): Promise<ObjectStore> {
         return {
           put: await getSignedUrl(s3, new PutObjectCommand(object)),
           get: await getSignedUrl(s3, new GetObjectCommand(object)),
+          remove: await getSignedUrl(s3, new DeleteObjectCommand(object)),
         };
       });
       return Promise.all(signed);
