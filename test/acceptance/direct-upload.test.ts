@@ -141,9 +141,9 @@ describe('a fault of the request stores nothing:', () => {
   test('a cut body', () =>
     storingNothing(async () => {
       const request = openPost();
-      await request.write(
-        rawForm([projectPart(), file, [file[0], numberedText(4 * MIB)]]).subarray(0, 3 * MIB),
-      );
+      // Each is too large to wait in memory.
+      const files = [MIB, 4 * MIB].map((size) => [file[0], numberedText(size)]);
+      await request.write(rawForm([projectPart(), ...files]).subarray(0, 3 * MIB));
       await expect.poll(() => stowage.temporaryFiles()).toHaveLength(2);
       request.cut();
     }));

@@ -99,7 +99,9 @@ test('without PostgreSQL callers get 503, and everything carries on when it is b
 test('without S3 uploads and downloads get 503, and stored files wait', async () => {
   const client = stowage.first;
   const [{ file }, { file: unwanted }] = [await client.upload(), await client.upload()];
-  const [waiting, empty] = [await stored(), await client.session()];
+  // Too large to be scanned from memory, so its scan needs the store.
+  const content = 'hello\n'.repeat(50_000);
+  const [waiting, empty] = [await stored(content), await client.session()];
   const blobs = await stowage.blobs();
 
   await takeDown('storage');
@@ -112,7 +114,7 @@ test('without S3 uploads and downloads get 503, and stored files wait', async ()
 
   await bringBack('storage');
   await expectServed(file.url, 'hello');
-  await expectServed((await client.settled(waiting.uploadId)).file.url, 'hello');
+  await expectServed((await client.settled(waiting.uploadId)).file.url, content);
   await expect.poll(() => stowage.blobs()).toHaveLength(blobs.length - 1);
   expect((await client.put(empty.uploadUrl)).status).toBe(200);
 });
