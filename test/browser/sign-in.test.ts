@@ -1,7 +1,7 @@
 import type { Page } from 'playwright-core';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { expectAccessible, expectAccessibleEverywhere, hasBrowser, useBrowser } from '../support/browser.ts';
-import { type Dashboard, newOwner, PASSWORD } from '../support/dashboard.ts';
+import { type Dashboard, newOwner, PASSWORD, setupLinkOf } from '../support/dashboard.ts';
 import { addApp, TOTP_PERIOD_MS, totpCode } from '../support/factors.ts';
 import { useOidcProvider } from '../support/oidc.ts';
 import { useStowage } from '../support/stowage.ts';
@@ -46,7 +46,7 @@ describe.skipIf(!hasBrowser)('second factors and single sign-on', () => {
     await heading(page, 'Team');
   });
 
-  test('a passkey is added, and signs in by itself', async () => {
+  test('a passkey is added, and signs in by itself or after the password', async () => {
     const member = await owner.addMember('member');
     const page = await openPage({ session: member.session });
     const devtools = await page.context().newCDPSession(page);
@@ -68,13 +68,21 @@ describe.skipIf(!hasBrowser)('second factors and single sign-on', () => {
     await look(page, 'recovery-codes');
 
     await comeBack(page);
+    await page.getByLabel('Email').fill(member.email);
+    await enter(page, 'Password', PASSWORD);
+    await heading(page, 'Confirm that it is you');
+    await look(page, 'second-factor-passkey');
+    await press(page, 'Use a passkey');
+    await heading(page, 'Team');
+
+    await comeBack(page);
     await press(page, 'Use a passkey');
     await heading(page, 'Team');
 
     await page.goto(owner.pageUrl('/account'));
     await page.getByText('Passkey, last used').waitFor();
     await look(page, 'account-security');
-    await page.getByRole('button', { name: 'End the session of' }).click();
+    await page.getByRole('button', { name: 'End the session of Unknown browser' }).click();
     await page.getByText('Signed out of').waitFor();
     expect((await member.api('GET', '/me')).status).toBe(401);
   });
@@ -110,5 +118,48 @@ describe.skipIf(!hasBrowser)('second factors and single sign-on', () => {
     await look(page, 'second-factor');
     await enter(page, 'Code from', totpCode(key, Date.now() + TOTP_PERIOD_MS));
     await heading(page, 'Team');
+  });
+});
+
+describe.skipIf(!hasBrowser)('with single sign-on alone', () => {
+  const provider = useOidcProvider();
+  const stowage = useStowage({
+    env: async (port) => ({ ...(await provider.env(port)), STOWAGE_OIDC_ONLY: 'true' }),
+  });
+  const openPage = useBrowser();
+
+  async function signOn(page: Page, email: string, picture: string) {
+    const link = page.getByRole('link', { name: 'Use single sign-on' });
+    await link.waitFor();
+    expect(await page.getByText(/password/i).count()).toBe(0);
+    await look(page, picture);
+    await link.click();
+    await enter(page, 'Login', provider.person(email));
+    await page.waitForURL(`${stowage.url}/w/**`);
+  }
+
+  test('set-up, signing in and an invitation ask for no password', async () => {
+    const page = await openPage();
+    await page.goto(setupLinkOf(stowage));
+    await page.getByText('The one that your single sign-on provider has for you.').waitFor();
+    expect(await page.getByText(/password/i).count()).toBe(0);
+    await look(page, 'set-up-without-password');
+    await page.getByLabel('Your name').fill('Owner');
+    await enter(page, 'Email', 'owner@example.com');
+    await page.waitForURL(`${stowage.url}/w/**`);
+    const workspace = new URL(page.url()).pathname.split('/')[2];
+
+    const owner = await openPage();
+    await owner.goto(stowage.url);
+    await signOn(owner, 'owner@example.com', 'sign-in-without-password');
+    const invited = await owner.request.post(`${stowage.url}/api/v1/workspaces/${workspace}/invitations`, {
+      data: { email: 'member@example.com', role: 'member', sendMail: false },
+      headers: { origin: stowage.url },
+    });
+
+    const member = await openPage();
+    await member.goto((await invited.json()).link);
+    await signOn(member, 'member@example.com', 'invitation-without-password');
+    expect(member.url()).toContain(workspace);
   });
 });
