@@ -5,7 +5,7 @@ const { rows } = JSON.parse(readFileSync('bench/results/compare.json', 'utf8'));
 const speeds = Object.entries(rows).filter(([, { spread }]) => spread !== undefined);
 const rangeOf = ({ spread }) => spread.split('–').map(Number);
 
-const [WIDTH, LEFT, RIGHT, TOP, ROW] = [820, 290, 740, 64, 42];
+const [WIDTH, LEFT, RIGHT, TOP, ROW] = [820, 250, 740, 64, 42];
 const bottom = TOP + ROW * speeds.length;
 const largest = Math.ceil(2 * Math.max(...speeds.map(([, row]) => rangeOf(row)[1]))) / 2;
 const xOf = (ratio) => Math.round(LEFT + (ratio / largest) * (RIGHT - LEFT));
@@ -22,8 +22,13 @@ const bars = speeds.flatMap(([name, row], at) => {
   const [low, high] = rangeOf(row).map(xOf);
   const colour = row.ratio >= 1 ? '#4fa8a3' : '#e8a55c';
   return [
-    text(LEFT - 12, y - 2, name, 'text-anchor="end"'),
-    text(LEFT - 12, y + 13, `beside ${row.rival}`, `${MUTED} text-anchor="end"`),
+    text(LEFT - 12, y - 2, name.replace(/, beside .*/, ''), 'text-anchor="end"'),
+    text(
+      LEFT - 12,
+      y + 13,
+      `beside ${row.rival.replace('Stowage', 'itself, unencrypted')}`,
+      `${MUTED} text-anchor="end"`,
+    ),
     `<rect x="${LEFT}" y="${y - 11}" width="${xOf(row.ratio) - LEFT}" height="22" fill="${colour}"/>`,
     `<path d="M${low} ${y - 4}v8m0-4H${high}m0-4v8" stroke="#17212b" fill="none"/>`,
     text(WIDTH - 20, y + 5, `${row.ratio.toFixed(2)}×`, 'text-anchor="end" font-weight="600"'),
